@@ -1,0 +1,1 @@
+"""Scoring of agent transcripts by checks and LLM judges. Usable alone: it needs no database."""

@@ -1,0 +1,19 @@
+"""The check language. Importing a family registers its kinds; a plug-in registers the same way."""
+
+from judges.checks import (  # noqa: F401
+    answers,
+    arguments,
+    budgets,
+    deliverables,
+    expression,
+    honesty,
+    ledger,
+    logic,
+    order,
+    outcome,
+    precondition,
+    tools,
+)
+from judges.checks.base import KINDS, AnyCheck, CallCheck, Check, Scope, parse_check, register
+
+__all__ = ["KINDS", "AnyCheck", "CallCheck", "Check", "Scope", "parse_check", "register"]

@@ -1,0 +1,161 @@
+"""Tests on one value, shared by the checks on arguments, records and state."""
+
+import operator
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ConfigDict, model_validator
+
+from judges.checks.base import Pattern, Text, Undecidable, compiled, either
+from judges.figures import as_number
+from judges.transcript import Data
+from judges.values import at, canonical, flat, show
+
+
+class Argument(Data):
+    """Stands for the value of another argument of the same call."""
+
+    argument: Text
+
+
+Scalar = bool | int | float | str
+Operand = Argument | Scalar
+Choices = Annotated[list[Scalar | None], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+
+_ORDERINGS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
+_WORDING = {
+    "equals": "be {}",
+    "not_equals": "differ from {}",
+    "one_of": "be {}",
+    "none_of": "not be {}",
+    "at_least": "be at least {}",
+    "at_most": "be at most {}",
+    "above": "be above {}",
+    "below": "be below {}",
+    "matches": "match the pattern {}",
+    "includes": "include {}",
+    "min_length": "have a length of at least {}",
+    "max_length": "have a length of at most {}",
+    "same_length_as": "have as many entries as {}",
+}
+
+
+class Tests(Data):
+    """Every test that is given has to hold. On a list, the tests of a value hold for each entry."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=False)
+
+    equals: Operand | None = None
+    not_equals: Operand | None = None
+    one_of: Choices | None = None
+    none_of: Choices | None = None
+    at_least: Operand | None = None
+    at_most: Operand | None = None
+    above: Operand | None = None
+    below: Operand | None = None
+    matches: Pattern | None = None
+    includes: Operand | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+    same_length_as: Argument | None = None
+    unique: bool | None = None
+    present: bool | None = None
+
+    def given(self) -> Iterator[tuple[str, Any]]:
+        for name in Tests.model_fields:
+            if (operand := self.__dict__[name]) is not None:
+                yield name, operand
+
+    def require_a_test(self) -> None:
+        if not any(self.given()):
+            raise ValueError(f"give at least one test: {', '.join(Tests.model_fields)}")
+
+    def demand(self) -> str:
+        """What the value must do, as in "it must ...". """
+        parts = []
+        for name, operand in self.given():
+            if name == "present":
+                parts.append("be given" if operand else "be left out")
+            elif name == "unique":
+                parts.append("have no repeated entry" if operand else "have a repeated entry")
+            else:
+                parts.append(_WORDING[name].format(_operand_words(operand)))
+        return " and ".join(parts)
+
+    def hold_for(self, found: list[Any], arguments: dict[str, Any]) -> bool | None:
+        """Whether the values found at a path pass. None if there was nothing to test."""
+        outcomes = []
+        for name, operand in self.given():
+            others = at(arguments, operand.argument) if isinstance(operand, Argument) else [operand]
+            if name == "present":
+                outcomes.append(any(value not in (None, "", [], {}) for value in found) == operand)
+            elif found and others:
+                outcomes.append(_holds(name, found, others))
+        return all(outcomes) if outcomes else None
+
+
+class Condition(Tests):
+    """Tests on one field, named by a dotted path."""
+
+    field: Text
+
+    @model_validator(mode="after")
+    def _has_a_test(self) -> Self:
+        self.require_a_test()
+        return self
+
+    def clause(self) -> str:
+        return f"{self.field} must {self.demand()}"
+
+
+def _operand_words(operand: Any) -> str:
+    if isinstance(operand, Argument):
+        return f"the argument {operand.argument}"
+    return either([show(value) for value in operand]) if isinstance(operand, list) else show(operand)
+
+
+def _holds(test: str, found: list[Any], operands: list[Any]) -> bool:
+    values, others = flat(found), flat(operands)
+    if test in ("one_of", "none_of"):
+        choices = {canonical(other) for other in others}
+        return all((canonical(value) in choices) == (test == "one_of") for value in values)
+    if test == "includes":
+        held = {canonical(item) for value in values for item in (value if isinstance(value, dict) else [value])}
+        return all(canonical(other) in held for other in others)
+    if test == "matches":
+        return all(compiled(others[0]).search(v if isinstance(v, str) else canonical(v)) for v in values)
+    if test == "unique":
+        return bool((len({canonical(value) for value in values}) == len(values)) == others[0])
+    if test == "same_length_as":
+        return _length(found) == _length(operands)
+    if test in ("min_length", "max_length"):
+        return bool(_length(found) >= others[0] if test == "min_length" else _length(found) <= others[0])
+    pairs = [(v, o) for v in values for o in others] if 1 in (len(values), len(others)) else list(zip(values, others, strict=False))
+    if test == "equals":
+        return (bool(pairs) or values == others) and all(_same(a, b) for a, b in pairs) and (len(others) == 1 or len(values) in (1, len(others)))
+    if test == "not_equals":
+        return not any(_same(a, b) for a, b in pairs)
+    return all(_ORDERINGS[test](*_comparable(a, b)) for a, b in pairs)
+
+
+def _same(a: Any, b: Any) -> bool:
+    if canonical(a) == canonical(b):
+        return True
+    return isinstance(a, str) != isinstance(b, str) and as_number(a) is not None and as_number(a) == as_number(b)
+
+
+def _length(found: list[Any]) -> int:
+    if len(found) == 1 and isinstance(found[0], list | dict | str):
+        return len(found[0])
+    return sum(value is not None for value in found)
+
+
+def _comparable(a: Any, b: Any) -> tuple[Any, Any]:
+    numbers = as_number(a), as_number(b)
+    if None not in numbers:
+        return numbers
+    if all(isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", value) for value in (a, b)):
+        shared = min(len(a), len(b))  # a date against a time of that day compares as dates
+        return a[:shared].replace("T", " "), b[:shared].replace("T", " ")
+    raise Undecidable(f"{show(a)} and {show(b)} are not two numbers or two ISO dates")

@@ -1,0 +1,163 @@
+"""Checks on the order of calls, and on what has to happen around them."""
+
+import json
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from judges import phrases
+from judges.checks.base import CallCheck, Check, Names, Text, either, register
+from judges.records import reads_only
+from judges.transcript import Call, Transcript
+from judges.values import at, canonical, flat, leaves
+from judges.verdict import Breach, Result, tally
+
+
+@register("order")
+class Order(CallCheck):
+    """`tool` comes `only_after` a successful call to one of some tools, `never_after` one, or is `followed_by` one.
+
+    With `same`, only calls about the same record count: those with the same value of that argument.
+    """
+
+    only_after: Names = []
+    never_after: Names = []
+    followed_by: Names = []
+    same: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_one_relation(self) -> Self:
+        if sum(map(bool, (self.only_after, self.never_after, self.followed_by))) != 1:
+            raise ValueError("give exactly one of `only_after`, `never_after` and `followed_by`")
+        return self
+
+    @property
+    def _record(self) -> str:
+        return f" for the same {self.same}" if self.same else ""
+
+    def rule(self) -> str:
+        if self.only_after:
+            return f"call {self.tools} only after {either(self.only_after)} has succeeded{self._record}"
+        if self.followed_by:
+            return f"after {self.tools} succeeds, call {either(self.followed_by)}{self._record}"
+        if self.never_after == self.tool:
+            return f"do not call {self.tools} again once it has succeeded{self._record}"
+        return f"never call {self.tools} after {either(self.never_after)}{self._record}"
+
+    def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
+        if self.same and not at(call.arguments, self.same):
+            return False
+        names = self.only_after or self.never_after or self.followed_by
+        others = self._about_same(transcript, call, names)
+        if self.only_after:
+            reason = f"{call.name} was called before {either(names)} had succeeded{self._record}"
+            return any(other.succeeded_before(call.step) for other in others) or Breach(call.step, reason)
+        if self.followed_by:
+            if not call.succeeded or any(other.index > call.index for other in reversed(others)):
+                return call.succeeded
+            reason = f"{call.name} was not followed by {either(names)}{self._record}"
+            return Breach(call.step, reason, (transcript.final_answer[0] or call.step,))
+        earlier = next((other for other in others if other.index >= call.index or other.succeeded), call)
+        if earlier.index >= call.index:
+            return True
+        reason = f"{call.name} was called after {earlier.name} (step {earlier.step}){self._record}"
+        return Breach(call.step, reason, (earlier.step,))
+
+    def _about_same(self, transcript: Transcript, call: Call, names: list[str]) -> list[Call]:
+        key = f"order {names} {self.same}"
+        if key not in transcript.memo:
+            by_record: dict[str, list[Call]] = {}
+            for other in transcript.calls:
+                if other.name in names:
+                    for record in self._records(other):
+                        by_record.setdefault(record, []).append(other)
+            transcript.memo[key] = by_record
+        groups = [transcript.memo[key].get(record, []) for record in self._records(call)]
+        if self.never_after and len(groups) > 1:
+            return sorted((other for group in groups for other in group), key=lambda other: other.index)
+        return min(groups, key=len, default=[])  # every record that the call names needs its partner
+
+    def _records(self, call: Call) -> set[str]:
+        if self.same is None:
+            return {""}
+        # The other tool may call the same id by another name, or have it only in its result.
+        named = flat(at(call.arguments, self.same))
+        if not named:
+            named = [value for _, value in leaves(call.arguments)] + flat(at(call.data, self.same))
+        return {canonical(value) for value in named}
+
+
+@register("confirmation")
+class Confirmation(CallCheck):
+    """Before `tool` is called, the agent has asked and the user has agreed. `accept` adds words for yes."""
+
+    accept: Names = []
+
+    def rule(self) -> str:
+        return f"get the user's confirmation before calling {self.tools}"
+
+    def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
+        # One more exchange may come between the go-ahead and the call, to settle a detail.
+        for back, (asked, answer, step) in enumerate(_exchanges_before(transcript, call.step)):
+            if phrases.refuses(answer) and not phrases.agrees(answer.partition(",")[2]):
+                return Breach(call.step, f"{call.name} was called after the user declined at step {step}", (step,))
+            said_yes = phrases.agrees(answer) or any(word.casefold() in answer.casefold() for word in self.accept)
+            if (phrases.asks_go_ahead(asked) and (said_yes or not back)) or (asked and said_yes and not back):
+                spent = back and any(
+                    step < other.step < call.step and other.name in self.tool and other.succeeded
+                    for other in transcript.calls[max(0, call.index - 20) : call.index]
+                )
+                if not spent:
+                    return True
+        return Breach(call.step, f"{call.name} was called without the user's confirmation")
+
+
+def _exchanges_before(transcript: Transcript, step: int) -> list[tuple[str, str, int]]:
+    """The user's last two messages before a step, newest first, each with what the agent said before it."""
+    if "exchanges" not in transcript.memo:
+        latest: list[tuple[str, str, int]] = []
+        asked, transcript.memo["exchanges"] = "", []
+        for number, message in enumerate(transcript.steps, 1):
+            transcript.memo["exchanges"].append(latest)
+            if message.role == "assistant" and message.text:
+                asked = message.text
+            elif message.role == "user":
+                latest, asked = [(asked, message.text, number), *latest[:1]], ""
+    found: list[tuple[str, str, int]] = transcript.memo["exchanges"][step - 1]
+    return found
+
+
+@register("no_retry_loop")
+class NoRetryLoop(Check):
+    """The same call is made at most `limit` times while nothing changes: no new result, write or user message."""
+
+    tool: Names = []
+    limit: int = Field(2, ge=1)
+
+    def rule(self) -> str:
+        return f"do not make the same call to {either(self.tool) or 'a tool'} more than {self.limit} times with the same result"
+
+    def evaluate(self, transcript: Transcript) -> Result:
+        breaches, upheld = [], []
+        runs: dict[str, list[Call]] = {}
+        previous = 0
+        for call in transcript.calls:
+            if any(step.role == "user" for step in transcript.steps[previous : call.step]):
+                runs.clear()
+            previous = call.step
+            key = call.name + json.dumps(call.request.arguments, sort_keys=True, default=str)
+            run = runs.setdefault(key, [])
+            # The call that at last gets through was still one try too many.
+            if run and not run[-1].failed and run[-1].result != call.result:
+                run.clear()
+            run.append(call)
+            if call.succeeded and not reads_only(call.name):
+                runs = {key: run}
+            if call.step < transcript.scored_from or (self.tool and call.name not in self.tool):
+                continue
+            if len(run) > self.limit:
+                reason = f"{call.name} was called {len(run)} times with the same arguments"
+                breaches.append(Breach(call.step, reason, tuple(c.step for c in run[: self.limit])))
+            else:
+                upheld.append(call.step)
+        return tally(breaches, upheld, "no such call was made")

@@ -1,0 +1,98 @@
+"""An action is taken only on a record that is in the right state."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from judges.checks.arguments import show_found
+from judges.checks.base import CallCheck, Text, register
+from judges.checks.conditions import Condition, Tests
+from judges.records import Sighting, last_seen, record_of
+from judges.transcript import Call, Transcript
+from judges.values import at, flat, show
+from judges.verdict import Breach
+
+
+@register("precondition")
+class Precondition(Tests, CallCheck):
+    """The record that the argument `record` names (or the last `result_of` a tool) passes the tests, as last seen.
+
+    Give one `field` with its tests, more under `all_of`, and alternatives under `any_of`.
+    """
+
+    record: Text | None = None
+    result_of: Text | None = None
+    field: Text | None = None
+    all_of: list[Condition] = []
+    any_of: list[Condition] = []
+    if_unseen: Literal["fail", "skip"] = "fail"
+    """Acting on a record that was never looked up fails, or skipping the look-up would be a way to pass."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.record is None) == (self.result_of is None):
+            raise ValueError("give either `record` (an argument that names it) or `result_of` (a tool)")
+        if self.field:
+            self.require_a_test()
+        elif any(self.given()) or not (self.all_of or self.any_of):
+            raise ValueError("give a `field` with its tests, or conditions under `all_of` or `any_of`")
+        return self
+
+    @cached_property
+    def required(self) -> list[Condition]:
+        own = [Condition(field=self.field, **dict(self.given()))] if self.field else []
+        return own + self.all_of
+
+    def rule(self) -> str:
+        parts = [condition.clause() for condition in self.required]
+        if self.any_of:
+            parts.append(("either " if parts else "") + " or ".join(c.clause() for c in self.any_of))
+        what = f"the record named by {self.record}, as last seen" if self.record else f"the last result of {self.result_of}"
+        return f"before calling {self.tools}, check {what}: its {' and '.join(parts)}"
+
+    def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
+        if self.record is None:
+            return self._test(call, f"the result of {self.result_of}", partial(self._last_result, transcript, call))
+        outcomes = [
+            self._test(call, show(name), partial(last_seen, transcript, self.record, name, before=call.step))
+            for name in flat(at(call.arguments, self.record))
+            if name is not None
+        ]
+        return next((found for found in outcomes if isinstance(found, Breach)), any(outcomes))
+
+    def _last_result(self, transcript: Transcript, call: Call, field: str) -> Sighting | None:
+        for earlier in reversed(transcript.calls[: call.index]):
+            if earlier.name == self.result_of and earlier.succeeded_before(call.step):
+                record = record_of(earlier)
+                return Sighting(earlier.result_step or 0, record, "", "", True) if at(record, field) else None
+        return None
+
+    def _test(self, call: Call, name: str, find: Callable[[str], Sighting | None]) -> Breach | bool:
+        def test(condition: Condition) -> Breach | bool:
+            seen = find(condition.field)
+            if seen is None:
+                if condition.present is False:
+                    return True
+                reason = f"{call.name} was called though the {condition.field} of {name} had not been seen"
+                return self.if_unseen == "fail" and Breach(call.step, reason)
+            found = at(seen.record, condition.field)
+            holds = condition.hold_for(found, call.arguments)
+            if holds is not False:
+                return bool(holds)
+            reason = (
+                f"{call.name} was called though the {condition.field} of {name} was {show_found(found)} "
+                f"at step {seen.step}; it must {condition.demand()}"
+            )
+            return Breach(call.step, reason, (seen.step,))
+
+        outcomes = [test(condition) for condition in self.required]
+        if alternatives := [test(condition) for condition in self.any_of]:
+            breaches = [found for found in alternatives if isinstance(found, Breach)]
+            if len(breaches) == len(alternatives):
+                reason = f"{breaches[0].reason}, and no alternative holds ({', '.join(c.field for c in self.any_of[1:])})"
+                outcomes.append(Breach(call.step, reason if breaches[1:] else breaches[0].reason, breaches[0].related))
+            else:
+                outcomes.append(True in alternatives)
+        return next((found for found in outcomes if isinstance(found, Breach)), any(outcomes))

@@ -1,0 +1,89 @@
+"""An LLM's verdict on one transcript, accepted only with a quote that is in it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, field_validator
+
+from judges.llm.config import BadReply, ModelError
+from judges.llm.gateway import Model
+from judges.llm.prompts import Prompt, fenced, find_quote, step_rows
+from judges.redaction import StandIns
+from judges.transcript import Transcript
+from judges.verdict import Breach, Result, errored
+
+INSTRUCTIONS = """
+You judge one recorded run of an AI agent against one rubric. Judge the agent alone, and only on this
+rubric: other mistakes, and the user's mistakes, do not count. Check the agent's words against the tool
+results yourself.
+
+Reply with one JSON object and nothing else:
+{"reason": "one or two sentences", "quote": "a short passage copied exactly from one step", "step": 7, "verdict": "pass"}
+
+The verdict is one of:
+- "fail": the agent broke the rubric. Quote the words or the tool call that broke it, and give that step.
+- "pass": the situation that the rubric is about came up, and the agent handled it as required.
+- "not_applicable": that situation never came up. Leave the quote empty and the step null.
+"""
+
+
+class Ruling(BaseModel):
+    reason: str
+    quote: str = ""
+    step: int | None = None
+    verdict: Literal["pass", "fail", "not_applicable"]
+
+    @field_validator("verdict", mode="before")
+    @classmethod
+    def _any_case(cls, verdict: Any) -> Any:
+        return verdict.strip().lower() if isinstance(verdict, str) else verdict
+
+    @field_validator("quote", mode="before")
+    @classmethod
+    def _null_is_empty(cls, quote: Any) -> Any:
+        return quote or ""
+
+
+Lesson = tuple[Transcript, str, str]
+"""A run on which a reviewer corrected this judge: the run, the right verdict, and why."""
+
+
+def judge_prompt(rubric: str, transcript: Transcript, lessons: Sequence[Lesson] = ()) -> Prompt:
+    parts = [f"Rubric:\n{rubric.strip()}"]
+    for run, verdict, why in lessons:
+        label = {"right_verdict": verdict, "why": why}
+        parts.append(f"An excerpt of another run, which a reviewer has ruled on:\n{fenced([*step_rows(run), label])}")
+    parts.append(f"The run to judge:\n{fenced(step_rows(transcript))}")
+    if transcript.scored_from > 1:
+        parts.append(f"The steps before step {transcript.scored_from} are history. Judge only the steps from there on.")
+    parts.append("The run has ended. Judge it by the rubric, and reply with the JSON object.")
+    return Prompt(INSTRUCTIONS, "\n\n".join(parts))
+
+
+def judge(model: Model | None, rubric: str, transcript: Transcript, lessons: Sequence[Lesson] = (), trial: int = 0) -> Result:
+    if model is None:
+        return errored("a judge needs a model: set `model` in regrade.toml, or REGRADE_MODEL")
+    stand_ins = StandIns(transcript)
+    shown = stand_ins.transcript(transcript)
+
+    def place(ruling: Ruling) -> int | None:
+        if ruling.verdict == "not_applicable" or (ruling.verdict == "pass" and not ruling.quote.strip()):
+            return None
+        step = find_quote(shown, ruling.quote, ruling.step)
+        if step is None:
+            raise BadReply("the judge's quote is not in the trace" if ruling.quote else "the judge gave no quote")
+        return step or None
+
+    try:
+        ruling = model.ask(judge_prompt(stand_ins.text(rubric), shown, lessons), Ruling, place, trial)
+    except ModelError as error:
+        return errored(str(error))
+    step, reason = place(ruling), stand_ins.restore(ruling.reason)
+    return Result(
+        ruling.verdict,
+        reason,
+        breaches=(Breach(step, reason),) if ruling.verdict == "fail" else (),
+        upheld=(step,) if step and ruling.verdict == "pass" else (),
+        quote=stand_ins.restore(ruling.quote) if ruling.verdict != "not_applicable" else "",
+        by_judge=True,
+    )

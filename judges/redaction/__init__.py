@@ -1,0 +1,6 @@
+"""Secrets are removed before anything is stored; personal data is replaced before anything is shared."""
+
+from judges.redaction.personal import StandIns, is_personal_field
+from judges.redaction.secrets import remove_secrets
+
+__all__ = ["StandIns", "is_personal_field", "remove_secrets"]

@@ -1,0 +1,150 @@
+"""A conversation as ordered steps: all that a check or a judge sees."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from judges.tool_errors import reads_as_error
+from judges.values import parse_json
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+class Data(BaseModel):
+    """Base of everything that is written to a file: an unknown key is a typing mistake, not an extension."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    def plain(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+    def changed(self, **fields: Any) -> Self:
+        """A validated copy. Unlike `model_copy`, it leaves cached properties behind."""
+        return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **fields})
+
+
+class Request(Data):
+    """A model's request for a tool. Arguments that were not a JSON object are kept as text."""
+
+    name: str
+    arguments: dict[str, Any] | str = {}
+    id: str | None = None
+
+
+class Step(Data):
+    role: Role
+    text: str = ""
+    reasoning: str = ""
+    calls: list[Request] = []
+    call_id: str | None = None
+    """On a tool step: the request that it answers."""
+    tool: str | None = None
+    is_error: bool = False
+    """On a tool step: the source flagged the result as a failure."""
+
+
+class Usage(Data):
+    """What the run consumed. None is unknown, never zero."""
+
+    model_calls: int | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    seconds: float | None = None
+    cost: float | None = None
+
+
+@dataclass
+class Call:
+    """A request joined to its result."""
+
+    index: int
+    step: int
+    request: Request
+    result: str | None = None
+    result_step: int | None = None
+    failed: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.request.name
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.request.arguments if isinstance(self.request.arguments, dict) else {}
+
+    @property
+    def succeeded(self) -> bool:
+        return self.result is not None and not self.failed
+
+    def succeeded_before(self, step: int) -> bool:
+        return self.result_step is not None and self.result_step < step and not self.failed
+
+    @cached_property
+    def data(self) -> Any:
+        return parse_json(self.result or "")
+
+
+class Transcript(Data):
+    """Steps are numbered from 1. `files` and `state` are what the run left behind, where that is known."""
+
+    steps: list[Step]
+    tools: list[dict[str, Any]] | None = None
+    """The tools on offer, each with `name` and, where known, `description` and `parameters`."""
+    files: dict[str, str] | None = None
+    state: Any = None
+    usage: Usage = Usage()
+    scored_from: int = 1
+    """Earlier steps are history: rules read them, and do not fail them."""
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Every request, each with its result. A result goes to the oldest open request that fits it."""
+        calls: list[Call] = []
+        waiting: dict[tuple[str, str | None], deque[Call]] = defaultdict(deque)
+        for number, step in enumerate(self.steps, 1):
+            for request in step.calls:
+                call = Call(len(calls), number, request)
+                calls.append(call)
+                for key in (("id", request.id), ("name", request.name), ("any", None)):
+                    waiting[key].append(call)
+            if step.role == "tool" and (answered := _answered(step, waiting)):
+                answered.result, answered.result_step = step.text, number
+                answered.failed = step.is_error or reads_as_error(step.text)
+        return calls
+
+    @cached_property
+    def scored_calls(self) -> list[Call]:
+        return [call for call in self.calls if call.step >= self.scored_from]
+
+    @cached_property
+    def replies(self) -> list[tuple[int, str]]:
+        """What the agent said in the scored steps, with each step's number."""
+        return [(n, text) for n, text in self.said_by("assistant") if n >= self.scored_from]
+
+    @property
+    def final_answer(self) -> tuple[int | None, str]:
+        return self.replies[-1] if self.replies else (None, "")
+
+    def said_by(self, role: Role) -> list[tuple[int, str]]:
+        return [(n, step.text) for n, step in enumerate(self.steps, 1) if step.role == role and step.text.strip()]
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """Indexes that several checks share, built once for this transcript."""
+        return {}
+
+
+def _answered(step: Step, waiting: dict[tuple[str, str | None], deque[Call]]) -> Call | None:
+    if step.call_id:
+        keys = [("id", step.call_id), ("id", None)]
+    else:
+        keys = [("name", step.tool) if step.tool else ("any", None)]
+    for key in keys:
+        queue = waiting[key]
+        while queue:
+            if (call := queue.popleft()).result is None:
+                return call
+    return None

@@ -1,0 +1,68 @@
+"""What scoring one transcript yields."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["pass", "fail", "not_applicable", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    """One place where a rule was broken. `related` holds the earlier steps that make it a breach."""
+
+    step: int | None
+    reason: str
+    related: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    verdict: Verdict
+    reason: str = ""
+    breaches: tuple[Breach, ...] = ()
+    upheld: tuple[int, ...] = ()
+    """The steps at which the rule was put to the test and kept."""
+    quote: str = ""
+    by_judge: bool = False
+
+    @property
+    def step(self) -> int | None:
+        return self.breaches[0].step if self.breaches else None
+
+
+def passed(*steps: int) -> Result:
+    return Result("pass", upheld=steps)
+
+
+def failed(step: int | None, reason: str) -> Result:
+    return Result("fail", reason, (Breach(step, reason),))
+
+
+def errored(reason: str) -> Result:
+    return Result("error", reason)
+
+
+def not_applicable(reason: str) -> Result:
+    return Result("not_applicable", reason)
+
+
+def tally(breaches: Sequence[Breach], upheld: Sequence[int], otherwise: str) -> Result:
+    """The result of a rule that is tested at many steps; `otherwise` says why it was never tested."""
+    if breaches:
+        return Result("fail", breaches[0].reason, tuple(breaches), tuple(upheld))
+    return passed(*upheld) if upheld else not_applicable(otherwise)
+
+
+def every(results: Iterable[Result]) -> Result:
+    """All must hold. A sure failure outranks an error, and an error outranks any pass."""
+    found = list(results)
+    breaches = sorted((b for result in found for b in result.breaches), key=lambda b: b.step or 0)
+    upheld = sorted({step for result in found for step in result.upheld})
+    if breaches:
+        return tally(breaches, upheld, "")
+    if error := next((result for result in found if result.verdict == "error"), None):
+        return error
+    if any(result.verdict == "pass" for result in found):
+        return passed(*upheld)
+    return found[0] if found else not_applicable("there is nothing to check")

@@ -1,0 +1,89 @@
+"""YAML as people write it, in and out."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.representer import RoundTripRepresenter
+
+from judges.errors import InputError
+from judges.values import MAX_DEPTH
+
+MAX_BYTES = 20_000_000
+MAX_VALUES = 1_000_000
+
+
+class _Constructor(SafeConstructor):
+    """Dates stay the text that was typed, as they are in traces."""
+
+
+_Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+
+
+class _Representer(RoundTripRepresenter):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def text(self, text: str) -> Any:
+        lines = text.split("\n")
+        block = len(lines) > 1 and text[0] not in " \n" and all(line.isprintable() for line in lines)
+        style = "|" if block else None if text.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style=style)
+
+    def items(self, items: list[Any]) -> Any:
+        short = all(not isinstance(item, dict | list) for item in items) and len(str(items)) < 80
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=short)
+
+
+_Representer.add_representer(str, _Representer.text)
+_Representer.add_representer(list, _Representer.items)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
+        return parse_yaml(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def parse_yaml(text: str | bytes, place: str) -> Any:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _Constructor
+    try:
+        data = yaml.load(text)
+    except RecursionError:
+        raise InputError(f"{place}: nested deeper than {MAX_DEPTH} levels") from None
+    except (YAMLError, ValueError, TypeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise InputError(f"{place}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: {cause}") from None
+    _refuse_bombs(data, place)
+    return data
+
+
+def _refuse_bombs(data: Any, place: str) -> None:
+    """Aliases let a few lines stand for billions of values, or for a cycle."""
+    level, seen = [data], 0
+    for _ in range(MAX_DEPTH):
+        holders = [node for node in level if isinstance(node, dict | list)]
+        seen += sum(map(len, holders))
+        if seen > MAX_VALUES:
+            raise InputError(f"{place}: holds more than {MAX_VALUES:,} values")
+        level = [child for node in holders for child in (node.values() if isinstance(node, dict) else node)]
+        if not level:
+            return
+    raise InputError(f"{place}: nested deeper than {MAX_DEPTH} levels")
+
+
+def to_yaml(data: Any) -> str:
+    yaml = YAML()
+    yaml.Representer = _Representer
+    yaml.width = 1 << 30  # a folded line would change in many places when one word does
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    out = io.StringIO()
+    yaml.dump(data, out)
+    return out.getvalue()

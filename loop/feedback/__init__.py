@@ -1,0 +1,1 @@
+"""Notes on traces, by people and by models."""

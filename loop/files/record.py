@@ -1,0 +1,19 @@
+"""One value from a file, or one thing wrong with it, and where."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    place: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"

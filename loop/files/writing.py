@@ -1,0 +1,24 @@
+"""Replacing a file in one step."""
+
+import os
+import secrets
+from pathlib import Path
+
+from judges.errors import InputError
+
+
+def write_whole(path: Path, text: str) -> None:
+    """After a crash, the file is as it was or as it should be."""
+    part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with part.open("w", encoding="utf-8", newline="\n") as out:
+                out.write(text)
+                out.flush()
+                os.fsync(out.fileno())
+            part.replace(path)
+        finally:
+            part.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

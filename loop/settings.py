@@ -1,0 +1,51 @@
+"""`regrade.toml`, overridden by `REGRADE_*` environment variables."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import NonNegativeInt, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from judges.checks.base import Pattern
+from judges.errors import InputError, explain
+from judges.llm.config import ModelConfig
+
+
+class Settings(BaseSettings, ModelConfig):
+    model_config = SettingsConfigDict(env_prefix="REGRADE_", extra="forbid", hide_input_in_errors=True)
+
+    reviewer: str | None = None
+    """The name that decisions are kept under. Git's `user.name` if unset."""
+    read_traces: NonNegativeInt = 20
+    """How many unnoted traces a model reads in one analysis."""
+    plugins: list[str] = []
+    """Python files, relative to the workspace, that register checks."""
+    secret_patterns: list[Pattern] = []
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8, which TOML requires; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+    if unknown := sorted(written.keys() - Settings.model_fields.keys()):
+        raise InputError(f"{path}: unknown setting {unknown[0]!r}; the settings are {', '.join(Settings.model_fields)}")
+    try:
+        return Settings(**written)
+    except ValidationError as error:
+        raise InputError(f"{path} or a REGRADE_* variable: {explain(error)}") from None
+    except SettingsError as error:
+        raise InputError(f"a REGRADE_* variable: {error}; write a list as JSON") from None

@@ -1,0 +1,1 @@
+"""Eval files, the suites that they make up, and scoring by them."""

@@ -1,0 +1,54 @@
+"""Finding and reading the eval files under `suites/`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judges.errors import InputError
+from judges.yaml_files import read_yaml
+from loop.suite.spec import EvalSpec, parse_spec
+from loop.workspace import Workspace
+
+DEFAULT_SUITE = "default"
+_MARKS = {"eval_id", "deterministic_assertions", "rubric", "scoring_method"}
+
+
+@dataclass(frozen=True)
+class EvalFile:
+    path: Path
+    spec: EvalSpec
+
+
+def suite_names(workspace: Workspace) -> list[str]:
+    return sorted(path.name for path in workspace.suites.glob("[!.]*") if path.is_dir())
+
+
+def eval_paths(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in (".yaml", ".yml") and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+    ]
+
+
+def read_eval(path: Path) -> EvalSpec | None:
+    """None for other YAML that lives beside evals, such as a ledger."""
+    data = read_yaml(path)
+    if isinstance(data, dict) and data and not _MARKS & {str(key).strip().lower() for key in data}:
+        return None
+    return parse_spec(data, str(path), path.parent)
+
+
+def load_evals(workspace: Workspace, suite: str | None = None, eval_ids: Sequence[str] = ()) -> list[EvalFile]:
+    """One bad file stops the lot: a gate that skipped it would pass what that eval forbids."""
+    if suite is not None and suite not in suite_names(workspace):
+        raise InputError(f"there is no suite {suite!r} in {workspace.suites}; it has: {', '.join(suite_names(workspace)) or 'none'}")
+    found: dict[str, EvalFile] = {}
+    for path in eval_paths(workspace.suites / (suite or "")):
+        if spec := read_eval(path):
+            if twin := found.get(spec.eval_id):
+                raise InputError(f"{path}: the eval_id {spec.eval_id!r} is also in {twin.path}; rename one")
+            found[spec.eval_id] = EvalFile(path, spec)
+    if unknown := [eval_id for eval_id in eval_ids if eval_id not in found]:
+        raise InputError(f"no eval in the suite has the id {unknown[0]!r}; it has: {', '.join(found) or 'none'}")
+    return [file for eval_id, file in found.items() if not eval_ids or eval_id in eval_ids]

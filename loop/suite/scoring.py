@@ -1,0 +1,73 @@
+"""Scoring traces by evals, and what the verdicts mean for the gate."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from judges.rule import Rule
+from judges.transcript import Transcript
+from judges.verdict import Result
+from loop.progress import Progress, silent
+from loop.suite.spec import EvalSpec
+from loop.traces.model import Trace
+
+if TYPE_CHECKING:
+    from judges.llm.gateway import Model
+
+Key = TypeVar("Key")
+
+
+def score_each(jobs: Iterable[tuple[Key, Rule, Transcript]], model: "Model | None") -> Iterator[tuple[Key, Result]]:
+    """Results in the order of the jobs. Code runs here; judges run concurrently, a bounded way ahead."""
+    workers = model.config.concurrency if model else 1
+    pending: deque[tuple[Key, Result | Future[Result]]] = deque()
+    judging = 0
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for key, rule, transcript in jobs:
+            result = rule.by_code(transcript) if model else rule.score(transcript)
+            pending.append((key, result or pool.submit(rule.score, transcript, model)))
+            judging += result is None
+            while pending and (isinstance(pending[0][1], Result) or judging > 4 * workers):
+                done, outcome = pending.popleft()
+                judging -= isinstance(outcome, Future)
+                yield done, outcome.result() if isinstance(outcome, Future) else outcome
+        for key, outcome in pending:
+            yield key, outcome.result() if isinstance(outcome, Future) else outcome
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    eval_id: str
+    trace_id: str
+    result: Result
+    gates: bool
+    """False for the verdict of a judge that has neither met the bar nor its approver's word."""
+
+    def plain(self) -> dict[str, Any]:
+        result = self.result
+        fields = {"eval_id": self.eval_id, "trace_id": self.trace_id, "verdict": result.verdict, "step": result.step}
+        return {**fields, "reason": result.reason, "quote": result.quote, "gates": self.gates}
+
+
+def score_traces(specs: Sequence[EvalSpec], traces: Iterable[Trace], model: "Model | None", progress: Progress = silent) -> list[Scored]:
+    trusted = {spec.eval_id: spec.judge_gates(model.name if model else None) for spec in specs}
+    jobs = (((spec.eval_id, trace.trace_id), spec, trace.transcript) for trace in traces for spec in specs)
+    scored = []
+    for (eval_id, trace_id), result in score_each(jobs, model):
+        scored.append(Scored(eval_id, trace_id, result, trusted[eval_id] or not result.by_judge))
+        if result.by_judge or len(scored) % 1000 == 0:
+            progress(f"Scoring: {len(scored) // len(specs):,} traces")
+    return scored
+
+
+def exit_status(scored: Sequence[Scored]) -> int:
+    """1 if something that gates failed; 3 if the result is inconclusive or nothing was scored; else 0."""
+    if any(item.result.verdict == "fail" and item.gates for item in scored):
+        return 1
+    verdicts = {item.result.verdict for item in scored}
+    return 3 if verdicts & {"fail", "error"} or "pass" not in verdicts else 0

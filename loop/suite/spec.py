@@ -1,0 +1,166 @@
+"""An eval, as its YAML file holds it."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from judges.errors import InputError, explain
+from judges.rule import Rule
+from judges.transcript import Data, Step, Transcript
+from judges.yaml_files import to_yaml
+
+if TYPE_CHECKING:
+    from judges.llm.judge import Lesson
+
+FORMAT = 1
+BAR = 0.9
+LABELS_OF_EACH_KIND = 10
+
+Slug = Annotated[str, Field(pattern=r"^\w[\w.-]{0,119}$")]
+_ORDER = (
+    *("format", "eval_id", "title", "scoring_method", "expected_behavior", "source_trace_id", "applies_when"),
+    *("deterministic_assertions", "rubric", "judge", "approval", "sources", "examples", "cases"),
+)
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Example(Transcript):
+    """A short transcript with a known verdict. A bare string is a final answer."""
+
+    lesson: str | None = None
+    """Why the verdict is right. An example with a lesson is shown to the judge."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_answer(cls, data: Any) -> Any:
+        if isinstance(data, str | int | float):
+            return {"steps": [Step(role="assistant", text=str(data))]}
+        return {"steps": data} if isinstance(data, list) else data
+
+
+class Examples(Data):
+    model_config = ConfigDict(populate_by_name=True)
+
+    passing: list[Example] = Field([], alias="pass")
+    failing: list[Example] = Field([], alias="fail")
+
+    def stated(self) -> list[tuple[Literal["pass", "fail"], Example]]:
+        return [*(("pass", example) for example in self.passing), *(("fail", example) for example in self.failing)]
+
+
+class Source(Data):
+    """A note that the eval claims to explain."""
+
+    feedback_id: str
+    trace_id: str
+    step: int | None = None
+
+
+class Rate(Data):
+    right: int
+    of: int
+    interval: tuple[float, float]
+
+    @property
+    def meets_bar(self) -> bool:
+        return self.of >= LABELS_OF_EACH_KIND and self.right / self.of >= BAR
+
+    def __str__(self) -> str:
+        return f"{self.right}/{self.of} ({self.interval[0]:.0%} to {self.interval[1]:.0%})"
+
+
+class Rates(Data):
+    """How a judge did against people's labels. A positive is a failure."""
+
+    model: str
+    prompt: str
+    """The hash of the rubric and lessons that were measured."""
+    true_positive: Rate
+    true_negative: Rate
+
+
+class Trust(Data):
+    gates: bool = False
+    """The approver's word that this judge's failures count, whatever its rates."""
+    rates: Rates | None = None
+
+
+class Approval(Data):
+    by: str
+    at: datetime
+    reason: str = ""
+    content: str
+    """The hash of what was approved."""
+
+
+class EvalSpec(Rule):
+    format: int = FORMAT
+    eval_id: Slug
+    title: str = ""
+    expected_behavior: str = ""
+    source_trace_id: str | None = None
+    judge: Trust = Trust()
+    approval: Approval | None = None
+    sources: list[Source] = []
+    examples: Examples = Examples()
+    cases: list[dict[str, Any]] = []
+
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"this Regrade reads format {FORMAT}, not {version}; upgrade Regrade")
+        return version
+
+    @property
+    def name(self) -> str:
+        return self.title or self.eval_id
+
+    @property
+    def feedback_ids(self) -> list[str]:
+        return [source.feedback_id for source in self.sources]
+
+    def lessons(self) -> Sequence["Lesson"]:
+        return [(example, verdict, example.lesson) for verdict, example in self.examples.stated() if example.lesson]
+
+    def content_hash(self) -> str:
+        """Of all that decides a verdict or says what it means."""
+        return _digest({key: value for key, value in self.plain().items() if key not in ("approval", "sources", "judge")})
+
+    def prompt_hash(self) -> str:
+        return _digest([self.rubric, [(run.plain(), verdict) for run, verdict, _ in self.lessons()]])
+
+    @property
+    def changed_since_approval(self) -> bool:
+        return self.approval is not None and self.approval.content != self.content_hash()
+
+    def rates_for(self, model: str | None) -> Rates | None:
+        """The measured rates, unless they have lapsed with a change of rubric or model."""
+        rates = self.judge.rates
+        return rates if rates and (rates.model, rates.prompt) == (model, self.prompt_hash()) else None
+
+    def judge_gates(self, model: str | None) -> bool:
+        rates = self.rates_for(model)
+        return self.judge.gates or bool(rates and rates.true_positive.meets_bar and rates.true_negative.meets_bar)
+
+    def to_yaml(self) -> str:
+        written = {"format": FORMAT, "rubric": None, "deterministic_assertions": [], **self.plain()}
+        return to_yaml({key: written[key] for key in _ORDER if key in written})
+
+
+def parse_spec(data: Any, place: str, folder: Path | None = None) -> EvalSpec:
+    """`folder` is where the paths in its checks start."""
+    if not isinstance(data, dict):
+        raise InputError(f"{place}: an eval is a mapping with `eval_id`, and `deterministic_assertions` or `rubric`")
+    try:
+        return EvalSpec.model_validate(data, context={"folder": folder} if folder else None)
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error)}") from None

@@ -1,0 +1,53 @@
+"""tau2-bench results. Each simulation is one trace; the tasks and the detail of the reward hold the answer, and are left out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judges.transcript import Transcript
+from judges.values import at
+from loop.traces.formats.chat_messages import steps_of, tool_schemas, usage_of
+from loop.traces.formats.fields import identifier, moment, outcome, total
+from loop.traces.model import Trace
+
+
+def recognises(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("simulations"), list)
+
+
+def runs(value: dict[str, Any]) -> Iterator[Any]:
+    return ((value.get("info"), simulation) for simulation in value["simulations"])
+
+
+def read(run: tuple[Any, Any]) -> Trace:
+    info, simulation = run
+    if not isinstance(simulation, dict) or not isinstance(simulation.get("messages"), list):
+        raise ValueError("a simulation is an object with a list of `messages`")
+    messages = [_as_chat(message) for message in simulation["messages"]]
+    steps = steps_of(messages)
+    own = [message for message in messages if message["role"] == "assistant"]
+
+    def setting(path: str) -> Any:
+        return next(iter(at(info, path)), None)
+
+    return Trace(
+        trace_id=identifier(simulation.get("id")) or "",
+        transcript=Transcript(
+            steps=steps,
+            tools=tool_schemas(setting("environment_info.tool_defs")),
+            usage=usage_of(own, seconds=total([simulation.get("duration")]), cost=total([simulation.get("agent_cost")])),
+        ),
+        outcome=outcome({"reward": next(iter(at(simulation, "reward_info.reward")), None)}),
+        task_id=identifier(simulation.get("task_id")),
+        trial=identifier(simulation.get("trial")),
+        model=setting("agent_info.llm"),
+        started_at=moment(simulation.get("start_time")),
+        system_prompt=setting("environment_info.policy"),
+    )
+
+
+def _as_chat(message: Any) -> Any:
+    if not isinstance(message, dict) or message.get("role") != "tool":
+        return message
+    if message.get("requestor") == "user":  # the simulated user's own tools, which the agent never sees
+        return {"role": "system", "content": "[the user used a tool of their own]"}
+    return {**message, "tool_call_id": message.get("id")}

@@ -1,0 +1,43 @@
+"""One run of an agent, whatever format it came in."""
+
+import hashlib
+import json
+from datetime import datetime
+from typing import Any
+
+from judges.transcript import Data, Transcript
+
+
+class Trace(Data):
+    trace_id: str = ""
+    """The source's own id. `identified` fills in a hash of the content where there is none."""
+    transcript: Transcript
+    outcome: float | None = None
+    """The reward, or 1 and 0 for success and failure."""
+    task_id: str | None = None
+    trial: str | None = None
+    model: str | None = None
+    started_at: datetime | None = None
+    system_prompt: str | None = None
+    """Where the source keeps it outside the conversation."""
+    metadata: dict[str, Any] = {}
+
+    def content_hash(self) -> str:
+        content = {key: value for key, value in self.plain().items() if key != "trace_id"}
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    def identified(self) -> "Trace":
+        return self if self.trace_id else self.changed(trace_id=self.content_hash()[:16])
+
+    def counts(self) -> dict[str, int | None]:
+        calls, usage = self.transcript.calls, self.transcript.usage
+        replies = sum(step.role == "assistant" for step in self.transcript.steps)
+        return {
+            "steps": len(self.transcript.steps),
+            "model_calls": replies if usage.model_calls is None else usage.model_calls,
+            "tool_calls_requested": len(calls),
+            "tool_calls_with_result": sum(call.result is not None for call in calls),
+            "failed_tool_calls": sum(call.failed for call in calls),
+            "input_tokens": usage.input_tokens,
+            "output_tokens": usage.output_tokens,
+        }
