@@ -1,0 +1,26 @@
+"""The shape that every trade's data takes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Json = dict[str, Any]
+
+NOT_THE_AGENT = "not_the_agent"
+
+
+@dataclass
+class Dataset:
+    """`traces` and `notes` are for the drafter. The rest is for scoring only."""
+
+    traces: list[Json] = field(default_factory=list)  # OpenAI chat logs
+    notes: list[Json] = field(default_factory=list)  # `step` is 1-based in `messages`, or None
+    themes: dict[str, str] = field(default_factory=dict)  # feedback_id -> kind of mistake
+    later: list[Json] = field(default_factory=list)
+    recurrences: dict[str, list[str]] = field(default_factory=dict)  # later id -> kinds repeated
+    clean: list[str] = field(default_factory=list)  # no mistake and no tool error
+    other_errors: list[str] = field(default_factory=list)  # a tool error, but no noted mistake
+
+    def add_note(self, trace_id: str, step: int | None, kind: str, text: str) -> None:
+        feedback_id = f"note-{len(self.notes) + 1:02}"
+        self.notes.append({"feedback_id": feedback_id, "trace_id": trace_id, "step": step, "note": text})
+        self.themes[feedback_id] = kind
