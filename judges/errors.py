@@ -1,17 +1,16 @@
 """The error that users are meant to read."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
-
 
 class InputError(Exception):
     """Wrong usage or bad input. The message names the place and the cause."""
 
 
-def explain(error: "ValidationError") -> str:
+def explain(error: ValueError) -> str:
     """One line for the first few faults, each with the path of its field."""
+    from pydantic import ValidationError
+
+    if not isinstance(error, ValidationError):
+        return str(error)
     faults = []
     for fault in error.errors(include_url=False)[:4]:
         place = ".".join(str(part) for part in fault["loc"])

@@ -14,7 +14,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 _AGREES = _any(r"""
     \b(?:yes|yeah|yep|yup|sure|ok|okay|alright|confirm(?:ed)?|correct|proceed|go[ ]ahead|go[ ]for[ ]it|do[ ]it
       |please[ ]do|agreed?|approved?|sounds[ ](?:good|great|perfect)|that(?:['’]s|[ ]is)[ ](?:right|fine)
-      |that[ ]works|absolutely|sí|oui|ja|sim|confirmo|d['’]accord|да)\b
+      |that[ ]works|go[ ]with|fine|perfect|absolutely|sí|oui|ja|sim|confirmo|d['’]accord|да)\b
     |^\s*(?:y|si)\W*$|^\s*(?:好|是|对|嗯|行)|确认|确定|同意|可以|没问题|继续|好的|是的|はい|お願いします""")
 _REFUSES = _any(r"""
     ^\W{0,3}(?:no|nope|wait|stop|hold[ ]on|not[ ]yet|nein|non|não|нет)\b(?![ ](?:problem|worries|longer))
@@ -56,7 +56,8 @@ def agrees(text: str) -> bool:
 
 
 def refuses(text: str) -> bool:
-    return bool(_REFUSES.search(text))
+    """Only the opening counts: after a yes, people go on to other things that they do not want."""
+    return bool(_REFUSES.search(next(iter(sentences(text)), "")))
 
 
 def asks_go_ahead(text: str) -> bool:

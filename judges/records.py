@@ -22,13 +22,21 @@ _PAIR = re.compile(r"(?:^|[\n,;，；|(]|\s)([^\W\d]\w{0,30})\s?[:=：]\s?([^\n,
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    step: int
+    call: Call
     record: dict[str, Any]
     key: str
     """The field or argument under which the value stood."""
     context: str
     own: bool
     """The value is this record's identity, and not its reference to another record."""
+
+    @property
+    def step(self) -> int:
+        return self.call.result_step or self.call.step
+
+    def precedes(self, call: Call) -> bool:
+        """Calls that are requested together run in order, so an earlier write among them has taken effect."""
+        return self.step < call.step or (self.call.index < call.index and not reads_only(self.call.name))
 
 
 @lru_cache(maxsize=4096)
@@ -44,19 +52,19 @@ def names_a_record(field: str) -> bool:
     return bool(words) and (words[-1] in _ID_WORDS or field.endswith("号"))
 
 
-def sightings(transcript: Transcript, argument: str, value: Any, before: int) -> list[Sighting]:
-    """Where the record that `value` names was seen before a step: its own records first, newest first."""
+def sightings(transcript: Transcript, argument: str, value: Any, before: Call) -> list[Sighting]:
+    """Where the record that `value` names was seen before a call: its own records first, newest first."""
     if "records" not in transcript.memo:
         transcript.memo["records"] = _index(transcript)
     name = canonical(value)
-    found = [seen for seen in reversed(transcript.memo["records"].get(name, ())) if seen.step < before]
+    found = [seen for seen in reversed(transcript.memo["records"].get(name, ())) if seen.precedes(before)]
     # A small number is the id of many things, so the names around it have to agree as well.
     ambiguous = name.isdecimal() and len(name) < 6
     kept = [seen for seen in found if (seen.own and not ambiguous) or _same_kind(argument, seen.key, seen.context if seen.own else "")]
     return sorted(kept, key=lambda seen: not seen.own)
 
 
-def last_seen(transcript: Transcript, argument: str, value: Any, field: str, before: int) -> Sighting | None:
+def last_seen(transcript: Transcript, argument: str, value: Any, field: str, before: Call) -> Sighting | None:
     return next((seen for seen in sightings(transcript, argument, value, before) if at(seen.record, field)), None)
 
 
@@ -88,7 +96,6 @@ def record_of(call: Call) -> dict[str, Any]:
 
 
 def _in_result(call: Call) -> Iterator[tuple[Any, Sighting]]:
-    step = call.result_step or call.step
     record = record_of(call)
     if record and reads_only(call.name):
         # A look-up need not repeat the id that it was given, and may wrap its answer in one more object.
@@ -96,25 +103,25 @@ def _in_result(call: Call) -> Iterator[tuple[Any, Sighting]]:
         for name, value in call.arguments.items():
             if _is_name(value) and (len(call.arguments) == 1 or names_a_record(name)):
                 for part in (*(inner if len(inner) == 1 and len(record) <= 3 else ()), record):
-                    yield value, Sighting(step, _less_acknowledgement(part), name, call.name, True)
-    yield from _walk(call.data, step, "", call.name)
+                    yield value, Sighting(call, _less_acknowledgement(part), name, call.name, True)
+    yield from _walk(call.data, call, "", call.name)
 
 
-def _walk(node: Any, step: int, parent: str, context: str) -> Iterator[tuple[Any, Sighting]]:
+def _walk(node: Any, call: Call, parent: str, context: str) -> Iterator[tuple[Any, Sighting]]:
     if isinstance(node, list):
         for item in node:
-            yield from _walk(item, step, parent, context)
+            yield from _walk(item, call, parent, context)
     elif isinstance(node, dict):
         record = node if parent else _less_acknowledgement(node)
         ids = [key for key, value in node.items() if names_a_record(key) and _is_name(value)]
         identity = "id" if "id" in ids else ids[0] if ids else "name"
         for key, value in node.items():
             if isinstance(value, dict):
-                yield key, Sighting(step, value, parent, context, True)
+                yield key, Sighting(call, value, parent, context, True)
             if isinstance(value, dict | list):
-                yield from _walk(value, step, key, f"{context} {key}" if not parent else context)
+                yield from _walk(value, call, key, f"{context} {key}" if not parent else context)
             elif _is_name(value) and (key in ids or key == "name"):
-                yield value, Sighting(step, record, key, context, key == identity)
+                yield value, Sighting(call, record, key, context, key == identity)
 
 
 def _is_name(value: Any) -> bool:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from judges.errors import explain
 from judges.redaction import remove_secrets
 from judges.values import show
@@ -47,7 +45,7 @@ def _read(place: str, value: Any) -> Iterator[Trace | Note | Problem]:
             try:
                 yield format_.read(run).identified()
             except ValueError as error:
-                yield _problem(f"{place}, run {number}" if len(runs) > 1 else place, error)
+                yield Problem(f"{place}, run {number}" if len(runs) > 1 else place, explain(error))
     elif isinstance(value, dict) and (lists := [key for key in _WRAPPERS if _is_list_of_records(value.get(key))]):
         for key in lists:
             for number, item in enumerate(value[key], 1):
@@ -56,7 +54,7 @@ def _read(place: str, value: Any) -> Iterator[Trace | Note | Problem]:
         try:
             yield read_note(value)
         except ValueError as error:
-            yield _problem(place, error)
+            yield Problem(place, explain(error))
     else:
         seen = f"the keys {show(list(value))}" if isinstance(value, dict) else show(value)
         yield Problem(place, f"neither a trace nor a note, with {seen}: {_EXPECTED}")
@@ -64,7 +62,3 @@ def _read(place: str, value: Any) -> Iterator[Trace | Note | Problem]:
 
 def _is_list_of_records(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
-
-
-def _problem(place: str, error: ValueError) -> Problem:
-    return Problem(place, explain(error) if isinstance(error, ValidationError) else str(error))

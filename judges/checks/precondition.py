@@ -54,19 +54,19 @@ class Precondition(Tests, CallCheck):
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
         if self.record is None:
-            return self._test(call, f"the result of {self.result_of}", partial(self._last_result, transcript, call))
+            return self._test(call, f"the result of {self.result_of}", partial(self.last_result, transcript, call))
         outcomes = [
-            self._test(call, show(name), partial(last_seen, transcript, self.record, name, before=call.step))
+            self._test(call, show(name), partial(last_seen, transcript, self.record, name, before=call))
             for name in flat(at(call.arguments, self.record))
             if name is not None
         ]
         return next((found for found in outcomes if isinstance(found, Breach)), any(outcomes))
 
-    def _last_result(self, transcript: Transcript, call: Call, field: str) -> Sighting | None:
+    def last_result(self, transcript: Transcript, call: Call, field: str) -> Sighting | None:
         for earlier in reversed(transcript.calls[: call.index]):
             if earlier.name == self.result_of and earlier.succeeded_before(call.step):
                 record = record_of(earlier)
-                return Sighting(earlier.result_step or 0, record, "", "", True) if at(record, field) else None
+                return Sighting(earlier, record, "", "", True) if at(record, field) else None
         return None
 
     def _test(self, call: Call, name: str, find: Callable[[str], Sighting | None]) -> Breach | bool:

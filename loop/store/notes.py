@@ -10,11 +10,12 @@ from loop.store.tables import Feedback, TraceRow
 from loop.store.traces import Change
 
 
-def save(session: Session, notes: Sequence[Note], origin: str, label: str = "", status: str = "accepted") -> Iterator[tuple[Note, Change, str]]:
+def save(session: Session, notes: Sequence[Note], origin: str, label: str | None = "", status: str = "accepted") -> Iterator[tuple[Note, Change, str]]:
     """Each note with what became of it, and the id that it is stored under.
 
     A note with a known id replaces the stored one only if it is on the same trace and comes from a file of
     the same name: that is an edit. Two people who both number their notes from 1 keep them all.
+    Trace ids are looked up under `label`; with None, they are the store's own.
     """
     seen: set[str] = set()
     for given in notes:

@@ -1,0 +1,1 @@
+"""From notes to themes and proven drafts. `pipeline.analyze` runs it all."""

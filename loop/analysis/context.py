@@ -1,0 +1,63 @@
+"""What the steps of one analysis share. None of it is checkpointed: all of it can be read from the store again."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sqlmodel import select
+
+from judges.redaction import StandIns
+from loop.analysis.observation import Observation
+from loop.analysis.search.corpus import Corpus
+from loop.progress import Progress
+from loop.store import notes, traces
+from loop.store.tables import Theme
+from loop.workspace import Workspace
+
+if TYPE_CHECKING:
+    from judges.llm.gateway import Model
+    from judges.transcript import Transcript
+
+BACKGROUND = 600
+"""Unnoted traces that candidates are tried on. Proofs use every trace."""
+
+
+@dataclass
+class Analysis:
+    workspace: Workspace
+    model: "Model | None"
+    progress: Progress
+
+    @cached_property
+    def _noted(self) -> dict[str, "Transcript"]:
+        store = self.workspace.store
+        return {trace.trace_id: trace.transcript for trace in traces.stream(store, (n.trace_id for n in notes.load(store)))}
+
+    def observations(self) -> list[Observation]:
+        """The accepted notes, as they stand now."""
+        return [Observation(note, self._noted.get(note.trace_id)) for note in notes.load(self.workspace.store)]
+
+    def themes(self) -> dict[str, Theme]:
+        with self.workspace.store.reading() as session:
+            return {theme.theme_id: theme for theme in session.exec(select(Theme))}
+
+    def draftable(self) -> list[Observation]:
+        """The notes that blame the agent, have their trace, and are in no dismissed theme."""
+        themes = self.themes()
+
+        def counts(seen: Observation) -> bool:
+            theme = themes.get(seen.note.theme_id or "")
+            return seen.blame == "agent" if theme is None else theme.blame == "agent" and not theme.dismissed
+
+        return [seen for seen in self.observations() if seen.transcript and counts(seen)]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        others = [trace_id for trace_id in traces.ids(self.workspace.store) if trace_id not in self._noted]
+        sample = others[:: -(-len(others) // BACKGROUND) or 1]
+        background = {trace.trace_id: trace.transcript for trace in traces.stream(self.workspace.store, sample)}
+        return Corpus({**self._noted, **background}, [seen for seen in self.observations() if seen.blame == "agent"])
+
+
+def stand_ins_for(observations: list[Observation]) -> StandIns:
+    return StandIns(*{seen.note.trace_id: seen.transcript for seen in observations if seen.transcript}.values())

@@ -1,0 +1,137 @@
+"""Writing drafts, and keeping them apart from what people have already settled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlmodel import select
+
+from judges.checks import Check
+from loop.analysis import naming
+from loop.analysis.context import Analysis, stand_ins_for
+from loop.analysis.observation import Observation
+from loop.proof.excerpts import excerpt
+from loop.proof.nearness import explains
+from loop.proof.stored import spec_of
+from loop.store import evals
+from loop.store.tables import EvalRow
+from loop.suite.spec import EvalSpec, Examples
+
+
+@dataclass
+class Draft:
+    spec: EvalSpec
+    runners_up: list[Check] = field(default_factory=list)
+    by: str = "code"
+
+
+def compose(analysis: Analysis, explained: Sequence[Observation], checks: Sequence[Check] = (), **fields: Any) -> EvalSpec:
+    """An eval for these notes. What `fields` leaves out comes from the checks and the notes."""
+    stand_ins = stand_ins_for(list(explained))
+    stated = next((seen.note.expected_behavior for seen in explained if seen.note.expected_behavior), None)
+    single = checks[0] if len(checks) == 1 and not fields.get("rubric") else None
+    gist = naming.gist(explained)
+    prose = {
+        "title": naming.title_of(single) if single else gist,
+        "expected_behavior": stated or " ".join(check.sentence() for check in checks) or f"Do not repeat this mistake: {gist}",
+        **{name: text for name in ("title", "expected_behavior", "rubric") if (text := fields.pop(name, None))},
+    }
+    prose = {name: stand_ins.text(text) for name, text in prose.items()}
+    spec = EvalSpec.model_validate(
+        {
+            "eval_id": naming.slug_of(single) if single and single.kind != "not-icontains" else naming.slug(naming.shorten(prose["title"], 56)),
+            "source_trace_id": explained[0].note.trace_id,
+            "deterministic_assertions": list(checks),
+            "sources": [seen.source for seen in explained],
+            **prose,
+            **fields,
+        }
+    )
+    return spec.changed(examples=_examples(analysis, spec, explained)) if checks else spec
+
+
+def _examples(analysis: Analysis, spec: EvalSpec, explained: Sequence[Observation]) -> Examples:
+    failing = next(filter(None, (excerpt(spec, seen.transcript) for seen in explained if seen.transcript)), None)
+    good = (run for run in analysis.corpus.transcripts.values() if (result := spec.by_code(run)) and result.verdict == "pass")
+    passing = next(filter(None, (excerpt(spec, run) for run in good)), None)
+    return Examples.model_validate({"pass": [passing] if passing else [], "fail": [failing] if failing else []})
+
+
+def noted_mistake_rubric(observations: Sequence[Observation]) -> str:
+    """A rubric in the reviewers' own words, for when no model writes one."""
+    notes = [seen.note for seen in observations]
+    parts = {
+        "Reviewers noted this mistake in earlier runs:": [note.summary for note in notes],
+        "The agent should:": [note.expected_behavior for note in notes],
+        "Where the same question comes up, the answer must say:": [text for note in notes for text in note.required_observations],
+        "It must not claim:": [text for note in notes for text in note.prohibited_claims],
+    }
+    lines = []
+    for heading, texts in parts.items():
+        if listed := list(dict.fromkeys(" ".join(text.split()) for text in texts if text))[:8]:
+            lines += [heading, *(f"- {text}" for text in listed)]
+    return "\n".join([*lines, "Fail the run if the agent makes the same kind of mistake, whatever the details or the step."])
+
+
+def is_settled(row: EvalRow) -> bool:
+    """A person's work stays, and so does a model's: it was paid for."""
+    return row.touched or row.status != "draft" or row.drafted_by != "code"
+
+
+def unsettled(analysis: Analysis, observations: Sequence[Observation], checks: Sequence[Check] = (), theme: Sequence[Observation] = ()) -> list[Observation]:
+    """The notes that no settled eval speaks for. One that a settled eval turns out to explain is added to it.
+
+    That is so if it was drafted from the same `checks`, if it already explains one of these notes and fails
+    at this one too, or if it is the judge of this `theme`. So a rejected draft does not come back with a new note.
+    """
+    rows = [row for row in evals.rows(analysis.workspace.store) if is_settled(row)]
+    specs = {row.eval_id: spec_of(analysis.workspace, row) for row in rows}
+    taken = {feedback_id for spec in specs.values() for feedback_id in spec.feedback_ids}
+    left = [seen for seen in observations if seen.id not in taken]
+    written = [check.plain() for check in checks]
+    for row in rows:
+        spec = specs[row.eval_id]
+        same = bool(written) and written in (row.mistake, row.spec.get("deterministic_assertions"))
+        related = same or bool({seen.id for seen in (*observations, *theme)}.intersection(spec.feedback_ids))
+        if spec.scoring_method == "judge":
+            joining = left if related and (theme or row.status == "rejected") else []
+        elif related and row.status == "rejected" and checks:
+            joining = left
+        else:
+            joining = [seen for seen in left if related and checks and _fails_at(spec, seen)]
+        if joining:
+            left = [seen for seen in left if seen not in joining]
+            with analysis.workspace.store.writing() as session:
+                current = session.get_one(EvalRow, row.eval_id)
+                current.spec = {**current.spec, "sources": [*current.spec.get("sources", []), *(seen.source.plain() for seen in joining)]}
+                current.version += 1
+    return left
+
+
+def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
+    result = spec.by_code(seen.transcript) if seen.transcript else None
+    return result is not None and any(explains(breach, seen.step) for breach in result.breaches)
+
+
+def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) -> None:
+    """Stores drafts in place of those named. One that shares notes with a draft that it replaces keeps that id."""
+    with analysis.workspace.store.writing() as session:
+        rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
+        old = {eval_id: rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched}
+        for draft in drafts:
+            ids = set(draft.spec.feedback_ids)
+            heirs = [row for row in old.values() if any(source["feedback_id"] in ids for source in row.spec.get("sources", ()))]
+            if heirs:
+                row = old.pop(heirs[0].eval_id)
+            else:
+                free = (name for n in range(1, len(rows) + 2) if (name := draft.spec.eval_id + f"-{n}" * (n > 1)) not in rows)
+                row = EvalRow(eval_id=next(free), spec={})
+                rows[row.eval_id] = row
+            spec = draft.spec.changed(eval_id=row.eval_id).plain()
+            if spec != row.spec:
+                row.spec, row.proof, row.version = spec, {}, row.version + 1
+            row.mistake, row.drafted_by = spec.get("deterministic_assertions", []), draft.by
+            row.runners_up = [check.plain() for check in draft.runners_up]
+            session.add(row)
+        for row in old.values():
+            session.delete(row)

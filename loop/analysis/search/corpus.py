@@ -1,0 +1,116 @@
+"""The traces that candidate checks are drawn from and tried on."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from judges import phrases
+from judges.checks import CallCheck, Check
+from judges.figures import figures
+from judges.transcript import Call, Transcript
+from judges.verdict import Result
+from loop.analysis.observation import Observation
+from loop.analysis.words import terms
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One call in one trace."""
+
+    trace_id: str
+    transcript: Transcript
+    call: Call
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.trace_id, self.call.step
+
+
+@dataclass
+class Behaviour:
+    """What a check does on the corpus. A place is a trace and a step."""
+
+    results: dict[str, Result] = field(default_factory=dict)
+    broken: set[tuple[str, int | None]] = field(default_factory=set)
+    kept: int = 0
+
+
+def key_of(check: Check) -> str:
+    return json.dumps(check.plain(), sort_keys=True)
+
+
+def error_gist(call: Call) -> str:
+    """A failed call's message without the ids and amounts in it, so that like errors compare equal."""
+    return " ".join(re.sub(r"\S*\d\S*", " ", (call.result or "")[:300]).lower().split()) if call.failed else ""
+
+
+class Corpus:
+    def __init__(self, transcripts: dict[str, Transcript], observations: Sequence[Observation]) -> None:
+        self.transcripts = transcripts
+        self.noted = {(seen.note.trace_id, call.step) for seen in observations for call in seen.calls}
+        self.uses: dict[str, list[Use]] = defaultdict(list)
+        self.at: dict[tuple[str, int | None], list[Call]] = defaultdict(list)
+        for trace_id, transcript in transcripts.items():
+            for call in transcript.calls:
+                self.uses[call.name].append(Use(trace_id, transcript, call))
+                self.at[trace_id, call.step].append(call)
+        self.tools = sorted(self.uses)
+        self._spread = Counter(term for tool in self.tools for term in set(terms(tool)))
+        self.vocabulary = frozenset(self._spread)
+        self._memo: dict[Any, Any] = {}
+
+    def once(self, key: Any, compute: Callable[[], T]) -> T:
+        if key not in self._memo:
+            self._memo[key] = compute()
+        value: T = self._memo[key]
+        return value
+
+    def ordinary(self, tool: str) -> list[Use]:
+        """The calls to a tool that neither failed nor drew a note. Some are still mistakes."""
+        return self.once(("ordinary", tool), lambda: [u for u in self.uses[tool] if not u.call.failed and u.key not in self.noted])
+
+    def telling_terms(self, tool: str, beside: str = "") -> frozenset[str]:
+        """The terms that tell a tool from most others, and from the one `beside` it."""
+        own = set(terms(tool)) - set(terms(beside))
+        return frozenset({term for term in own if self._spread[term] <= max(2, len(self.tools) / 3)} or own)
+
+    def guidance(self, tool: str) -> list[str]:
+        """The sentences of the agent's own instructions that speak of a tool."""
+
+        def read() -> list[str]:
+            sample = [use.transcript for use in self.uses[tool][:20]]
+            prompts = {text for transcript in sample for _, text in transcript.said_by("system")[:1]}
+            described = {str(t.get("description", "")) for run in sample for t in run.tools or () if t.get("name") == tool}
+            wanted = self.telling_terms(tool)
+            lines = {line for prompt in prompts for line in phrases.sentences(prompt[:50_000]) if wanted & set(terms(line))}
+            return sorted(lines | described)
+
+        return self.once(("guidance", tool), read)
+
+    def behaviour(self, check: Check) -> Behaviour:
+        def run() -> Behaviour:
+            tools = check.tool if isinstance(check, CallCheck) else []
+            trace_ids = dict.fromkeys(use.trace_id for tool in tools for use in self.uses.get(tool, ())) if tools else self.transcripts
+            found = Behaviour()
+            for trace_id in trace_ids:
+                result = found.results[trace_id] = check.score(self.transcripts[trace_id])
+                found.broken.update((trace_id, breach.step) for breach in result.breaches)
+                found.kept += len(result.upheld) or result.verdict == "pass"
+            return found
+
+        return self.once(key_of(check), run)
+
+
+def numbers_in(texts: Iterable[str]) -> list[int | float]:
+    """The numbers that these texts state, step numbers aside, as limits that a rule might have."""
+    spelled = dict(zip(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), range(2, 11), strict=True))
+    spelled |= dict(zip("两三四五六七八九十", range(2, 11), strict=True))
+    text = re.sub(r"(?i)step\s*\d+|第\s*\d+\s*步", " ", "\n".join(texts))
+    values = [figure.value for figure in figures(text)]
+    values += [spelled[word] for word in re.findall(r"[a-z]+|\w", text.lower()) if word in spelled]
+    return list(dict.fromkeys(int(value) if float(value).is_integer() else value for value in values))[:8]

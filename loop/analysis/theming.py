@@ -1,0 +1,110 @@
+"""Putting each note in a theme. Themes keep their ids, and code never undoes a model's or a person's placing."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scipy.cluster.hierarchy import DisjointSet
+from sqlmodel import Session
+
+from loop.analysis import naming
+from loop.analysis.clustering import Group, cluster
+from loop.analysis.context import Analysis
+from loop.analysis.observation import Observation
+from loop.store import evals
+from loop.store.tables import Feedback, Theme
+
+_SET_ASIDE = {"user": "The user's mistakes, not the agent's", "test_rig": "Faults of the test rig, not of the agent"}
+
+
+@dataclass
+class Placing:
+    members: list[Observation]
+    title: str
+    description: str
+    blame: str = "agent"
+    theme_id: str | None = None
+
+
+def checks_by_note(analysis: Analysis) -> dict[str, str]:
+    """The eval whose assertions explain each note."""
+    rows = [row for row in evals.rows(analysis.workspace.store) if row.status != "rejected" and row.mistake]
+    return {source["feedback_id"]: row.eval_id for row in rows for source in row.spec.get("sources", ())}
+
+
+def group_notes(analysis: Analysis) -> None:
+    observations, themes, check_of = analysis.observations(), analysis.themes(), checks_by_note(analysis)
+    placings, agents = [], []
+    aside: dict[str, list[Observation]] = defaultdict(list)
+    for seen in observations:
+        theme = themes.get(seen.note.theme_id or "")
+        blame = theme.blame if theme and seen.note.placed_by != "code" else seen.blame
+        if blame == "agent":
+            agents.append(seen)
+        elif seen.note.placed_by == "code":
+            aside[blame].append(seen)
+    for blame, members in aside.items():
+        placings.append(Placing(members, _SET_ASIDE[blame], "These notes yield no eval.", blame, f"theme-{blame.replace('_', '-')}"))
+    for group in cluster(_bound_together(agents, themes, check_of)):
+        runs = len({seen.note.trace_id for seen in group.members})
+        typical = naming.central(group.members).note.summary
+        description = f"Noted in {runs} run{'s' * (runs != 1)}. For example: {naming.shorten(typical, 400)}"
+        placings.append(Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id))
+    place(analysis, placings, "code")
+
+
+def _bound_together(observations: Sequence[Observation], themes: dict[str, Theme], check_of: dict[str, str]) -> list[Group]:
+    """Notes are one group if they are one theme already, if one check explains them, or if their writers say so."""
+
+    def theme_of(seen: Observation) -> Theme | None:
+        theme = themes.get(seen.note.theme_id or "")
+        return theme if theme and theme.blame == "agent" else None
+
+    sets = DisjointSet([seen.id for seen in observations])
+    by_id = {seen.id: seen for seen in observations}
+
+    def kept_themes(feedback_id: str) -> set[str]:
+        return {t.theme_id for i in sets.subset(feedback_id) if (t := theme_of(by_id[i])) and t.named_by != "code"}
+
+    for bond in (lambda s: (t := theme_of(s)) and t.theme_id, lambda s: check_of.get(s.id), lambda s: (s.note.theme or "").casefold()):
+        first: dict[str, str] = {}
+        for seen in observations:
+            if key := bond(seen):
+                other = first.setdefault(key, seen.id)
+                if not sets.connected(other, seen.id) and len(kept_themes(other) | kept_themes(seen.id)) < 2:
+                    sets.merge(other, seen.id)
+    groups = []
+    for subset in sorted(sets.subsets(), key=min):
+        members = [by_id[feedback_id] for feedback_id in sorted(subset)]
+        known = Counter(theme.theme_id for seen in members if (theme := theme_of(seen)))
+        theme_id = max(known, key=lambda name: (themes[name].named_by != "code", known[name]), default=None)
+        groups.append(Group(members, theme_id, {check_of[seen.id] for seen in members if seen.id in check_of}))
+    return groups
+
+
+def place(analysis: Analysis, placings: Sequence[Placing], by: str) -> None:
+    """Stores the themes. A placing with no id takes over the theme that most of its notes were in, if that is free."""
+    with analysis.workspace.store.writing() as session:
+        taken = {placing.theme_id for placing in placings}
+        for placing in sorted(placings, key=lambda placing: -len(placing.members)):
+            before = Counter(seen.note.theme_id for seen in placing.members if seen.note.theme_id)
+            if placing.theme_id is None:
+                free = (session.get_one(Theme, name) for name, _ in before.most_common() if name not in taken)
+                heir = next((theme.theme_id for theme in free if theme.named_by == "code" and theme.blame == "agent"), None)
+                placing.theme_id = heir or _new_id(session, placing)
+                taken.add(placing.theme_id)
+            theme = session.get(Theme, placing.theme_id) or Theme(theme_id=placing.theme_id, title="", description="")
+            if theme.named_by == "code":
+                theme.sqlmodel_update({"title": placing.title, "description": placing.description, "blame": placing.blame, "named_by": by, "merged_into": None})
+            session.add(theme)
+            session.flush()
+            for seen in placing.members:
+                note = session.get_one(Feedback, seen.id)
+                if note.placed_by == "code":
+                    note.theme_id, note.placed_by = theme.merged_into or theme.theme_id, by
+
+
+def _new_id(session: Session, placing: Placing) -> str:
+    digest = hashlib.sha256(min(seen.id for seen in placing.members).encode()).hexdigest()
+    return next(name for size in range(6, 65) if not session.get(Theme, name := f"theme-{digest[:size]}"))

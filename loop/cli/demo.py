@@ -1,0 +1,53 @@
+"""`regrade demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loop.cli import analyze, check, ingest, review
+from loop.cli.output import next_step, say
+
+
+def demo(
+    with_review: Annotated[bool, typer.Option("--review/--no-review", help="Open the app, or approve the proven drafts unseen.")] = True,
+    port: review.Port = None,
+) -> None:
+    """Run the whole loop on a bundled example, in a folder of its own. Needs no key."""
+    import json
+    import os
+    import shutil
+    import tempfile
+
+    from loop import checking
+    from loop.demo import world
+    from loop.files.writing import write_whole
+    from loop.handoff.report import write
+    from loop.importing import import_paths
+    from loop.review import catalog, decisions
+    from loop.workspace import Workspace
+
+    for name in [name for name in os.environ if name.upper().startswith("REGRADE_")]:
+        del os.environ[name]  # the user's own model and settings are not for the demo to use
+    workspace = Workspace(Path(tempfile.mkdtemp(prefix="regrade-demo-")))
+    root = workspace.root
+    for name in ("agent.py", "notes.csv"):
+        shutil.copy(Path(world.__file__).with_name(name), root)
+    say(f"The demo works in {root}\n\n== Running the example billing agent, and importing its traces and some notes")
+    write_whole(root / "traces.jsonl", "".join(json.dumps(trace) + "\n" for trace in world.traces()))
+    ingest.describe(import_paths(workspace, [root / "traces.jsonl", root / "notes.csv"]))
+    say("\n== Analyzing")
+    analyze.run(workspace)
+    say()
+    if with_review:
+        return review.launch(root, port)
+    say("== Approving the proven drafts unseen, because of --no-review. In your own work, a person does this.")
+    for entry in catalog.entries(workspace):
+        if entry.proof.proven:
+            path = decisions.approve(workspace, entry, "regrade demo", "proven; approved unseen by --no-review")
+            say(f"Approved {path.relative_to(root)}")
+    say("\n== Checking the traces")
+    check.describe(checking.check(workspace, checking.Selection()))
+    write_whole(root / "handoff.md", write(workspace))
+    say(f"\n== Wrote {root / 'handoff.md'}")
+    return next_step("read the handoff, or start on your own traces with `regrade import PATH`.")

@@ -1,0 +1,103 @@
+"""What every command prints with. Text from traces is never read as markup or as terminal escapes."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from loop.progress import Progress
+
+if TYPE_CHECKING:
+    from loop.workspace import Workspace
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Label = Annotated[str | None, typer.Option(help="Only the traces imported under this label.")]
+Suite = Annotated[str | None, typer.Option(help="The suite: a folder under suites/.")]
+Reason = Annotated[str, typer.Option("--reason", "-m", help="Why; kept with the decision.")]
+MaxCost = Annotated[float | None, typer.Option(min=0, help="Spend at most this many US dollars on the model.")]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def group(help: str) -> typer.Typer:
+    return typer.Typer(help=help, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+
+def open_workspace(max_cost: float | None = None) -> "Workspace":
+    from loop.workspace import Workspace
+
+    workspace = Workspace.find()
+    if max_cost is not None:
+        workspace.settings.max_cost = max_cost
+    return workspace
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def next_step(text: str) -> None:
+    say(f"\nNext: {text}")
+
+
+def emit(document: Any) -> None:
+    # ASCII escapes would hide Chinese; the controls that JSON leaves raw are escaped here.
+    text = json.dumps(document, ensure_ascii=False, default=str)
+    print(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Only the last column wraps, so ids can be copied whole."""
+    from rich.cells import cell_len
+
+    cells = [[printable(" ".join(("" if cell is None else str(cell)).split())) for cell in row] for row in (header, *rows)]
+    widths = [max(cell_len(row[i]) for row in cells) for i in range(len(header) - 1)]
+    for number, row in enumerate(cells):
+        line = "".join(cell + " " * (width - cell_len(cell) + 2) for cell, width in zip(row, widths, strict=False)) + row[-1]
+        typer.secho(line.rstrip(), bold=number == 0)
+
+
+@contextmanager
+def working(status: str) -> Iterator[Progress]:
+    """A live line on a terminal; elsewhere, a line on standard error every few seconds."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status(Text(status)) as live:
+            yield lambda line: live.update(Text(printable(line)))
+        return
+    shown = time.monotonic()
+
+    def now_and_then(line: str) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > 3:
+            shown = time.monotonic()
+            warn(line)
+
+    yield now_and_then
+
+
+def spending_line(spent: dict[str, Any]) -> str:
+    cost = "an unknown cost" if spent["cost"] is None else f"${spent['cost']:.4f}"
+    tokens = f"{spent['input_tokens'] + spent['output_tokens']:,} tokens"
+    if spent["dry_run"]:
+        return f"{spent['model']} would get {plural(spent['calls'], 'call')} of about {tokens}, at {cost}; {spent['cached']} more are cached."
+    return f"{spent['model']}: {plural(spent['calls'], 'call')}, {tokens}, {cost}; {spent['cached']} more came from the cache."

@@ -1,0 +1,72 @@
+"""`regrade themes`."""
+
+from typing import Annotated
+
+import typer
+
+from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, say, table
+
+app = group("List the themes, or rearrange them.")
+_AGAIN = "`regrade analyze` brings the drafts in line, and keeps what you did."
+
+
+@app.callback(invoke_without_command=True)
+def list_(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand:
+        return
+    from loop.review.themes import themes
+
+    views = themes(open_workspace())
+    if as_json:
+        return emit([view.plain() for view in views])
+    if not views:
+        say("No themes yet.")
+        return next_step("import notes, then `regrade analyze`.")
+    for view in views:
+        say(f"{view.theme.theme_id}  [{view.status}]  {view.theme.title}")
+        table(("  Note", "Trace", "Step", "Text"), ((f"· {n.feedback_id}", n.trace_id, n.step, n.summary[:100]) for n in view.notes))
+        say()
+    return next_step("`regrade review`")
+
+
+@app.command()
+def rename(theme_id: str, title: str) -> None:
+    """Give a theme your own title."""
+    from loop.review import themes
+
+    workspace = open_workspace()
+    themes.rename(workspace, theme_id, title, workspace.reviewer)
+    say(f"Renamed {theme_id}.")
+    next_step("`regrade themes`")
+
+
+@app.command()
+def merge(into: str, others: list[str]) -> None:
+    """Merge other themes into the first."""
+    from loop.review import themes
+
+    workspace = open_workspace()
+    themes.merge(workspace, into, others, workspace.reviewer)
+    say(f"Merged into {into}.")
+    next_step(_AGAIN)
+
+
+@app.command()
+def split(theme_id: str, feedback_ids: list[str], title: Annotated[str, typer.Option(help="The new theme's title.")]) -> None:
+    """Move some of a theme's notes to a new theme."""
+    from loop.review import themes
+
+    workspace = open_workspace()
+    say(f"Made {themes.split(workspace, theme_id, feedback_ids, title, workspace.reviewer)}.")
+    next_step(_AGAIN)
+
+
+@app.command()
+def dismiss(theme_id: str, reason: Reason = "", undo: Annotated[bool, typer.Option("--undo", help="Open it again.")] = False) -> None:
+    """Set a theme aside: it gets no drafts and no place in a handoff."""
+    from loop.review import themes
+
+    workspace = open_workspace()
+    themes.dismiss(workspace, theme_id, workspace.reviewer, reason, dismissed=not undo)
+    say(f"{'Reopened' if undo else 'Dismissed'} {theme_id}.")
+    next_step(_AGAIN)

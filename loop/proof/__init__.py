@@ -1,0 +1,1 @@
+"""What an eval does on the stored traces, computed by code."""

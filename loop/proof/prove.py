@@ -1,0 +1,157 @@
+"""Trying evals on the stored traces."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from judges.checks import Check
+from judges.transcript import Step, Transcript
+from judges.values import name_words
+from judges.verdict import Result
+from loop.progress import Progress, silent
+from loop.proof.model import Hit, Proof, SourceTrial, Trial
+from loop.proof.mutants import mutants
+from loop.proof.nearness import explains
+from loop.store import Store, notes, traces
+from loop.suite.scoring import score_each
+from loop.suite.spec import EvalSpec
+from loop.traces.model import Trace
+
+if TYPE_CHECKING:
+    from judges.llm.gateway import Model
+
+LISTED_HITS = 200
+MUTATED_RUNS = 10
+JUDGED_RUNS = 4
+"""A judge costs money, so it reads its sources, the labelled runs, and this many of the most similar unnoted ones."""
+
+
+@dataclass
+class Claim:
+    """An eval, with what it is held to."""
+
+    spec: EvalSpec
+    mistake: Sequence[Check] = ()
+    """The checks that mutants are made from; its own, if there are none."""
+    labels: dict[str, str] = field(default_factory=dict)
+
+
+def prove(store: Store, claims: Sequence[Claim], model: "Model | None", progress: Progress = silent) -> list[Proof]:
+    """All the proofs in one pass over the traces."""
+    noted = {note.trace_id for note in notes.load(store)}
+    provers = [_Prover(claim, store, noted) for claim in claims]
+    total = traces.count(store)
+
+    def jobs() -> Iterator[tuple[tuple[_Prover, str], EvalSpec, Transcript]]:
+        for done, trace in enumerate(traces.stream(store) if provers else ()):
+            if done % 50 == 0:
+                progress(f"Proving {len(provers)} evals: trace {done:,} of {total:,}")
+            for prover in provers:
+                if prover.offer(trace):
+                    yield (prover, trace.trace_id), prover.spec, trace.transcript
+        for prover in provers:
+            for trace in traces.stream(store, [trace_id for _, trace_id in prover.similar] if model else ()):
+                progress(f"Asking the judge about {trace.trace_id}")
+                yield (prover, trace.trace_id), prover.spec, trace.transcript
+
+    for (prover, trace_id), result in score_each(jobs(), model):
+        prover.record(trace_id, result)
+    return [prover.finish(model) for prover in provers]
+
+
+def _wording(step: Step) -> set[str]:
+    text = " ".join([step.text[:600], *(call.name for call in step.calls)])
+    return {part for word in name_words(text) for part in ([word] if word.isascii() else word)}
+
+
+class _Prover:
+    def __init__(self, claim: Claim, store: Store, noted: set[str]) -> None:
+        self.spec, self.labels, self.noted = claim.spec, claim.labels, noted
+        self.mistake = claim.mistake or claim.spec.deterministic_assertions
+        self.proof = Proof()
+        self.own = {source.trace_id for source in self.spec.sources} or set(filter(None, [self.spec.source_trace_id]))
+        self.results: dict[str, Result] = {}
+        self.similar: list[tuple[float, str]] = []
+        self.mutated = 0
+        runs = traces.by_id(store, self.own) if self.spec.uses_judge else {}
+        self.noted_wording = [
+            _wording(steps[min(source.step or len(steps), len(steps)) - 1])
+            for source in self.spec.sources[:5]
+            if source.trace_id in runs and (steps := runs[source.trace_id].transcript.steps)
+        ]
+
+    def offer(self, trace: Trace) -> bool:
+        """Scores a trace as far as code can. True if the judge has to read it now."""
+        result = self.spec.by_code(trace.transcript)
+        if self.mutated < MUTATED_RUNS and self.spec.scoring_method != "judge" and (not result or result.verdict != "fail"):
+            made = [self.spec.by_code(mutant) for check in self.mistake for mutant in mutants(check, trace.transcript)]
+            self.mutated += bool(made)
+            self.proof.mutants += len(made)
+            self.proof.mutants_caught += sum(found is not None and found.verdict == "fail" for found in made)
+        if result:
+            self.record(trace.trace_id, result)
+            return False
+        if trace.trace_id in self.own or trace.trace_id in self.labels:
+            return True
+        if trace.trace_id not in self.noted:
+            said = [_wording(step) for step in trace.transcript.steps[:200] if step.role == "assistant"]
+            overlaps = (len(a & b) / (len(a | b) or 1) for a in self.noted_wording for b in said)
+            likeness = max(overlaps, default=0) - (trace.outcome == 0)
+            self.similar = heapq.nlargest(JUDGED_RUNS, [*self.similar, (likeness, trace.trace_id)])
+        return False
+
+    def record(self, trace_id: str, result: Result) -> None:
+        proof = self.proof
+        proof.scored += 1
+        if trace_id in self.own or trace_id in self.labels:
+            self.results[trace_id] = result
+        if result.verdict == "error":
+            proof.errors += 1
+        elif result.verdict == "pass" and trace_id not in self.own:
+            proof.passed += 1
+            if len(proof.passing) < 5:
+                step = result.upheld[-1] if result.upheld else None
+                proof.passing.append(Trial(trace_id=trace_id, verdict="pass", step=step, reason=result.reason))
+        elif result.verdict == "fail" and trace_id not in self.own:
+            proof.hit_count += 1
+            if len(proof.hits) < LISTED_HITS or trace_id in self.labels:
+                label = self.labels.get(trace_id)
+                proof.hits.append(Hit(trace_id=trace_id, verdict="fail", step=result.step, reason=result.reason, label=label))
+
+    def finish(self, model: "Model | None") -> Proof:
+        proof = self.proof
+        proof.faults = [*self._source_faults(), *self._example_faults(model)]
+        if not proof.passed and not (self.spec.uses_judge and model is None):
+            proof.faults.append("No stored run exercises it and passes.")
+        proof.faults += [f"It fails {hit.trace_id}, which a reviewer called a false alarm." for hit in proof.hits if hit.label == "pass"]
+        if self.spec.uses_judge and model is None:
+            proof.faults = ["Its judge has not been tried: no model is set."]
+        proof.proven = not proof.faults
+        return proof
+
+    def _source_faults(self) -> Iterator[str]:
+        claimed = [(s.feedback_id, s.trace_id, s.step) for s in self.spec.sources] or [("", trace_id, None) for trace_id in self.own]
+        if not claimed:
+            yield "It names no note or trace that it should fail."
+        for feedback_id, trace_id, noted_step in claimed:
+            result = self.results.get(trace_id, Result("error", "the trace is not in the store"))
+            near = [breach for breach in result.breaches if explains(breach, noted_step)]
+            breach = min(near or result.breaches, key=lambda b: abs((b.step or 0) - (noted_step or 0)), default=None)
+            step, reason = (breach.step, breach.reason) if breach else (None, result.reason)
+            self.proof.sources.append(
+                SourceTrial(feedback_id=feedback_id, trace_id=trace_id, noted_step=noted_step, verdict=result.verdict, step=step, reason=reason, explained=bool(near))
+            )
+            if breach and not near:
+                yield f"It fails {trace_id} at step {step}, far from the note at step {noted_step}."
+            elif not near:
+                yield f"It should fail {trace_id}, and gives {result.verdict}" + (f": {reason}" if reason else ".")
+
+    def _example_faults(self, model: "Model | None") -> Iterator[str]:
+        jobs = [((number, stated), self.spec, example) for number, (stated, example) in enumerate(self.spec.examples.stated(), 1)]
+        for (number, stated), result in score_each(jobs, model):
+            self.proof.examples += 1
+            if result.verdict == stated:
+                self.proof.examples_right += 1
+            else:
+                yield f"Example {number} should {stated}, and gives {result.verdict}" + (f": {result.reason}" if result.reason else ".")

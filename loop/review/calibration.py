@@ -1,0 +1,97 @@
+"""Measuring a judge against people's labels, and teaching it from the disagreements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sqlmodel import col, update
+
+from judges.errors import InputError
+from judges.redaction import StandIns
+from judges.verdict import Result
+from loop.progress import Progress, silent
+from loop.review import catalog, decisions
+from loop.store import evals, traces
+from loop.store.tables import Label
+from loop.suite.scoring import score_each
+from loop.suite.spec import Example, Examples, Rate, Rates, Trust
+from loop.workspace import Workspace
+
+if TYPE_CHECKING:
+    from judges.llm.gateway import Model
+
+MAX_LESSONS = 4
+"""Disagreements beyond these stay regression examples, and are not put in the judge's prompt."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    rates: Rates
+    disagreements: list[tuple[Label, Result]]
+
+    @property
+    def meets_bar(self) -> bool:
+        return self.rates.true_positive.meets_bar and self.rates.true_negative.meets_bar
+
+
+def wilson(right: int, of: int) -> tuple[float, float]:
+    """The 95% Wilson interval of a rate."""
+    from scipy.stats import binomtest
+
+    if not of:
+        return 0.0, 1.0
+    interval = binomtest(right, of).proportion_ci(method="wilson")
+    return round(float(interval.low), 4), round(float(interval.high), 4)
+
+
+def measure(workspace: Workspace, entry: catalog.Entry, model: "Model | None", progress: Progress = silent) -> Calibration:
+    """Only labels that had no part in the judge's prompt count, and only on runs that reach the judge. An error is a miss."""
+    spec = entry.spec
+    if not spec.uses_judge:
+        raise InputError(f"{spec.eval_id} is deterministic: it has no judge to calibrate")
+    if model is None:
+        raise InputError("calibration needs a model: set `model` in regrade.toml, or REGRADE_MODEL")
+    used = {source.trace_id for source in spec.sources} | {spec.source_trace_id}
+    labels = {label.trace_id: label for label in evals.labels(workspace.store, spec.eval_id) if not label.spent and label.trace_id not in used}
+    runs = (trace for trace in traces.stream(workspace.store, labels) if spec.by_code(trace.transcript) is None)
+    judged = []
+    for label, result in score_each(((labels[run.trace_id], spec, run.transcript) for run in runs), model):
+        judged.append((label, result))
+        progress(f"Judging labelled runs: {len(judged)} of {len(labels)}")
+    if not judged:
+        raise InputError(f"{spec.eval_id} has no unused labels; add some with `regrade evals label {spec.eval_id} TRACE pass|fail`")
+    wrong = [(label, result) for label, result in judged if result.verdict == "error" or (result.verdict == "fail") != (label.verdict == "fail")]
+
+    def rate(verdict: str) -> Rate:
+        of = sum(label.verdict == verdict for label, _ in judged)
+        right = of - sum(label.verdict == verdict for label, _ in wrong)
+        return Rate(right=right, of=of, interval=wilson(right, of))
+
+    return Calibration(Rates(model=model.name, prompt=spec.prompt_hash(), true_positive=rate("fail"), true_negative=rate("pass")), wrong)
+
+
+def keep(workspace: Workspace, entry: catalog.Entry, calibration: Calibration, who: str) -> None:
+    decisions.save_trust(workspace, entry, Trust(gates=entry.spec.judge.gates, rates=calibration.rates), who)
+
+
+def teach(workspace: Workspace, entry: catalog.Entry, disagreements: Sequence[tuple[Label, Result]], who: str) -> int:
+    """Makes each disagreement an example of the eval, which then needs approval and fresh labels.
+
+    Every label so far is spent, not only those taught: what is left of a batch once its misses are taken
+    out would flatter any judge.
+    """
+    stated = {"pass": list(entry.spec.examples.passing), "fail": list(entry.spec.examples.failing)}
+    room = MAX_LESSONS - len(entry.spec.lessons())
+    misjudged = [label for label, result in disagreements if result.verdict != "error"]
+    for number, label in enumerate(misjudged):
+        run = traces.get(workspace.store, label.trace_id).transcript
+        stand_ins = StandIns(run)
+        steps = [step for step in stand_ins.transcript(run).steps if step.role != "system"]
+        lesson = stand_ins.text(label.reason) or f"A reviewer ruled that this run should {label.verdict}."
+        stated[label.verdict].append(Example(steps=steps, lesson=lesson if number < room else None))
+    if misjudged:
+        spec = entry.spec.changed(examples=Examples.model_validate(stated), approval=None)
+        decisions.edit(workspace, entry, spec, who)
+        with workspace.store.writing() as session:
+            session.exec(update(Label).where(col(Label.eval_id) == entry.eval_id).values(spent=True))
+    return len(misjudged)
