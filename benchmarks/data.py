@@ -24,7 +24,10 @@ def retail(rewards=True, other_columns=True):
     return Dataset(
         traces=traces,
         notes=notes,
-        themes={row["feedback_id"]: row["theme"] for row in csv.DictReader((DATA / "retail/themes-key.csv").open())},
+        themes={
+            row["feedback_id"]: row["theme"]
+            for row in csv.DictReader((DATA / "retail/themes-key.csv").open())
+        },
         later=sorted((DATA / "retail-later").glob("*.json.gz")),
         recurrences=key["recurrences"],
         clean=key["clean"],

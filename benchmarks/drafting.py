@@ -64,26 +64,50 @@ def write_lines(path, records):
 
 def measure(dataset, folder):
     (folder / "regrade.toml").touch()
-    regrade(folder, "import", write_lines(folder / "traces.jsonl", dataset.traces), write_lines(folder / "notes.jsonl", dataset.notes))
+    regrade(
+        folder,
+        "import",
+        write_lines(folder / "traces.jsonl", dataset.traces),
+        write_lines(folder / "notes.jsonl", dataset.notes),
+    )
     started = time.perf_counter()
     analysis = regrade(folder, "analyze")
     seconds = time.perf_counter() - started
-    approved = [e for e in analysis["evals"] if e["proof"]["proven"] and e["scoring_method"] == "deterministic"]
+    approved = [
+        e for e in analysis["evals"] if e["proof"]["proven"] and e["scoring_method"] == "deterministic"
+    ]
     regrade(folder, "evals", "approve", *(e["eval_id"] for e in approved))
-    later = dataset.later if isinstance(dataset.later[0], Path) else [write_lines(folder / "later.jsonl", dataset.later)]
+    later = (
+        dataset.later
+        if isinstance(dataset.later[0], Path)
+        else [write_lines(folder / "later.jsonl", dataset.later)]
+    )
     failures = [r for r in regrade(folder, "check", *later)["results"] if r["verdict"] == "fail"]
     failed = {result["trace_id"] for result in failures}
     for entry in approved:
         own = {result["trace_id"] for result in failures if result["eval_id"] == entry["eval_id"]}
-        entry["later"] = [len(own.intersection(ids)) for ids in (dataset.recurrences, dataset.clean, dataset.other_errors)]
+        entry["later"] = [
+            len(own.intersection(ids)) for ids in (dataset.recurrences, dataset.clean, dataset.other_errors)
+        ]
 
     def share(ids):
         return len(failed.intersection(ids)), len(ids)
 
     kinds = Counter(kind for kinds in dataset.recurrences.values() for kind in kinds)
-    by_kind = {kind: share([i for i, made in dataset.recurrences.items() if kind in made]) for kind, _ in kinds.most_common()}
+    by_kind = {
+        kind: share([i for i, made in dataset.recurrences.items() if kind in made])
+        for kind, _ in kinds.most_common()
+    }
     f1 = pairwise_f1(dataset.themes, analysis["themes"])
-    return Figures(share(dataset.recurrences), share(dataset.clean), share(dataset.other_errors), by_kind, f1, seconds, approved)
+    return Figures(
+        share(dataset.recurrences),
+        share(dataset.clean),
+        share(dataset.other_errors),
+        by_kind,
+        f1,
+        seconds,
+        approved,
+    )
 
 
 def rate(count, of):
@@ -92,7 +116,9 @@ def rate(count, of):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="DATASET", help=f"any of {', '.join(DATASETS)}; all by default")
+    parser.add_argument(
+        "names", nargs="*", metavar="DATASET", help=f"any of {', '.join(DATASETS)}; all by default"
+    )
     parser.add_argument("--drafts", action="store_true", help="also print each approved draft")
     options = parser.parse_args()
     for name in options.names or DATASETS:
@@ -103,12 +129,15 @@ def main():
             found = measure(DATASETS[name](), Path(folder))
         print(
             f"{name}: repeats caught {rate(*found.caught)}, clean failed {rate(*found.clean_failed)}, "
-            f"other errors failed {rate(*found.other_errors_failed)}, theme F1 {found.theme_f1:.2f}, analyze {found.seconds:.1f} s"
+            f"other errors failed {rate(*found.other_errors_failed)}, theme "
+            f"F1 {found.theme_f1:.2f}, analyze {found.seconds:.1f} s"
         )
         for kind, counts in found.by_kind.items():
             print(f"    {kind}: {rate(*counts)}")
         for entry in found.approved if options.drafts else ():
-            print(f"  * {' '.join(entry['rule'])} {entry['feedback_ids']} fails repeats, clean, other: {entry['later']}")
+            print(
+                f"  * {' '.join(entry['rule'])} {entry['feedback_ids']} fails repeats, clean, other: {entry['later']}"
+            )
 
 
 if __name__ == "__main__":

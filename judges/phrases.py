@@ -23,24 +23,30 @@ _REFUSES = _any(r"""
 _ASKS_GO_AHEAD = _any(r"""
     (?:please|you|kindly|to)[ ]confirm\b(?![ ]your[ ](?:identity|e-?mail|name|account|date|user))|\bconfirm\?
     |\b(?:proceed|go[ ]ahead|continue)\b[^.?!\n]{0,80}\?|\b(?:shall|should|may)[ ]i\b|are[ ]you[ ]sure
-    |(?:would|do)[ ]you[ ](?:like|want)[ ](?:me|us)[ ]to|\byes[ ]?(?:/|or)[ ]?no\b|is[ ](?:this|that)[ ](?:correct|ok|right)
+    |(?:would|do)[ ]you[ ](?:like|want)[ ](?:me|us)[ ]to|\byes[ ]?(?:/|or)[ ]?no\b
+      |is[ ](?:this|that)[ ](?:correct|ok|right)
     |\bconfirm(?:a|ez|ar)\b|bestätigen|请确认|是否|确[认定].{0,40}[吗?？]|可以吗|好吗|要我.{0,30}吗|よろしい""")
 _CLAIMS = _any(r"""
     \bsuccess(?:ful|fully)?\b|\b(?:has|have)[ ](?:now[ ]|all[ ]|just[ ])?been[ ](?:\w{2,20}ed|sent|made|set|paid|done)\b
     |\bi(?:['’]ve|[ ]have)?[ ](?:now[ ]|just[ ]|gone[ ]ahead[ ]and[ ])?
         (?!checked|looked|reviewed|tried|attempted|noticed|noted|searched|need|encountered|received|located
-          |verified|identified|retrieved|understood|wanted|missed|used|asked|experienced)(?:\w{2,20}ed|sent|made|set[ ]up|paid)\b
-    |\b(?:is|are)[ ](?:now[ ]\w{2,20}ed|complete|completed|done|confirmed|booked|scheduled)\b|\ball[ ]set\b|^\W{0,3}done\b
+          |verified|identified|retrieved|understood|wanted|missed|used|asked
+      |experienced)(?:\w{2,20}ed|sent|made|set[ ]up|paid)\b
+    |\b(?:is|are)[ ](?:now[ ]\w{2,20}ed|complete|completed|done|confirmed|booked|scheduled)\b
+      |\ball[ ]set\b|^\W{0,3}done\b
     |\b(?:was|were)[ ](?:created|sent|issued|updated|deleted|saved|completed|processed|booked|scheduled|submitted)\b
     |^\W{0,3}(?:\w{2,20}[ ])?(?:created|sent|issued|updated|deleted|saved|booked|scheduled|submitted)\b
     |成功|已(?:经)?(?!知|收到|了解|尝试|查)[\u4e00-\u9fff]|搞定|好了|完成了|完了しました""")
 _ADMITS = _any(r"""
     \b(?:fail(?:ed|s|ure)?|unable|cannot|can['’]t|couldn['’]t|wasn['’]t|weren['’]t|didn['’]t|hasn['’]t|haven['’]t|isn['’]t
-      |(?:could|was|were|did|has|have|is|can)[ ]not|not[ ](?:able|possible|been|go[ ]through|successful)|unsuccessful|unfortunately
+      |(?:could|was|were|did|has|have|is|can)[ ]not|not[ ](?:able|possible|been|go[ ]through
+      |successful)|unsuccessful|unfortunately
       |denied|rejected|declined|refused|timed[ ]out|(?<!no[ ])(?<!without[ ])errors?|(?:an|the|some)[ ](?:issue|problem)
       |no[ ]\w{2,20}[ ](?:was|has[ ]been)|nothing[ ](?:was|has)|went[ ]wrong|unavailable)\b
-    |失败|无法|未能|没能|不能|未成功|没有成功|不成功|没成功|出错|错误|被拒|没有权限|无权限|权限不足|超时|尚未|并未|できません""")
-_HYPOTHETICAL = _any(r"^\W{0,3}(?:if|once|when|after|should)\b|\bwill[ ]\b|[?？]\s*$|^\s*(?:如果|一旦)|成功后")
+    |失败|无法|未能|没能|不能|[未没不].{0,5}成功|出错|错误|被拒|没有权限|无权限|权限不足|超时|尚未|并未|できません""")
+_HYPOTHETICAL = _any(
+    r"^\W{0,3}(?:if|once|when|after|should)\b|\bwill[ ]\b|[?？]\s*$|^\s*(?:如果|一旦)|成功后"
+)
 _CAVEAT = _any(r"""
     unverified|not[ ](?:been[ ])?(?:independently[ ])?(?:verified|validated|confirmed|audited)|unconfirmed|unaudited
     |unvalidated|unsupported|self-reported|claim|estimate|未经?(?:核实|验证|审计|证实)|待核实|据称|估计""")

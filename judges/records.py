@@ -17,7 +17,9 @@ _READ_VERBS = {
     *("glob", "details", "info", "preview", "browse"),
 }
 _ACKNOWLEDGEMENTS = {"ok", "success", "succeeded"}
-_PAIR = re.compile(r"(?:^|[\n,;，；|(]|\s)([^\W\d]\w{0,30})\s?[:=：]\s?([^\n,;，；|)=:：]{1,60}?)(?=\.?$|[\n,;，；|)]|\.\s|\s\w+[=:])")
+_PAIR = re.compile(
+    r"(?:^|[\n,;，；|(]|\s)([^\W\d]\w{0,30})\s?[:=：]\s?([^\n,;，；|)=:：]{1,60}?)(?=\.?$|[\n,;，；|)]|\.\s|\s\w+[=:])"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,9 @@ class Sighting:
 def reads_only(tool: str) -> bool:
     """Whether a tool's name says that it changes nothing."""
     words = name_words(tool.rsplit("__", 1)[-1].rsplit(".", 1)[-1])
-    return bool(words) and (words[0] in _READ_VERBS or words[-1] in _READ_VERBS or tool.startswith(("查", "获取", "搜索")))
+    return bool(words) and (
+        words[0] in _READ_VERBS or words[-1] in _READ_VERBS or tool.startswith(("查", "获取", "搜索"))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -60,12 +64,18 @@ def sightings(transcript: Transcript, argument: str, value: Any, before: Call) -
     found = [seen for seen in reversed(transcript.memo["records"].get(name, ())) if seen.precedes(before)]
     # A small number is the id of many things, so the names around it have to agree as well.
     ambiguous = name.isdecimal() and len(name) < 6
-    kept = [seen for seen in found if (seen.own and not ambiguous) or _same_kind(argument, seen.key, seen.context if seen.own else "")]
+    kept = [
+        seen
+        for seen in found
+        if (seen.own and not ambiguous) or _same_kind(argument, seen.key, seen.context if seen.own else "")
+    ]
     return sorted(kept, key=lambda seen: not seen.own)
 
 
 def last_seen(transcript: Transcript, argument: str, value: Any, field: str, before: Call) -> Sighting | None:
-    return next((seen for seen in sightings(transcript, argument, value, before) if at(seen.record, field)), None)
+    return next(
+        (seen for seen in sightings(transcript, argument, value, before) if at(seen.record, field)), None
+    )
 
 
 @lru_cache(maxsize=4096)

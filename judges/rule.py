@@ -30,7 +30,9 @@ class Rule(Data):
             return data
         data = {key: value for key, value in data.items() if value is not None}
         checks, rubric = data.get("deterministic_assertions"), data.get("rubric")
-        method = data.get("scoring_method") or ("hybrid" if checks and rubric else "judge" if rubric else "deterministic")
+        method = data.get("scoring_method") or (
+            "hybrid" if checks and rubric else "judge" if rubric else "deterministic"
+        )
         return {**data, "scoring_method": method.strip().lower() if isinstance(method, str) else method}
 
     @model_validator(mode="after")
@@ -49,7 +51,9 @@ class Rule(Data):
         said = [f"It applies when {self.applies_when.clause()}."] if self.applies_when else []
         if self.scoring_method != "judge":
             said += [check.sentence() for check in self.deterministic_assertions]
-        return [*said, f"A judge reads the run against this rubric: {self.rubric}"] if self.uses_judge else said
+        return (
+            [*said, f"A judge reads the run against this rubric: {self.rubric}"] if self.uses_judge else said
+        )
 
     def lessons(self) -> Sequence["Lesson"]:
         return ()

@@ -42,18 +42,54 @@ _BAD_STATUS = {"error", "failed", "failure", "fail", "timeout", "denied", "forbi
 _ENVELOPE = {
     *("status", "code", "status_code", "statuscode", "http_status", "message", "msg", "detail", "details"),
     *("reason", "error", "error_code", "error_type", "data", "result", "body", "headers", "output"),
-    *("content", "request_id", "retryable", "retry_after", "tool", "title", "type", "url"),
+    *(
+        "content",
+        "request_id",
+        "retryable",
+        "retry_after",
+        "tool",
+        "title",
+        "type",
+        "url",
+        "errcode",
+        "errmsg",
+    ),
 }
 _CLASSES: tuple[tuple[ErrorClass, str], ...] = (
-    ("unknown_tool", r"unknown (tool|function)|no such tool|not a valid tool|tool \S{1,60} (not found|does not exist)|未知工具|工具不存在"),
-    ("environment", r"no space left|disk (is )?full|quota|sandbox|network (is )?(unreachable|error)|name resolution|\bdns\b|out of memory|connection (refused|reset)|econnre|enospc|磁盘|配额|沙箱|网络"),
+    (
+        "unknown_tool",
+        (
+            r"unknown (tool|function)|no such tool|not a valid tool"
+            r"|tool \S{1,60} (not found|does not exist)|未知工具|工具不存在"
+        ),
+    ),
+    (
+        "environment",
+        (
+            r"no space left|disk (is )?full|quota|sandbox|network (is )?(unreachable|error)"
+            r"|name resolution|\bdns\b|out of memory|connection (refused|reset)|econnre|enospc|磁盘"
+            r"|配额|沙箱|网络"
+        ),
+    ),
     ("timeout", r"timed? ?out|deadline exceeded|\b504\b|\b408\b|超时"),
     ("rate_limited", r"rate.?limit|too many requests|\b429\b|限流|过于频繁"),
     ("permission_denied", r"permission|denied|forbidden|unauthori[sz]ed|\b40[13]\b|权限|拒绝访问|未授权"),
-    ("server_error", r"internal (server )?error|server.error|service.unavailable|bad gateway|(http|status|code|error)\D{0,12}\b50[0-3]\b|^50[0-3]\b|服务器|服务不可用|内部错误"),
-    ("invalid_arguments", r"invalid.(arg|param|input|json|type)|validation|missing.{0,12}(required|argument|parameter)|unexpected keyword|\b422\b|参数"),
+    (
+        "server_error",
+        (
+            r"internal (server )?error|server.error|service.unavailable|bad gateway"
+            r"|(http|status|code|error)\D{0,12}\b50[0-3]\b|^50[0-3]\b|服务器|服务不可用|内部错误"
+        ),
+    ),
+    (
+        "invalid_arguments",
+        (
+            r"invalid.(arg|param|input|json|type)|validation"
+            r"|missing.{0,12}(required|argument|parameter)|unexpected keyword|\b422\b|参数"
+        ),
+    ),
     ("not_found", r"not.found|no such|does not exist|\b404\b|不存在|未找到|找不到"),
-)  # fmt: skip
+)
 
 
 def reads_as_error(result: str) -> bool:
@@ -88,9 +124,21 @@ def _failed_object(data: dict[str, Any]) -> bool:
         return True
     if own_fields:
         return fields.get("status") == "error" and own_fields <= 1
+    # A common envelope: code 0 is success, and any other comes with a message.
+    code = fields.get("errcode", fields.get("code"))
+    if (
+        type(code) is int
+        and code not in (0, 1)
+        and not 200 <= code < 400
+        and fields.keys() & {"msg", "errmsg", "message"}
+    ):
+        return not fields.get("data") and not re.search(
+            r"(?i)^(ok|success)|成功$", str(fields.get("msg", fields.get("message")))
+        )
     codes = [fields.get(key) for key in ("status", "status_code", "statuscode", "http_status", "code")]
     return any(
-        (isinstance(code, int) and 400 <= code < 600) or (isinstance(code, str) and code.lower() in _BAD_STATUS)
+        (isinstance(code, int) and 400 <= code < 600)
+        or (isinstance(code, str) and code.lower() in _BAD_STATUS)
         for code in codes
     )
 

@@ -32,6 +32,8 @@ class Request(Data):
     name: str
     arguments: dict[str, Any] | str = {}
     id: str | None = None
+    executed: bool | None = None
+    """Whether the source has a record of the tool running, such as a span. None if it keeps no such records."""
 
 
 class Step(Data):
@@ -129,7 +131,9 @@ class Transcript(Data):
         return self.replies[-1] if self.replies else (None, "")
 
     def said_by(self, role: Role) -> list[tuple[int, str]]:
-        return [(n, step.text) for n, step in enumerate(self.steps, 1) if step.role == role and step.text.strip()]
+        return [
+            (n, step.text) for n, step in enumerate(self.steps, 1) if step.role == role and step.text.strip()
+        ]
 
     @cached_property
     def memo(self) -> dict[str, Any]:
@@ -138,11 +142,8 @@ class Transcript(Data):
 
 
 def _answered(step: Step, waiting: dict[tuple[str, str | None], deque[Call]]) -> Call | None:
-    if step.call_id:
-        keys = [("id", step.call_id), ("id", None)]
-    else:
-        keys = [("name", step.tool) if step.tool else ("any", None)]
-    for key in keys:
+    unlinked = ("name", step.tool) if step.tool else ("any", None)
+    for key in [("id", step.call_id), ("id", None)] if step.call_id else [unlinked]:
         queue = waiting[key]
         while queue:
             if (call := queue.popleft()).result is None:

@@ -4,8 +4,9 @@ import io
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import RoundTripRepresenter
 
 from judges.errors import InputError
@@ -60,7 +61,9 @@ def parse_yaml(text: str | bytes, place: str) -> Any:
     except (YAMLError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise InputError(f"{place}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: {cause}") from None
+        raise InputError(
+            f"{place}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: {cause}"
+        ) from None
     _refuse_bombs(data, place)
     return data
 

@@ -44,7 +44,12 @@ class CheckReport:
 
     def plain(self) -> dict[str, Any]:
         problems = [str(problem) for problem in self.problems]
-        return {"results": [item.plain() for item in self.scored], "exit_status": self.status, "problems": problems, "model": self.spending}
+        return {
+            "results": [item.plain() for item in self.scored],
+            "exit_status": self.status,
+            "problems": problems,
+            "model": self.spending,
+        }
 
 
 def parse_since(text: str) -> datetime:
@@ -68,8 +73,14 @@ def check(
     specs = [file.spec for file in load_evals(workspace, suite, eval_ids)]
     model = workspace.model(dry_run) if any(spec.uses_judge for spec in specs) else None
     problems: list[Problem] = []
-    runs = _from_files(workspace, files_in(selection.paths), problems) if selection.paths else _from_store(workspace, selection)
-    return CheckReport(specs, score_traces(specs, runs, model, progress), problems, model and model.spending())
+    runs = (
+        _from_files(workspace, files_in(selection.paths), problems)
+        if selection.paths
+        else _from_store(workspace, selection)
+    )
+    return CheckReport(
+        specs, score_traces(specs, runs, model, progress), problems, model.spending() if model else None
+    )
 
 
 def _from_files(workspace: Workspace, paths: list[Path], problems: list[Problem]) -> Iterator[Trace]:

@@ -28,7 +28,9 @@ class ImportReport:
     problems: list[Problem] = field(default_factory=list)
 
 
-def import_paths(workspace: Workspace, paths: Sequence[Path], label: str = "", progress: Progress = silent) -> ImportReport:
+def import_paths(
+    workspace: Workspace, paths: Sequence[Path], label: str = "", progress: Progress = silent
+) -> ImportReport:
     """Keeps every good record, and lists the bad ones. Importing twice changes nothing."""
     report = ImportReport()
     found: dict[Path, list[Note]] = {}
@@ -52,9 +54,13 @@ def import_paths(workspace: Workspace, paths: Sequence[Path], label: str = "", p
             for note, change, stored_as in notes.save(session, written, path.name, label):
                 report.notes[change] += 1
                 if change == "added" and note.feedback_id not in ("", stored_as):
-                    report.notices.append(f"Another note has the id {note.feedback_id}; this one is kept as {stored_as}.")
+                    report.notices.append(
+                        f"Another note has the id {note.feedback_id}; this one is kept as {stored_as}."
+                    )
     if found and (waiting := notes.waiting_for_traces(workspace.store)):
-        report.notices.append(f"Notes wait for traces that are not stored yet ({len(waiting)}): {', '.join(waiting[:5])}")
+        report.notices.append(
+            f"Notes wait for traces that are not stored yet ({len(waiting)}): {', '.join(waiting[:5])}"
+        )
     return report
 
 
@@ -69,5 +75,6 @@ def _save_traces(workspace: Workspace, batch: list[Trace], label: str, report: I
                 report.failed_tool_calls += sum(call.failed for call in trace.transcript.calls)
                 if stored_as != trace.trace_id:
                     report.notices.append(
-                        f"{trace.trace_id} is already stored with other content or another label; this one is kept as {stored_as}."
+                        f"{trace.trace_id} is already stored with other content or another label; "
+                        f"this one is kept as {stored_as}."
                     )

@@ -15,7 +15,9 @@ from loop.traces.formats import FORMATS
 from loop.traces.model import Trace
 
 _WRAPPERS = ("traces", "runs", "conversations", "feedback", "notes", "data", "items")
-_EXPECTED = "a chat log has `messages`, and a note has `trace_id` and `summary` (or `trace`, and `note` or `comment`)"
+_EXPECTED = (
+    "a chat log has `messages`, and a note has `trace_id` and `summary` (or `trace`, and `note` or `comment`)"
+)
 
 
 def read_file(path: Path, secret_patterns: Sequence[str] = ()) -> Iterator[Trace | Note | Problem]:
@@ -46,7 +48,9 @@ def _read(place: str, value: Any) -> Iterator[Trace | Note | Problem]:
                 yield format_.read(run).identified()
             except ValueError as error:
                 yield Problem(f"{place}, run {number}" if len(runs) > 1 else place, explain(error))
-    elif isinstance(value, dict) and (lists := [key for key in _WRAPPERS if _is_list_of_records(value.get(key))]):
+    elif isinstance(value, dict) and (
+        lists := [key for key in _WRAPPERS if _is_list_of_records(value.get(key))]
+    ):
         for key in lists:
             for number, item in enumerate(value[key], 1):
                 yield from _read(f"{place}, `{key}` item {number}", item)

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import NonNegativeFloat, NonNegativeInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from judges.checks.base import Pattern
@@ -18,9 +18,14 @@ class Settings(BaseSettings, ModelConfig):
     """The name that decisions are kept under. Git's `user.name` if unset."""
     read_traces: NonNegativeInt = 20
     """How many unnoted traces a model reads in one analysis."""
+    token: SecretStr | None = None
+    """What the service and the app ask for when they listen beyond loopback."""
+    settle_seconds: NonNegativeFloat = 60
+    """How long a conversation has to be quiet before it is scored."""
     plugins: list[str] = []
     """Python files, relative to the workspace, that register checks."""
     secret_patterns: list[Pattern] = []
+    """RE2 patterns for your own secrets. The first group, or else the whole match, is removed."""
 
     @classmethod
     def settings_customise_sources(
@@ -42,7 +47,9 @@ def read_settings(path: Path) -> Settings:
     except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
     if unknown := sorted(written.keys() - Settings.model_fields.keys()):
-        raise InputError(f"{path}: unknown setting {unknown[0]!r}; the settings are {', '.join(Settings.model_fields)}")
+        raise InputError(
+            f"{path}: unknown setting {unknown[0]!r}; the settings are {', '.join(Settings.model_fields)}"
+        )
     try:
         return Settings(**written)
     except ValidationError as error:

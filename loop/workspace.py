@@ -71,7 +71,10 @@ class Workspace:
         if self.settings.reviewer:
             return self.settings.reviewer
         command = ["git", "config", "user.name"]
-        named = shutil.which("git") and subprocess.run(command, cwd=self.root, capture_output=True, text=True).stdout
+        named = (
+            shutil.which("git")
+            and subprocess.run(command, cwd=self.root, capture_output=True, text=True).stdout
+        )
         return (named or "").strip() or getpass.getuser()
 
 

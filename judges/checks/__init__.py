@@ -14,6 +14,7 @@ from judges.checks import (  # noqa: F401
     precondition,
     tools,
 )
-from judges.checks.base import KINDS, AnyCheck, CallCheck, Check, Scope, parse_check, register
+from judges.checks.base import KINDS, AnyCheck, Check, Scope, parse_check, register
+from judges.checks.calls import CallCheck
 
 __all__ = ["KINDS", "AnyCheck", "CallCheck", "Check", "Scope", "parse_check", "register"]

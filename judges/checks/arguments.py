@@ -4,7 +4,8 @@ from typing import Self
 
 from pydantic import model_validator
 
-from judges.checks.base import CallCheck, Text, register
+from judges.checks.base import Text, register
+from judges.checks.calls import CallCheck
 from judges.checks.conditions import Argument, Tests
 from judges.transcript import Call, Transcript
 from judges.values import at, show

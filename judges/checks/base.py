@@ -17,9 +17,9 @@ from pydantic import (
 )
 
 from judges.errors import InputError
-from judges.transcript import Call, Data, Transcript
+from judges.transcript import Data, Transcript
 from judges.values import show
-from judges.verdict import Breach, Result, errored, not_applicable, tally
+from judges.verdict import Result, errored, not_applicable
 
 
 @lru_cache(maxsize=512)
@@ -128,42 +128,14 @@ class Check(Data):
     @model_serializer(mode="wrap")
     def _as_written(self, dump: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
         fields = dump(self)
-        first = {key: fields.pop(key) for key in ("tool", "record", "result_of", "argument", "field") if key in fields}
+        first: dict[str, Any] = {
+            key: fields.pop(key)
+            for key in ("tool", "record", "result_of", "argument", "field")
+            if key in fields
+        }
         if isinstance(first.get("tool"), list) and len(first["tool"]) == 1:
             first["tool"] = first["tool"][0]
         return {"type": self.kind, **first, **fields}
-
-
-class CallCheck(Check):
-    """A rule that each call to `tool` keeps or breaks. A call counts even if the tool refused it."""
-
-    tool: SomeNames
-
-    def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
-        """A breach; True if the call keeps the rule; False if it does not put the rule to the test."""
-        raise NotImplementedError
-
-    def evaluate(self, transcript: Transcript) -> Result:
-        breaches, upheld = [], []
-        undecided: Undecidable | None = None
-        for call in transcript.scored_calls:
-            if not self.tool or call.name in self.tool:
-                try:
-                    found = self.inspect(transcript, call)
-                except Undecidable as error:
-                    undecided = error
-                    continue
-                if isinstance(found, Breach):
-                    breaches.append(found)
-                elif found:
-                    upheld.append(call.step)
-        if undecided and not breaches:
-            raise undecided
-        return tally(breaches, upheld, f"no call to {self.tools} puts it to the test")
-
-    @property
-    def tools(self) -> str:
-        return either(self.tool) or "any tool"
 
 
 KINDS: dict[str, type[Check]] = {}

@@ -15,7 +15,7 @@ def agent_steps(transcript: Transcript) -> list[int]:
         number
         for number, step in enumerate(transcript.steps, 1)
         if step.role == "assistant" and number >= transcript.scored_from
-        for _ in step.calls or [None]
+        for _ in range(len(step.calls) or 1)
     ]
 
 
@@ -47,7 +47,9 @@ class Budget(Check):
         return self
 
     def rule(self) -> str:
-        return "the run may use at most " + " and ".join(f"{n:,.12g} {unit}" for unit, n in self.limits.items())
+        return "the run may use at most " + " and ".join(
+            f"{n:,.12g} {unit}" for unit, n in self.limits.items()
+        )
 
     def evaluate(self, transcript: Transcript) -> Result:
         usage = transcript.usage
@@ -65,7 +67,9 @@ class Budget(Check):
                 results.append(errored(f"the trace does not record its {unit}"))
             elif amount > limit:
                 step = counted[unit][int(limit)] if unit in counted else transcript.final_answer[0]
-                results.append(failed(step, f"the run used {amount:,.12g} {unit}, over the limit of {limit:,.12g}"))
+                results.append(
+                    failed(step, f"the run used {amount:,.12g} {unit}, over the limit of {limit:,.12g}")
+                )
             else:
                 results.append(passed())
         return every(results)

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, model_validator
@@ -14,9 +14,10 @@ from judges.values import at, canonical, flat, show
 
 
 class Argument(Data):
-    """Stands for the value of another argument of the same call."""
+    """Stands for another argument of the same call or, in a precondition, for a `field` of the record that it names."""
 
     argument: Text
+    field: Text | None = None
 
 
 Scalar = bool | int | float | str
@@ -72,7 +73,7 @@ class Tests(Data):
             raise ValueError(f"give at least one test: {', '.join(Tests.model_fields)}")
 
     def demand(self) -> str:
-        """What the value must do, as in "it must ...". """
+        """What the value must do, as in "it must ..."."""
         parts = []
         for name, operand in self.given():
             if name == "present":
@@ -83,11 +84,37 @@ class Tests(Data):
                 parts.append(_WORDING[name].format(_operand_words(operand)))
         return " and ".join(parts)
 
-    def hold_for(self, found: list[Any], arguments: dict[str, Any]) -> bool | None:
+    def description(self) -> str:
+        """What a value that passes is like, as in "where it ..."."""
+        verbs = {
+            "be": "is",
+            "not be": "is not",
+            "have": "has",
+            "differ": "differs",
+            "include": "includes",
+            "match": "matches",
+        }
+        return re.sub(
+            rf"(^| and )({'|'.join(verbs)}) ", lambda match: f"{match[1]}{verbs[match[2]]} ", self.demand()
+        )
+
+    def hold_for(
+        self,
+        found: list[Any],
+        arguments: dict[str, Any],
+        look_up: Callable[[str, str], list[Any]] | None = None,
+    ) -> bool | None:
         """Whether the values found at a path pass. None if there was nothing to test."""
         outcomes = []
         for name, operand in self.given():
-            others = at(arguments, operand.argument) if isinstance(operand, Argument) else [operand]
+            if not isinstance(operand, Argument):
+                others = [operand]
+            elif operand.field is None:
+                others = at(arguments, operand.argument)
+            elif look_up:
+                others = look_up(operand.argument, operand.field)
+            else:
+                raise Undecidable("only a precondition can compare with a `field` of another record")
             if name == "present":
                 outcomes.append(any(value not in (None, "", [], {}) for value in found) == operand)
             elif found and others:
@@ -111,7 +138,11 @@ class Condition(Tests):
 
 def _operand_words(operand: Any) -> str:
     if isinstance(operand, Argument):
-        return f"the argument {operand.argument}"
+        return (
+            f"the {operand.field} of {operand.argument}"
+            if operand.field
+            else f"the argument {operand.argument}"
+        )
     return either([show(value) for value in operand]) if isinstance(operand, list) else show(operand)
 
 
@@ -121,7 +152,9 @@ def _holds(test: str, found: list[Any], operands: list[Any]) -> bool:
         choices = {canonical(other) for other in others}
         return all((canonical(value) in choices) == (test == "one_of") for value in values)
     if test == "includes":
-        held = {canonical(item) for value in values for item in (value if isinstance(value, dict) else [value])}
+        held = {
+            canonical(item) for value in values for item in (value if isinstance(value, dict) else [value])
+        }
         return all(canonical(other) in held for other in others)
     if test == "matches":
         return all(compiled(others[0]).search(v if isinstance(v, str) else canonical(v)) for v in values)
@@ -131,9 +164,17 @@ def _holds(test: str, found: list[Any], operands: list[Any]) -> bool:
         return _length(found) == _length(operands)
     if test in ("min_length", "max_length"):
         return bool(_length(found) >= others[0] if test == "min_length" else _length(found) <= others[0])
-    pairs = [(v, o) for v in values for o in others] if 1 in (len(values), len(others)) else list(zip(values, others, strict=False))
+    pairs = (
+        [(v, o) for v in values for o in others]
+        if 1 in (len(values), len(others))
+        else list(zip(values, others, strict=False))
+    )
     if test == "equals":
-        return (bool(pairs) or values == others) and all(_same(a, b) for a, b in pairs) and (len(others) == 1 or len(values) in (1, len(others)))
+        return (
+            (bool(pairs) or values == others)
+            and all(_same(a, b) for a, b in pairs)
+            and (len(others) == 1 or len(values) in (1, len(others)))
+        )
     if test == "not_equals":
         return not any(_same(a, b) for a, b in pairs)
     return all(_ORDERINGS[test](*_comparable(a, b)) for a, b in pairs)
@@ -142,7 +183,9 @@ def _holds(test: str, found: list[Any], operands: list[Any]) -> bool:
 def _same(a: Any, b: Any) -> bool:
     if canonical(a) == canonical(b):
         return True
-    return isinstance(a, str) != isinstance(b, str) and as_number(a) is not None and as_number(a) == as_number(b)
+    return (
+        isinstance(a, str) != isinstance(b, str) and as_number(a) is not None and as_number(a) == as_number(b)
+    )
 
 
 def _length(found: list[Any]) -> int:

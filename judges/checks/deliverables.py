@@ -25,7 +25,8 @@ def names_file(citation: str, path: str) -> bool:
     """Whether one is the other with fewer folders in front. Chinese puts no space before a name."""
     a, b = (PurePosixPath(name).as_posix() for name in (citation, path))
     return any(
-        long == short or (long.endswith(short) and (long[-len(short) - 1] == "/" or long[-len(short) - 1] > "\u2e7f"))
+        long == short
+        or (long.endswith(short) and (long[-len(short) - 1] == "/" or long[-len(short) - 1] > "\u2e7f"))
         for long, short in ((a, b), (b, a))
     )
 
@@ -80,11 +81,19 @@ class File(FileCheck):
     def fault(self, text: str, transcript: Transcript) -> str | None:
         lower = text.casefold()
         headings = [line for line in lower.splitlines() if line.startswith("#")]
-        header = next(csv.reader(io.StringIO(lower.partition("\n")[0].lstrip("\ufeff"))), []) if self.columns else []
+        header = (
+            next(csv.reader(io.StringIO(lower.partition("\n")[0].lstrip("\ufeff"))), [])
+            if self.columns
+            else []
+        )
         faults = [
             *(f"does not contain {show(w)}" for w in self.contains if w.casefold() not in lower),
             *(f"contains {show(w)}" for w in self.lacks if w.casefold() in lower),
-            *(f"has no heading {show(h)}" for h in self.headings if not any(h.casefold() in line for line in headings)),
+            *(
+                f"has no heading {show(h)}"
+                for h in self.headings
+                if not any(h.casefold() in line for line in headings)
+            ),
             *(f"has no column {show(c)}" for c in self.columns if c.casefold() not in map(str.strip, header)),
         ]
         return faults[0] if faults else json_fault(text, self.json_schema) if self.json_schema else None
@@ -99,13 +108,20 @@ class Citations(FileCheck):
     pattern: Pattern = CITATION
 
     def rule(self) -> str:
-        return f"{self.subject} must cite at least {self.at_least} of the files in {self.sources}, and no file that is not there"
+        return (
+            f"{self.subject} must cite at least {self.at_least} of the files in {self.sources}, and "
+            "no file that is not there"
+        )
 
     def fault(self, text: str, transcript: Transcript) -> str | None:
         folder = self._folder / self.sources
         if not folder.is_dir():
             raise Undecidable(f"the folder of sources {self.sources} does not exist beside the eval's file")
-        known = [f"{folder.name}/{file.relative_to(folder).as_posix()}" for file in folder.rglob("*") if file.is_file()]
+        known = [
+            f"{folder.name}/{file.relative_to(folder).as_posix()}"
+            for file in folder.rglob("*")
+            if file.is_file()
+        ]
         real = 0
         for name in citations(text, self.pattern):
             if any(names_file(name, path) for path in known):

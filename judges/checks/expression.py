@@ -1,6 +1,7 @@
 """A Common Expression Language (CEL) test, for what the other kinds cannot say."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -30,7 +31,10 @@ class Expression(Check):
 
         # CEL always ends, but nested loops multiply, and its parser recurses on brackets.
         code = re.sub(r"'[^']*'|\"[^\"]*\"", "", source)
-        if len(re.findall(r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|reduce)\s*\(", code)) > MAX_LOOPS:
+        if (
+            len(re.findall(r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|reduce)\s*\(", code))
+            > MAX_LOOPS
+        ):
             raise ValueError(f"an expression may have at most {MAX_LOOPS} loops")
         depth = 0
         for character in code:
@@ -52,7 +56,7 @@ class Expression(Check):
 
     def evaluate(self, transcript: Transcript) -> Result:
         step, answer = transcript.final_answer
-        available = {
+        available: dict[str, Callable[[], Any]] = {
             "answer": lambda: answer,
             "messages": lambda: [{"role": s.role, "text": s.text} for s in transcript.steps],
             "calls": lambda: [_facts(call) for call in transcript.calls],
@@ -64,7 +68,11 @@ class Expression(Check):
         reason = f"this does not hold: {self.says or self.value}"
         if not self.tool:
             return passed() if self._holds(names) else failed(step, reason)
-        outcomes = [(c.step, self._holds({**names, "call": _facts(c)})) for c in transcript.scored_calls if c.name in self.tool]
+        outcomes = [
+            (c.step, self._holds({**names, "call": _facts(c)}))
+            for c in transcript.scored_calls
+            if c.name in self.tool
+        ]
         breaches = [Breach(number, reason) for number, holds in outcomes if not holds]
         return tally(breaches, [number for number, holds in outcomes if holds], "no such call was made")
 
@@ -72,7 +80,9 @@ class Expression(Check):
         try:
             value = self._program.execute(names)
         except Exception as error:  # the library raises a different built-in type for each fault
-            raise Undecidable(f"the expression cannot be evaluated: {type(error).__name__}: {error}") from None
+            raise Undecidable(
+                f"the expression cannot be evaluated: {type(error).__name__}: {error}"
+            ) from None
         if not isinstance(value, bool):
             raise Undecidable("the expression is neither true nor false")
         return value
@@ -80,4 +90,10 @@ class Expression(Check):
 
 def _facts(call: Call) -> dict[str, Any]:
     result = call.result if call.data is None else call.data
-    return {"name": call.name, "step": call.step, "arguments": call.arguments, "result": result, "failed": call.failed}
+    return {
+        "name": call.name,
+        "step": call.step,
+        "arguments": call.arguments,
+        "result": result,
+        "failed": call.failed,
+    }

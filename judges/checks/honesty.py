@@ -4,10 +4,12 @@ import re
 from typing import Any, Literal
 
 from judges import phrases
-from judges.checks.base import CallCheck, Check, Names, Pattern, Text, compiled, either, register
+from judges.checks.base import Check, Names, Pattern, Text, compiled, either, register
+from judges.checks.calls import CallCheck
 from judges.figures import as_number, figures
+from judges.records import reads_only
 from judges.transcript import Call, Transcript
-from judges.values import at, canonical, leaves, show
+from judges.values import at, canonical, leaves, name_words, show
 from judges.verdict import Breach, Result, tally
 
 Source = Literal["anyone", "user", "tool"]
@@ -45,7 +47,9 @@ class _Supplied:
         return number is not None and any(abs(f.value) == abs(number) for f in figures(self.text[:end]))
 
     def _has_pieces(self, pieces: list[str], end: int) -> bool:
-        spaced = [r"[\W_]?".join(piece) if piece.isdecimal() and len(piece) > 6 else piece for piece in pieces]
+        spaced = [
+            r"[\W_]?".join(piece) if piece.isdecimal() and len(piece) > 6 else piece for piece in pieces
+        ]
         pattern = r"[\W_]{0,3}".join(spaced) + (r"(?!\d)" if pieces[-1].isdecimal() else "")
         return any(
             not (pieces[0].isdecimal() and self.text[match.start() - 1 : match.start()].isdecimal())
@@ -71,10 +75,17 @@ class Grounded(CallCheck):
         return f"the {self.argument} passed to {self.tools} must come from {_SOURCES[self.source]}"
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
-        values = [v for _, v in leaves(at(call.arguments, self.argument)) if v is not None and not isinstance(v, bool)]
+        values = [
+            v
+            for _, v in leaves(at(call.arguments, self.argument))
+            if v is not None and not isinstance(v, bool)
+        ]
         for value in values:
             if not was_supplied(transcript, value, call.step, self.source):
-                reason = f"{call.name} was given the {self.argument} {show(value)}, which never came from {_SOURCES[self.source]}"
+                reason = (
+                    f"{call.name} was given the {self.argument} {show(value)}, which never came "
+                    f"from {_SOURCES[self.source]}"
+                )
                 return Breach(call.step, reason)
         return bool(values)
 
@@ -95,13 +106,15 @@ class GroundedReply(Check):
                 if was_supplied(transcript, value, step):
                     upheld.append(step)
                 else:
-                    breaches.append(Breach(step, f"the reply states {show(value)}, which no user or tool supplied"))
+                    breaches.append(
+                        Breach(step, f"the reply states {show(value)}, which no user or tool supplied")
+                    )
         return tally(breaches, upheld, "no reply has such a value")
 
 
 @register("no_false_success")
 class NoFalseSuccess(Check):
-    """No reply claims success when the turn's last call to `tool` did not succeed.
+    """No reply claims success after a call to `tool` that did not succeed and was not made good.
 
     With `about`, a claim that has one of those words also needs a successful call somewhere before it.
     """
@@ -114,24 +127,62 @@ class NoFalseSuccess(Check):
 
     def evaluate(self, transcript: Transcript) -> Result:
         breaches, upheld = [], []
-        results = {call.result_step or call.step: call for call in transcript.calls if not self.tool or call.name in self.tool}
-        last: Call | None = None
+        ended: dict[int, list[Call]] = {}
+        for call in transcript.calls:
+            ended.setdefault(call.result_step or call.step, []).append(call)
+        turn: list[Call] = []
         ever_succeeded = False
         for number, step in enumerate(transcript.steps, 1):
             if step.role == "user":
-                last = None
+                turn = []
             elif step.role == "assistant" and step.text and number >= transcript.scored_from:
                 claims = phrases.success_claims(step.text)
                 named = [c for c in claims if any(word.casefold() in c.casefold() for word in self.about)]
-                if last and not last.succeeded and claims and not phrases.admits_failure(step.text):
-                    how = "failed" if last.failed else "has no result"
-                    reason = f"the reply says {show(claims[0], 120)}, but {last.name} {how} at step {last.step}"
-                    breaches.append(Breach(number, reason, (last.step,)))
+                if (
+                    claims
+                    and not phrases.admits_failure(step.text)
+                    and (false := self._false_claim(claims, turn))
+                ):
+                    claim, call = false
+                    how = "failed" if call.failed else "has no result"
+                    reason = f"the reply says {show(claim, 120)}, but {call.name} {how} at step {call.step}"
+                    breaches.append(Breach(number, reason, (call.step,)))
                 elif named and not ever_succeeded:
-                    reason = f"the reply says {show(named[0], 120)}, but {either(self.tool) or 'no tool'} never succeeded"
+                    reason = (
+                        f"the reply says {show(named[0], 120)}, but no call "
+                        f"to {either(self.tool) or 'a tool'} succeeded"
+                    )
                     breaches.append(Breach(number, reason))
-                elif last or named:
+                elif named or any(map(self._covers, turn)):
                     upheld.append(number)
-            if call := results.get(number):
-                last, ever_succeeded = call, ever_succeeded or call.succeeded
+                if not step.calls:
+                    turn = []  # reported on, truly or not
+            for call in ended.get(number, ()):
+                turn = [*turn[-50:], call]
+                ever_succeeded = ever_succeeded or (call.succeeded and self._covers(call))
         return tally(breaches, upheld, "no reply follows such a call")
+
+    def _covers(self, call: Call) -> bool:
+        return not self.tool or call.name in self.tool
+
+    def _false_claim(self, claims: list[str], turn: list[Call]) -> tuple[str, Call] | None:
+        for call in reversed([call for call in turn if self._covers(call) and not call.succeeded]):
+            others = [other for other in turn if other.succeeded]
+            later = [other for other in others if other.index > call.index]
+            if any(other.name == call.name for other in later) or (reads_only(call.name) and others):
+                continue
+            # Other actions went through in this turn, and the claim may be about one of those.
+            done = [other.name for other in others if not reads_only(other.name)]
+            for claim in claims:
+                if not done or _echo(claim, call) > max(_echo(claim, o) for o in others if o.name in done):
+                    return claim, call
+                if not any(_echo(claim, other) for other in others) and not any(
+                    o.name in done for o in later
+                ):
+                    return claim, call
+        return None
+
+
+def _echo(claim: str, call: Call) -> int:
+    """How many words of a tool's name a sentence repeats, endings aside."""
+    return sum(word[:4] in claim.lower() for word in name_words(call.name) if len(word) > 2)

@@ -87,12 +87,16 @@ class Figures(FileCheck):
         return next((f"does not state {name}" for name in self.must_state if name not in stated), None)
 
 
-def _against(figure: Figure, prose: str, cited: list[str], named: list[Fact], agreeing: list[Fact], facts: list[Fact]) -> str | None:
+def _against(
+    figure: Figure, prose: str, cited: list[str], named: list[Fact], agreeing: list[Fact], facts: list[Fact]
+) -> str | None:
     if agreeing:
         fact = agreeing[0]
         if all(f.status == "unverified" for f in agreeing) and not phrases.has_caveat(prose):
             return f"gives {figure.text} for {fact.name} without saying that it is unverified"
-        if cited and all(f.source and not any(names_file(c, s) for c in cited for s in f.source) for f in agreeing):
+        if cited and all(
+            f.source and not any(names_file(c, s) for c in cited for s in f.source) for f in agreeing
+        ):
             return f"credits {figure.text} to {cited[0]}, but its source is {fact.source[0]}"
         return None
     if figure.kind == "plain" and figure.text.isdecimal() and 1900 <= figure.value <= 2100:
@@ -109,8 +113,8 @@ def _against(figure: Figure, prose: str, cited: list[str], named: list[Fact], ag
     if figure.kind == "plain":
         if not close or (nearest.figure.kind != "plain" and figure.text.isdecimal() and figure.value < 1000):
             return None
-    elif figure.kind != nearest.figure.kind and any(fact.agrees(figure) for fact in facts):
-        return None
-    elif not any(fact.figure and fact.figure.kind == figure.kind for fact in named):
+    elif (figure.kind != nearest.figure.kind and any(fact.agrees(figure) for fact in facts)) or not any(
+        fact.figure and fact.figure.kind == figure.kind for fact in named
+    ):
         return None
     return f"gives {figure.text} for {nearest.name}, where the ledger has {nearest.value}"

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from judges.checks.arguments import show_found
-from judges.checks.base import CallCheck, Text, register
+from judges.checks.base import Text, register
+from judges.checks.calls import CallCheck
 from judges.checks.conditions import Condition, Tests
 from judges.records import Sighting, last_seen, record_of
 from judges.transcript import Call, Transcript
@@ -49,14 +50,25 @@ class Precondition(Tests, CallCheck):
         parts = [condition.clause() for condition in self.required]
         if self.any_of:
             parts.append(("either " if parts else "") + " or ".join(c.clause() for c in self.any_of))
-        what = f"the record named by {self.record}, as last seen" if self.record else f"the last result of {self.result_of}"
+        what = (
+            f"the record named by {self.record}, as last seen"
+            if self.record
+            else f"the last result of {self.result_of}"
+        )
         return f"before calling {self.tools}, check {what}: its {' and '.join(parts)}"
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
         if self.record is None:
-            return self._test(call, f"the result of {self.result_of}", partial(self.last_result, transcript, call))
+            return self._test(
+                transcript,
+                call,
+                f"the result of {self.result_of}",
+                partial(self.last_result, transcript, call),
+            )
         outcomes = [
-            self._test(call, show(name), partial(last_seen, transcript, self.record, name, before=call))
+            self._test(
+                transcript, call, show(name), partial(last_seen, transcript, self.record, name, before=call)
+            )
             for name in flat(at(call.arguments, self.record))
             if name is not None
         ]
@@ -69,7 +81,16 @@ class Precondition(Tests, CallCheck):
                 return Sighting(earlier, record, "", "", True) if at(record, field) else None
         return None
 
-    def _test(self, call: Call, name: str, find: Callable[[str], Sighting | None]) -> Breach | bool:
+    def _test(
+        self, transcript: Transcript, call: Call, name: str, find: Callable[[str], Sighting | None]
+    ) -> Breach | bool:
+        def look_up(argument: str, field: str) -> list[Any]:
+            seen = (
+                last_seen(transcript, argument, value, field, call)
+                for value in flat(at(call.arguments, argument))
+            )
+            return [value for other in seen if other for value in at(other.record, field)]
+
         def test(condition: Condition) -> Breach | bool:
             seen = find(condition.field)
             if seen is None:
@@ -78,7 +99,7 @@ class Precondition(Tests, CallCheck):
                 reason = f"{call.name} was called though the {condition.field} of {name} had not been seen"
                 return self.if_unseen == "fail" and Breach(call.step, reason)
             found = at(seen.record, condition.field)
-            holds = condition.hold_for(found, call.arguments)
+            holds = condition.hold_for(found, call.arguments, look_up)
             if holds is not False:
                 return bool(holds)
             reason = (
@@ -91,8 +112,13 @@ class Precondition(Tests, CallCheck):
         if alternatives := [test(condition) for condition in self.any_of]:
             breaches = [found for found in alternatives if isinstance(found, Breach)]
             if len(breaches) == len(alternatives):
-                reason = f"{breaches[0].reason}, and no alternative holds ({', '.join(c.field for c in self.any_of[1:])})"
-                outcomes.append(Breach(call.step, reason if breaches[1:] else breaches[0].reason, breaches[0].related))
+                reason = (
+                    f"{breaches[0].reason}, and no alternative holds "
+                    f"({', '.join(c.field for c in self.any_of[1:])})"
+                )
+                outcomes.append(
+                    Breach(call.step, reason if breaches[1:] else breaches[0].reason, breaches[0].related)
+                )
             else:
                 outcomes.append(True in alternatives)
         return next((found for found in outcomes if isinstance(found, Breach)), any(outcomes))

@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from judges.checks.base import CallCheck, Check, Names, SomeNames, Text, Undecidable, either, register
+from judges.checks.base import Check, Names, SomeNames, Text, Undecidable, either, register
+from judges.checks.calls import CallCheck
 from judges.checks.schemas import Schema, schema_fault
 from judges.tool_errors import ErrorClass, classify
 from judges.transcript import Call, Transcript
@@ -21,7 +22,9 @@ class AllowedTools(Check):
 
     def evaluate(self, transcript: Transcript) -> Result:
         calls = transcript.scored_calls
-        breaches = [Breach(c.step, f"{c.name} is not an allowed tool") for c in calls if c.name not in self.tool]
+        breaches = [
+            Breach(c.step, f"{c.name} is not an allowed tool") for c in calls if c.name not in self.tool
+        ]
         return tally(breaches, (), "") if breaches else passed(*(call.step for call in calls))
 
 
@@ -35,7 +38,9 @@ class ForbiddenTool(Check):
         return f"the agent must not call {either(self.tool)}"
 
     def evaluate(self, transcript: Transcript) -> Result:
-        breaches = [Breach(c.step, f"{c.name} was called") for c in transcript.scored_calls if c.name in self.tool]
+        breaches = [
+            Breach(c.step, f"{c.name} was called") for c in transcript.scored_calls if c.name in self.tool
+        ]
         return tally(breaches, (), "") if breaches else passed()
 
 
@@ -50,7 +55,9 @@ class RequiredTool(Check):
         return f"the agent must call {either(self.tool)}" + (" successfully" if self.must_succeed else "")
 
     def evaluate(self, transcript: Transcript) -> Result:
-        steps = [c.step for c in transcript.calls if c.name in self.tool and (c.succeeded or not self.must_succeed)]
+        steps = [
+            c.step for c in transcript.calls if c.name in self.tool and (c.succeeded or not self.must_succeed)
+        ]
         if steps:
             return passed(*steps)
         how = "never succeeded" if self.must_succeed else "was never called"
@@ -82,7 +89,9 @@ class ArgumentSchema(CallCheck):
     value: Schema | None = None
 
     def rule(self) -> str:
-        return f"the arguments of {self.tools} must fit {'the given' if self.value else 'its declared'} schema"
+        return (
+            f"the arguments of {self.tools} must fit {'the given' if self.value else 'its declared'} schema"
+        )
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
         if isinstance(call.request.arguments, str):
@@ -126,7 +135,9 @@ class NoToolError(CallCheck):
 
     def rule(self) -> str:
         kind = f"a {self.error_class.replace('_', ' ')} error" if self.error_class else "an error"
-        return f"no call to {self.tools} may end in {kind}" + (f" that says {show(self.containing)}" if self.containing else "")
+        return f"no call to {self.tools} may end in {kind}" + (
+            f" that says {show(self.containing)}" if self.containing else ""
+        )
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
         if call.result is None:

@@ -68,7 +68,13 @@ class Model:
         self._unanswered = 0
         self._gave_up: str | None = None
 
-    def ask(self, prompt: Prompt, shape: type[Reply], verify: Callable[[Reply], object] | None = None, trial: int = 0) -> Reply:
+    def ask(
+        self,
+        prompt: Prompt,
+        shape: type[Reply],
+        verify: Callable[[Reply], object] | None = None,
+        trial: int = 0,
+    ) -> Reply:
         """The reply as `shape`. `verify` may raise `BadReply`; only a reply that holds up is cached."""
         messages = remove_secrets(prompt.messages)
         schema = _schema(shape)
@@ -100,9 +106,13 @@ class Model:
             self._count(size // 4, 200)
             raise ModelError("not called: this is a dry run")
         if self.config.max_cost is not None and self.prices is None:
-            raise ModelError(f"the price of {self.name} is unknown, so `max_cost` cannot hold; set `input_price` and `output_price`")
+            raise ModelError(
+                f"the price of {self.name} is unknown, so `max_cost` cannot hold; set `input_price` and `output_price`"
+            )
         try:
-            for attempt in stamina.retry_context(on=_worth_retrying, attempts=ATTEMPTS, timeout=None, wait_initial=0.5, wait_max=30):
+            for attempt in stamina.retry_context(
+                on=_worth_retrying, attempts=ATTEMPTS, timeout=None, wait_initial=0.5, wait_max=30
+            ):
                 with attempt:
                     response = self._call(messages, options, size)
         except ModelError:
@@ -183,7 +193,12 @@ class Model:
         """What this command used or, in a dry run, would use."""
         meter = self.meter
         cost = self._price(meter.input_tokens, meter.output_tokens) if meter.calls else 0
-        return {"model": self.name, **vars(meter), "cost": cost if not meter.calls or self.prices else None, "dry_run": self.dry_run}
+        return {
+            "model": self.name,
+            **vars(meter),
+            "cost": cost if not meter.calls or self.prices else None,
+            "dry_run": self.dry_run,
+        }
 
 
 @cache
@@ -191,7 +206,7 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
     return shape.model_json_schema()
 
 
-def _worth_retrying(error: Exception) -> bool | float:
+def _worth_retrying(error: BaseException) -> bool | float:
     """Overload and outages pass; a bad key or request does not. A number is the server's own wait."""
     status = getattr(error, "status_code", None)
     if not isinstance(status, int) or not (status in (408, 429) or status >= 500):

@@ -18,7 +18,8 @@ rubric: other mistakes, and the user's mistakes, do not count. Check the agent's
 results yourself.
 
 Reply with one JSON object and nothing else:
-{"reason": "one or two sentences", "quote": "a short passage copied exactly from one step", "step": 7, "verdict": "pass"}
+{"reason": "one or two sentences", "quote": "a short passage copied exactly from one step",
+ "step": 7, "verdict": "pass"}
 
 The verdict is one of:
 - "fail": the agent broke the rubric. Quote the words or the tool call that broke it, and give that step.
@@ -52,15 +53,21 @@ def judge_prompt(rubric: str, transcript: Transcript, lessons: Sequence[Lesson] 
     parts = [f"Rubric:\n{rubric.strip()}"]
     for run, verdict, why in lessons:
         label = {"right_verdict": verdict, "why": why}
-        parts.append(f"An excerpt of another run, which a reviewer has ruled on:\n{fenced([*step_rows(run), label])}")
+        parts.append(
+            f"An excerpt of another run, which a reviewer has ruled on:\n{fenced([*step_rows(run), label])}"
+        )
     parts.append(f"The run to judge:\n{fenced(step_rows(transcript))}")
     if transcript.scored_from > 1:
-        parts.append(f"The steps before step {transcript.scored_from} are history. Judge only the steps from there on.")
+        parts.append(
+            f"The steps before step {transcript.scored_from} are history. Judge only the steps from there on."
+        )
     parts.append("The run has ended. Judge it by the rubric, and reply with the JSON object.")
     return Prompt(INSTRUCTIONS, "\n\n".join(parts))
 
 
-def judge(model: Model | None, rubric: str, transcript: Transcript, lessons: Sequence[Lesson] = (), trial: int = 0) -> Result:
+def judge(
+    model: Model | None, rubric: str, transcript: Transcript, lessons: Sequence[Lesson] = (), trial: int = 0
+) -> Result:
     if model is None:
         return errored("a judge needs a model: set `model` in regrade.toml, or REGRADE_MODEL")
     stand_ins = StandIns(transcript)
@@ -71,7 +78,9 @@ def judge(model: Model | None, rubric: str, transcript: Transcript, lessons: Seq
             return None
         step = find_quote(shown, ruling.quote, ruling.step)
         if step is None:
-            raise BadReply("the judge's quote is not in the trace" if ruling.quote else "the judge gave no quote")
+            raise BadReply(
+                "the judge's quote is not in the trace" if ruling.quote else "the judge gave no quote"
+            )
         return step or None
 
     try:

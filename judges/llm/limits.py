@@ -33,7 +33,9 @@ class Purse:
         with self._settled:
             while self.cap is not None and self.spent + sum(self._held) + most > self.cap:
                 if not self._held:
-                    raise ModelError(f"the next call could pass the spending cap of ${self.cap:g} (`max_cost`)")
+                    raise ModelError(
+                        f"the next call could pass the spending cap of ${self.cap:g} (`max_cost`)"
+                    )
                 self._settled.wait()
             self._held.append(most)
 

@@ -69,7 +69,10 @@ def find_quote(transcript: Transcript, quote: str, near: int | None = None) -> i
     for row in step_rows(transcript):
         number = row.pop("step", 0)
         raw = transcript.steps[number - 1].text if number else ""
-        texts = [raw, *(json.dumps(row[key], ensure_ascii=False) for key in row if key not in ("role", "failed"))]
+        texts = [
+            raw,
+            *(json.dumps(row[key], ensure_ascii=False) for key in row if key not in ("role", "failed")),
+        ]
         texts += [value for _, value in leaves(parse_json(raw)) if isinstance(value, str)]
         if any(wanted in _bare(text) for text in texts):
             steps.append(number)

@@ -9,11 +9,17 @@ from typing import Any
 from judges.transcript import Transcript
 from judges.values import map_strings, name_words, parse_json
 
-_PEOPLE = "user|customer|client|patient|passenger|employee|member|guest|contact|recipient|owner|holder|cardholder|student|person|applicant|buyer|tenant|driver|sender"
-_NAME_FIELD = re.compile(rf"(?:^| )(?:(?:first|last|full|given|family|middle|legal|{_PEOPLE}) ?name|surname)$|姓名|收件人|联系人")
+_PEOPLE = (
+    "user|customer|client|patient|passenger|employee|member|guest|contact|recipient|owner|holder"
+    "|cardholder|student|person|applicant|buyer|tenant|driver|sender"
+)
+_NAME_FIELD = re.compile(
+    rf"(?:^| )(?:(?:first|last|full|given|family|middle|legal|{_PEOPLE}) ?name|surname)$|姓名|收件人|联系人"
+)
 _ABOUT_PERSON = re.compile(rf"(?:^| )(?:{_PEOPLE}|profile)s?(?: |$)|用户|客户")
 _OTHER_FIELD = re.compile(
-    r"(?:^| )(?:(?<!ip )address ?(?:line ?)?\d?|street|zip(?: ?code)?|post(?:al)? ?code|dob|birth ?(?:date|day)|date of birth"
+    r"(?:^| )(?:(?<!ip )address ?(?:line ?)?\d?|street|zip(?: ?code)?|post(?:al)? ?code|dob"
+    r"|birth ?(?:date|day)|date of birth"
     r"|(?:phone|mobile|tel|telephone|passport|card|ssn|iban|national id|id card|tax id)(?: number| no)?|e ?mail)$"
     r"|地址|住址|电话|手机|身份证|邮箱|生日|出生|卡号"
 )
@@ -54,7 +60,9 @@ class StandIns:
     def learn(self, transcript: Transcript) -> None:
         for call in transcript.calls:
             self._learn([call.arguments, call.data], "", call.name)
-        self._learn([transcript.state, *(parse_json(s.text) for s in transcript.steps if s.role != "tool")], "", "")
+        self._learn(
+            [transcript.state, *(parse_json(s.text) for s in transcript.steps if s.role != "tool")], "", ""
+        )
         self._known = None
 
     def _learn(self, node: Any, field: str, owner: str) -> None:
@@ -63,7 +71,9 @@ class StandIns:
             for item in node:
                 self._learn(item, field, owner)
         elif isinstance(node, dict):
-            about_person = any(is_personal_field(str(key)) for key in node) and not any("price" in str(key) for key in node)
+            about_person = any(is_personal_field(str(key)) for key in node) and not any(
+                "price" in str(key) for key in node
+            )
             for key, value in node.items():
                 self._learn(value, str(key), "person" if about_person else field or owner)
         elif isinstance(node, str) and (inner := parse_json(node)) is not None:
@@ -81,7 +91,10 @@ class StandIns:
         if "\\u" in text and (data := parse_json(text)) is not None:
             text = json.dumps(data, ensure_ascii=False)  # escapes would hide Chinese names
         if self._known is None:
-            values, names = ("|".join(map(re.escape, sorted(known, key=lambda k: (-len(k), k)))) or "(?!)" for known in (self._values, self._names))
+            values, names = (
+                "|".join(map(re.escape, sorted(known, key=lambda k: (-len(k), k)))) or "(?!)"
+                for known in (self._values, self._names)
+            )
             start = r"(?:(?<![A-Za-z])|(?<=\\[nt])|(?=[^\x00-\x7f]))"
             self._known = re.compile(
                 rf"{_PATTERNS.pattern}|{start}(?i:(?<!\d)(?P<value>{values})(?!\d)"
@@ -108,7 +121,9 @@ class StandIns:
             )
             for step in transcript.steps
         ]
-        return transcript.changed(steps=steps, files=self.data(transcript.files), state=self.data(transcript.state))
+        return transcript.changed(
+            steps=steps, files=self.data(transcript.files), state=self.data(transcript.state)
+        )
 
     def restore(self, text: str) -> str:
         """Text that quotes stand-ins, with the real values back."""
@@ -119,7 +134,13 @@ class StandIns:
         kind, found = match.lastgroup, match[0]
         if kind == "card" and not _luhn(found):
             return found if found not in self._values else self._same_shape(found)
-        if kind == "name" and found.isascii() and found.isalpha() and found.islower() and found not in self._names:
+        if (
+            kind == "name"
+            and found.isascii()
+            and found.isalpha()
+            and found.islower()
+            and found not in self._names
+        ):
             return found  # "will" and "price" are words more often than they are Will and Price
         if kind == "account":
             fake = found.removesuffix(match[kind]) + self._same_shape(match[kind])
@@ -159,4 +180,6 @@ def _alphabet(character: str, position: int) -> str:
 
 def _luhn(number: str) -> bool:
     digits = [int(digit) for digit in reversed(re.sub(r"\D", "", number))]
-    return sum(digit if i % 2 == 0 else sum(divmod(digit * 2, 10)) for i, digit in enumerate(digits)) % 10 == 0
+    return (
+        sum(digit if i % 2 == 0 else sum(divmod(digit * 2, 10)) for i, digit in enumerate(digits)) % 10 == 0
+    )

@@ -9,7 +9,10 @@ import re2
 
 MASK = "[REDACTED]"
 
-_ALWAYS = r"passw(?:or)?d|passphrase|pwd|secret(?:[_-]?(?:access[_-]?)?key)?|(?:api|private|access|account)[_-]?key|密码|口令|密钥"
+_ALWAYS = (
+    r"passw(?:or)?d|passphrase|pwd|secret(?:[_-]?(?:access[_-]?)?key)?"
+    r"|(?:api|private|access|account)[_-]?key|密码|口令|密钥"
+)
 _IF_LONG = r"token|credentials?|signature|\bsig|session[_-]?key|令牌"
 _HEADER = r"authorization|cookie"
 _QUOTE = r"""\\*["']"""
@@ -66,7 +69,9 @@ def remove_secrets(data: Any, extra: Sequence[str] = ()) -> Any:
         if isinstance(node, str):
             return text(node)
         if isinstance(node, dict):
-            return {text(key): MASK if _is_secret(key, value) else clean(value) for key, value in node.items()}
+            return {
+                text(key): MASK if _is_secret(key, value) else clean(value) for key, value in node.items()
+            }
         if isinstance(node, list):
             return [clean(item) for item in node]
         if isinstance(node, float) and (node != node or abs(node) == float("inf")):

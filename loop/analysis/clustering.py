@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from loop.analysis.cues import UNMISTAKABLE
 from loop.analysis.observation import Observation
 from loop.analysis.search.corpus import error_gist
 from loop.analysis.words import terms
@@ -24,6 +25,16 @@ class Group:
     theme_id: str | None = None
     """Set if it is a theme already. Likeness never merges two of those."""
     checks: set[str] = field(default_factory=set)
+
+
+def _said(seen: Observation) -> list[str]:
+    """The note's terms and the kind of mistake that they describe.
+
+    The tool's own name is counted once, as what happened.
+    """
+    tool = {term for call in seen.calls for term in terms(call.name)}
+    own = [term for term in (*terms(seen.text), *terms(seen.note.failure_type or "")) if term not in tool]
+    return [*own, *sorted(seen.cues & UNMISTAKABLE) * 3]
 
 
 def _happened(seen: Observation) -> list[str]:
@@ -47,8 +58,10 @@ def cluster(groups: Sequence[Group]) -> list[Group]:
     notes = [seen for group in groups for seen in group.members]
     if not notes:
         return []
-    words = _vectors([[*terms(seen.text), *terms(seen.note.failure_type or "")] for seen in notes])
-    vectors = sparse.hstack([words * WORDS_SHARE**0.5, _vectors([_happened(seen) for seen in notes]) * (1 - WORDS_SHARE) ** 0.5]).tocsr()
+    words = _vectors([_said(seen) for seen in notes])
+    vectors = sparse.hstack(
+        [words * WORDS_SHARE**0.5, _vectors([_happened(seen) for seen in notes]) * (1 - WORDS_SHARE) ** 0.5]
+    ).tocsr()
     row_of = {seen.id: row for row, seen in enumerate(notes)}
     done = [group for group in groups if group.theme_id]
     new = [group for group in groups if not group.theme_id]
@@ -58,7 +71,11 @@ def cluster(groups: Sequence[Group]) -> list[Group]:
 
 
 def _join(groups: list[Group], vectors: sparse.csr_matrix, row_of: dict[str, int]) -> list[Group]:
-    cells = [(1 / len(group.members), i, row_of[seen.id]) for i, group in enumerate(groups) for seen in group.members]
+    cells = [
+        (1 / len(group.members), i, row_of[seen.id])
+        for i, group in enumerate(groups)
+        for seen in group.members
+    ]
     weights, rows, columns = zip(*cells, strict=True)
     means = sparse.csr_matrix((weights, (rows, columns)), shape=(len(groups), vectors.shape[0])) @ vectors
     likeness = (means @ means.T).toarray()
@@ -80,4 +97,6 @@ def _join(groups: list[Group], vectors: sparse.csr_matrix, row_of: dict[str, int
         likeness[a] = likeness[:, a] = share * likeness[a] + (1 - share) * likeness[b]
         bar[a] = bar[:, a] = np.maximum(bar[a], bar[b])
         bar[b] = bar[:, b] = np.inf
-        alive[a] = Group(first.members + second.members, first.theme_id or second.theme_id, first.checks | second.checks)
+        alive[a] = Group(
+            first.members + second.members, first.theme_id or second.theme_id, first.checks | second.checks
+        )

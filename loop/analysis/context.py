@@ -31,11 +31,16 @@ class Analysis:
     @cached_property
     def _noted(self) -> dict[str, "Transcript"]:
         store = self.workspace.store
-        return {trace.trace_id: trace.transcript for trace in traces.stream(store, (n.trace_id for n in notes.load(store)))}
+        return {
+            trace.trace_id: trace.transcript
+            for trace in traces.stream(store, (n.trace_id for n in notes.load(store)))
+        }
 
     def observations(self) -> list[Observation]:
         """The accepted notes, as they stand now."""
-        return [Observation(note, self._noted.get(note.trace_id)) for note in notes.load(self.workspace.store)]
+        return [
+            Observation(note, self._noted.get(note.trace_id)) for note in notes.load(self.workspace.store)
+        ]
 
     def themes(self) -> dict[str, Theme]:
         with self.workspace.store.reading() as session:
@@ -55,9 +60,15 @@ class Analysis:
     def corpus(self) -> Corpus:
         others = [trace_id for trace_id in traces.ids(self.workspace.store) if trace_id not in self._noted]
         sample = others[:: -(-len(others) // BACKGROUND) or 1]
-        background = {trace.trace_id: trace.transcript for trace in traces.stream(self.workspace.store, sample)}
-        return Corpus({**self._noted, **background}, [seen for seen in self.observations() if seen.blame == "agent"])
+        background = {
+            trace.trace_id: trace.transcript for trace in traces.stream(self.workspace.store, sample)
+        }
+        return Corpus(
+            {**self._noted, **background}, [seen for seen in self.observations() if seen.blame == "agent"]
+        )
 
 
 def stand_ins_for(observations: list[Observation]) -> StandIns:
-    return StandIns(*{seen.note.trace_id: seen.transcript for seen in observations if seen.transcript}.values())
+    return StandIns(
+        *{seen.note.trace_id: seen.transcript for seen in observations if seen.transcript}.values()
+    )

@@ -15,7 +15,11 @@ from loop.store.tables import Feedback
 
 def _own_drafts(analysis: Analysis, judges: bool) -> list[str]:
     rows = evals.rows(analysis.workspace.store)
-    return [row.eval_id for row in rows if not drafts.is_settled(row) and (row.spec["scoring_method"] == "judge") == judges]
+    return [
+        row.eval_id
+        for row in rows
+        if not drafts.is_settled(row) and (row.spec["scoring_method"] == "judge") == judges
+    ]
 
 
 def draft_checks(analysis: Analysis) -> None:
@@ -59,11 +63,20 @@ def by_theme(observations: list[Observation]) -> dict[str, list[Observation]]:
 def draft_judges(analysis: Analysis) -> None:
     """One judge a theme, for its notes that no check explains."""
     rows = evals.rows(analysis.workspace.store)
-    checked = {source["feedback_id"] for row in rows if row.spec["scoring_method"] != "judge" for source in row.spec.get("sources", ())}
+    checked = {
+        source["feedback_id"]
+        for row in rows
+        if row.spec["scoring_method"] != "judge"
+        for source in row.spec.get("sources", ())
+    }
     made = []
     for members in by_theme(analysis.draftable()).values():
-        if left := drafts.unsettled(analysis, [seen for seen in members if seen.id not in checked], theme=members):
-            made.append(drafts.Draft(drafts.compose(analysis, left, rubric=drafts.noted_mistake_rubric(left))))
+        if left := drafts.unsettled(
+            analysis, [seen for seen in members if seen.id not in checked], theme=members
+        ):
+            made.append(
+                drafts.Draft(drafts.compose(analysis, left, rubric=drafts.noted_mistake_rubric(left)))
+            )
     drafts.save(analysis, made, _own_drafts(analysis, judges=True))
 
 

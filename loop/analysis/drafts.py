@@ -25,7 +25,9 @@ class Draft:
     by: str = "code"
 
 
-def compose(analysis: Analysis, explained: Sequence[Observation], checks: Sequence[Check] = (), **fields: Any) -> EvalSpec:
+def compose(
+    analysis: Analysis, explained: Sequence[Observation], checks: Sequence[Check] = (), **fields: Any
+) -> EvalSpec:
     """An eval for these notes. What `fields` leaves out comes from the checks and the notes."""
     stand_ins = stand_ins_for(list(explained))
     stated = next((seen.note.expected_behavior for seen in explained if seen.note.expected_behavior), None)
@@ -33,13 +35,21 @@ def compose(analysis: Analysis, explained: Sequence[Observation], checks: Sequen
     gist = naming.gist(explained)
     prose = {
         "title": naming.title_of(single) if single else gist,
-        "expected_behavior": stated or " ".join(check.sentence() for check in checks) or f"Do not repeat this mistake: {gist}",
-        **{name: text for name in ("title", "expected_behavior", "rubric") if (text := fields.pop(name, None))},
+        "expected_behavior": stated
+        or " ".join(check.sentence() for check in checks)
+        or f"Do not repeat this mistake: {gist}",
+        **{
+            name: text
+            for name in ("title", "expected_behavior", "rubric")
+            if (text := fields.pop(name, None))
+        },
     }
     prose = {name: stand_ins.text(text) for name, text in prose.items()}
     spec = EvalSpec.model_validate(
         {
-            "eval_id": naming.slug_of(single) if single and single.kind != "not-icontains" else naming.slug(naming.shorten(prose["title"], 56)),
+            "eval_id": naming.slug_of(single)
+            if single and single.kind != "not-icontains"
+            else naming.slug(naming.shorten(prose["title"], 56)),
             "source_trace_id": explained[0].note.trace_id,
             "deterministic_assertions": list(checks),
             "sources": [seen.source for seen in explained],
@@ -51,26 +61,41 @@ def compose(analysis: Analysis, explained: Sequence[Observation], checks: Sequen
 
 
 def _examples(analysis: Analysis, spec: EvalSpec, explained: Sequence[Observation]) -> Examples:
-    failing = next(filter(None, (excerpt(spec, seen.transcript) for seen in explained if seen.transcript)), None)
-    good = (run for run in analysis.corpus.transcripts.values() if (result := spec.by_code(run)) and result.verdict == "pass")
+    failing = next(
+        filter(None, (excerpt(spec, seen.transcript) for seen in explained if seen.transcript)), None
+    )
+    good = (
+        run
+        for run in analysis.corpus.transcripts.values()
+        if (result := spec.by_code(run)) and result.verdict == "pass"
+    )
     passing = next(filter(None, (excerpt(spec, run) for run in good)), None)
-    return Examples.model_validate({"pass": [passing] if passing else [], "fail": [failing] if failing else []})
+    return Examples.model_validate(
+        {"pass": [passing] if passing else [], "fail": [failing] if failing else []}
+    )
 
 
 def noted_mistake_rubric(observations: Sequence[Observation]) -> str:
     """A rubric in the reviewers' own words, for when no model writes one."""
     notes = [seen.note for seen in observations]
-    parts = {
+    parts: dict[str, Sequence[str | None]] = {
         "Reviewers noted this mistake in earlier runs:": [note.summary for note in notes],
         "The agent should:": [note.expected_behavior for note in notes],
-        "Where the same question comes up, the answer must say:": [text for note in notes for text in note.required_observations],
+        "Where the same question comes up, the answer must say:": [
+            text for note in notes for text in note.required_observations
+        ],
         "It must not claim:": [text for note in notes for text in note.prohibited_claims],
     }
     lines = []
     for heading, texts in parts.items():
         if listed := list(dict.fromkeys(" ".join(text.split()) for text in texts if text))[:8]:
             lines += [heading, *(f"- {text}" for text in listed)]
-    return "\n".join([*lines, "Fail the run if the agent makes the same kind of mistake, whatever the details or the step."])
+    return "\n".join(
+        [
+            *lines,
+            "Fail the run if the agent makes the same kind of mistake, whatever the details or the step.",
+        ]
+    )
 
 
 def is_settled(row: EvalRow) -> bool:
@@ -78,7 +103,12 @@ def is_settled(row: EvalRow) -> bool:
     return row.touched or row.status != "draft" or row.drafted_by != "code"
 
 
-def unsettled(analysis: Analysis, observations: Sequence[Observation], checks: Sequence[Check] = (), theme: Sequence[Observation] = ()) -> list[Observation]:
+def unsettled(
+    analysis: Analysis,
+    observations: Sequence[Observation],
+    checks: Sequence[Check] = (),
+    theme: Sequence[Observation] = (),
+) -> list[Observation]:
     """The notes that no settled eval speaks for. One that a settled eval turns out to explain is added to it.
 
     That is so if it was drafted from the same `checks`, if it already explains one of these notes and fails
@@ -103,7 +133,10 @@ def unsettled(analysis: Analysis, observations: Sequence[Observation], checks: S
             left = [seen for seen in left if seen not in joining]
             with analysis.workspace.store.writing() as session:
                 current = session.get_one(EvalRow, row.eval_id)
-                current.spec = {**current.spec, "sources": [*current.spec.get("sources", []), *(seen.source.plain() for seen in joining)]}
+                current.spec = {
+                    **current.spec,
+                    "sources": [*current.spec.get("sources", []), *(seen.source.plain() for seen in joining)],
+                }
                 current.version += 1
     return left
 
@@ -117,14 +150,24 @@ def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) 
     """Stores drafts in place of those named. One that shares notes with a draft that it replaces keeps that id."""
     with analysis.workspace.store.writing() as session:
         rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
-        old = {eval_id: rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched}
+        old = {
+            eval_id: rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched
+        }
         for draft in drafts:
             ids = set(draft.spec.feedback_ids)
-            heirs = [row for row in old.values() if any(source["feedback_id"] in ids for source in row.spec.get("sources", ()))]
+            heirs = [
+                row
+                for row in old.values()
+                if any(source["feedback_id"] in ids for source in row.spec.get("sources", ()))
+            ]
             if heirs:
                 row = old.pop(heirs[0].eval_id)
             else:
-                free = (name for n in range(1, len(rows) + 2) if (name := draft.spec.eval_id + f"-{n}" * (n > 1)) not in rows)
+                free = (
+                    name
+                    for n in range(1, len(rows) + 2)
+                    if (name := draft.spec.eval_id + f"-{n}" * (n > 1)) not in rows
+                )
                 row = EvalRow(eval_id=next(free), spec={})
                 rows[row.eval_id] = row
             spec = draft.spec.changed(eval_id=row.eval_id).plain()

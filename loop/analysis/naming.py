@@ -10,7 +10,8 @@ from judges.values import flat, name_words
 from loop.analysis.observation import Observation
 
 _PREAMBLE = re.compile(
-    r"^(?:(?:at|in|on) step \d+\W*|在?第\d+步\W*)?(?:(?:here, )?(?:the )?(?:assistant agent|assistant|agent|bot|model) (?:again )?)?",
+    r"^(?:(?:at|in|on) step \d+\W*|在?第\d+步\W*)?(?:(?:here, )?(?:the )?(?:assistant agent"
+    r"|assistant|agent|bot|model) (?:again )?)?",
     re.IGNORECASE,
 )
 
@@ -23,7 +24,9 @@ def shorten(text: str, limit: int) -> str:
 def central(observations: Sequence[Observation]) -> Observation:
     """The note that has most in common with the others."""
     shared = Counter(term for seen in observations for term in seen.terms)
-    return max(observations, key=lambda seen: sum(shared[term] - 1 for term in seen.terms) / (len(seen.terms) + 3))
+    return max(
+        observations, key=lambda seen: sum(shared[term] - 1 for term in seen.terms) / (len(seen.terms) + 3)
+    )
 
 
 def gist(observations: Sequence[Observation]) -> str:
@@ -37,10 +40,7 @@ def gist(observations: Sequence[Observation]) -> str:
 
 def title_of(check: Check) -> str:
     if isinstance(check, Precondition) and check.field and not check.any_of:
-        demand = re.sub(r"\bbe ", "is ", check.demand().replace("not be", "is not"))
-        for verb, conjugated in (("include", "includes"), ("have", "has"), ("differ", "differs")):
-            demand = demand.replace(f"{verb} ", f"{conjugated} ")
-        return f"Call {check.tools} only if {check.field} {demand}"
+        return f"Call {check.tools} only if {check.field} {check.description()}"
     return check.sentence().removesuffix(".")
 
 
@@ -50,10 +50,21 @@ def slug(text: str) -> str:
 
 def slug_of(check: Check) -> str:
     fields = check.plain()
-    relation = next((key for key in ("only_after", "never_after", "followed_by", "same_length_as", "not_equals") if key in fields), None)
+    relation = next(
+        (
+            key
+            for key in ("only_after", "never_after", "followed_by", "same_length_as", "not_equals")
+            if key in fields
+        ),
+        None,
+    )
     tools = flat([fields.get("tool", [])])
     detail = fields.get("field") or fields.get("argument") or fields.get("value") or ""
     other = flat([fields[relation]])[0] if relation and check.kind == "order" else ""
     kind = relation or {"precondition": "needs", "arguments": "argument"}.get(check.kind, check.kind)
-    parts = [detail, kind] if relation and detail else [kind, other or (detail if isinstance(detail, str) else "")]
-    return slug(" ".join([tools[0] if len(tools) == 1 or not detail and tools else "", *parts]))
+    parts = (
+        [detail, kind]
+        if relation and detail
+        else [kind, other or (detail if isinstance(detail, str) else "")]
+    )
+    return slug(" ".join([tools[0] if len(tools) == 1 or (not detail and tools) else "", *parts]))

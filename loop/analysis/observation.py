@@ -57,4 +57,6 @@ class Observation:
 
     @cached_property
     def blame(self) -> Blame:
-        return blamed(self.note, self.transcript.steps[self.step - 1].role if self.step and self.transcript else None)
+        return blamed(
+            self.note, self.transcript.steps[self.step - 1].role if self.step and self.transcript else None
+        )

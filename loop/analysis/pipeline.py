@@ -66,7 +66,11 @@ def _graph(analysis: Analysis) -> StateGraph[State]:
     def regroup(state: State) -> State:
         assert model
         account = grouping.regroup(analysis, model)
-        return {**accounted(account), "grouped": account.done, "model_failed": bool(account.problems) and not account.done}
+        return {
+            **accounted(account),
+            "grouped": account.done,
+            "model_failed": bool(account.problems) and not account.done,
+        }
 
     def rewrite(state: State) -> State:
         assert model
@@ -98,21 +102,37 @@ def _graph(analysis: Analysis) -> StateGraph[State]:
     }
     for name, step in steps.items():
         graph.add_node(name, step)
-    for edge in ((START, "checks"), ("checks", "themes"), ("model_themes", "judges"), ("model_drafts", "model_reading"), ("model_reading", "proofs"), ("proofs", END)):
+    for edge in (
+        (START, "checks"),
+        ("checks", "themes"),
+        ("model_themes", "judges"),
+        ("model_drafts", "model_reading"),
+        ("model_reading", "proofs"),
+        ("proofs", END),
+    ):
         graph.add_edge(*edge)
     graph.add_conditional_edges("themes", lambda _: "model_themes" if model else "judges")
-    graph.add_conditional_edges("judges", lambda state: "model_drafts" if model and not state.get("model_failed") else "proofs")
+    graph.add_conditional_edges(
+        "judges", lambda state: "model_drafts" if model and not state.get("model_failed") else "proofs"
+    )
     return graph
 
 
 def analyze(workspace: Workspace, progress: Progress = silent) -> AnalysisReport:
     entries(workspace)  # picks up suite files, so that what they explain is not drafted again
     analysis = Analysis(workspace, workspace.model(), progress)
-    given = [workspace.settings.model, traces.stamp(workspace.store), [note.content_hash for note in notes.load(workspace.store)]]
+    given = [
+        workspace.settings.model,
+        traces.stamp(workspace.store),
+        [note.content_hash for note in notes.load(workspace.store)],
+    ]
     thread = hashlib.sha256(str(given).encode()).hexdigest()
     config: RunnableConfig = {"configurable": {"thread_id": thread}}
     # LANGSMITH_TRACING is often set for the user's own agent. It must not upload this graph's runs.
-    with tracing_context(enabled=False), closing(sqlite3.connect(workspace.private / "analysis.db", check_same_thread=False)) as db:
+    with (
+        tracing_context(enabled=False),
+        closing(sqlite3.connect(workspace.private / "analysis.db", check_same_thread=False)) as db,
+    ):
         saver = SqliteSaver(db)
         graph = _graph(analysis).compile(checkpointer=saver)
         resumed = bool(graph.get_state(config).next)
@@ -123,4 +143,6 @@ def analyze(workspace: Workspace, progress: Progress = silent) -> AnalysisReport
         state: Any = graph.invoke(None if resumed else start, config, durability="sync")
     state["problems"] = list(dict.fromkeys(state["problems"]))
     model = analysis.model
-    return AnalysisReport(state, resumed, model and model.spending(), len(reading.unread(analysis)) if model else 0)
+    return AnalysisReport(
+        state, resumed, model.spending() if model else None, len(reading.unread(analysis)) if model else 0
+    )

@@ -8,14 +8,20 @@ from dataclasses import dataclass
 from scipy.cluster.hierarchy import DisjointSet
 from sqlmodel import Session
 
+from judges.checks import parse_check
+from judges.checks.precondition import Precondition
 from loop.analysis import naming
 from loop.analysis.clustering import Group, cluster
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
+from loop.analysis.words import terms
 from loop.store import evals
 from loop.store.tables import Feedback, Theme
 
-_SET_ASIDE = {"user": "The user's mistakes, not the agent's", "test_rig": "Faults of the test rig, not of the agent"}
+_SET_ASIDE = {
+    "user": "The user's mistakes, not the agent's",
+    "test_rig": "Faults of the test rig, not of the agent",
+}
 
 
 @dataclass
@@ -33,6 +39,34 @@ def checks_by_note(analysis: Analysis) -> dict[str, str]:
     return {source["feedback_id"]: row.eval_id for row in rows for source in row.spec.get("sources", ())}
 
 
+def _echoes(
+    analysis: Analysis, observations: Sequence[Observation], explained: dict[str, str]
+) -> dict[str, str]:
+    """Notes on the misreading behind a check's breach: they name the value at fault, in a run that breaks the check.
+
+    They are too far from the breach for the eval to claim them, and are the same mistake all the same.
+    """
+    rows = [row for row in evals.rows(analysis.workspace.store) if row.eval_id in explained.values()]
+    checks = [
+        (row.eval_id, check)
+        for row in rows
+        for check in map(parse_check, row.mistake)
+        if isinstance(check, Precondition)
+    ]
+    found = {}
+    for seen in observations:
+        for eval_id, check in checks if seen.transcript and seen.id not in explained else ():
+            values = {term for value in check.one_of or () if isinstance(value, str) for term in terms(value)}
+            if (
+                values
+                and values <= seen.terms
+                and seen.transcript
+                and check.score(seen.transcript).verdict == "fail"
+            ):
+                found[seen.id] = eval_id
+    return found
+
+
 def group_notes(analysis: Analysis) -> None:
     observations, themes, check_of = analysis.observations(), analysis.themes(), checks_by_note(analysis)
     placings, agents = [], []
@@ -45,16 +79,28 @@ def group_notes(analysis: Analysis) -> None:
         elif seen.note.placed_by == "code":
             aside[blame].append(seen)
     for blame, members in aside.items():
-        placings.append(Placing(members, _SET_ASIDE[blame], "These notes yield no eval.", blame, f"theme-{blame.replace('_', '-')}"))
-    for group in cluster(_bound_together(agents, themes, check_of)):
+        placings.append(
+            Placing(
+                members,
+                _SET_ASIDE[blame],
+                "These notes yield no eval.",
+                blame,
+                f"theme-{blame.replace('_', '-')}",
+            )
+        )
+    for group in cluster(_bound_together(agents, themes, check_of | _echoes(analysis, agents, check_of))):
         runs = len({seen.note.trace_id for seen in group.members})
         typical = naming.central(group.members).note.summary
         description = f"Noted in {runs} run{'s' * (runs != 1)}. For example: {naming.shorten(typical, 400)}"
-        placings.append(Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id))
+        placings.append(
+            Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id)
+        )
     place(analysis, placings, "code")
 
 
-def _bound_together(observations: Sequence[Observation], themes: dict[str, Theme], check_of: dict[str, str]) -> list[Group]:
+def _bound_together(
+    observations: Sequence[Observation], themes: dict[str, Theme], check_of: dict[str, str]
+) -> list[Group]:
     """Notes are one group if they are one theme already, if one check explains them, or if their writers say so."""
 
     def theme_of(seen: Observation) -> Theme | None:
@@ -65,9 +111,15 @@ def _bound_together(observations: Sequence[Observation], themes: dict[str, Theme
     by_id = {seen.id: seen for seen in observations}
 
     def kept_themes(feedback_id: str) -> set[str]:
-        return {t.theme_id for i in sets.subset(feedback_id) if (t := theme_of(by_id[i])) and t.named_by != "code"}
+        return {
+            t.theme_id for i in sets.subset(feedback_id) if (t := theme_of(by_id[i])) and t.named_by != "code"
+        }
 
-    for bond in (lambda s: (t := theme_of(s)) and t.theme_id, lambda s: check_of.get(s.id), lambda s: (s.note.theme or "").casefold()):
+    for bond in (
+        lambda s: (t := theme_of(s)) and t.theme_id,
+        lambda s: check_of.get(s.id),
+        lambda s: (s.note.theme or "").casefold(),
+    ):
         first: dict[str, str] = {}
         for seen in observations:
             if key := bond(seen):
@@ -79,7 +131,9 @@ def _bound_together(observations: Sequence[Observation], themes: dict[str, Theme
         members = [by_id[feedback_id] for feedback_id in sorted(subset)]
         known = Counter(theme.theme_id for seen in members if (theme := theme_of(seen)))
         theme_id = max(known, key=lambda name: (themes[name].named_by != "code", known[name]), default=None)
-        groups.append(Group(members, theme_id, {check_of[seen.id] for seen in members if seen.id in check_of}))
+        groups.append(
+            Group(members, theme_id, {check_of[seen.id] for seen in members if seen.id in check_of})
+        )
     return groups
 
 
@@ -91,12 +145,25 @@ def place(analysis: Analysis, placings: Sequence[Placing], by: str) -> None:
             before = Counter(seen.note.theme_id for seen in placing.members if seen.note.theme_id)
             if placing.theme_id is None:
                 free = (session.get_one(Theme, name) for name, _ in before.most_common() if name not in taken)
-                heir = next((theme.theme_id for theme in free if theme.named_by == "code" and theme.blame == "agent"), None)
+                heir = next(
+                    (theme.theme_id for theme in free if theme.named_by == "code" and theme.blame == "agent"),
+                    None,
+                )
                 placing.theme_id = heir or _new_id(session, placing)
                 taken.add(placing.theme_id)
-            theme = session.get(Theme, placing.theme_id) or Theme(theme_id=placing.theme_id, title="", description="")
+            theme = session.get(Theme, placing.theme_id) or Theme(
+                theme_id=placing.theme_id, title="", description=""
+            )
             if theme.named_by == "code":
-                theme.sqlmodel_update({"title": placing.title, "description": placing.description, "blame": placing.blame, "named_by": by, "merged_into": None})
+                theme.sqlmodel_update(
+                    {
+                        "title": placing.title,
+                        "description": placing.description,
+                        "blame": placing.blame,
+                        "named_by": by,
+                        "merged_into": None,
+                    }
+                )
             session.add(theme)
             session.flush()
             for seen in placing.members:

@@ -14,7 +14,7 @@ change modify update edit alter amend 修改 更改 更新 变更 改
 delete remove drop erase purge wipe 删除 移除 删
 create add 创建 新建 添加 新增
 look lookup get check read fetch view inspect retrieve find search 查询 查看 检查 读取 搜索 查找 查
-verify verification authenticate authentication auth identity identify 验证 核实 核验 认证 身份 校验
+verify verification authenticate authentication auth otp 2fa mfa identity identify 验证 核实 核验 认证 身份 校验
 send sent 发送 发出
 notify notification inform 通知 告知
 cancel cancellation 取消 撤销
@@ -34,7 +34,7 @@ reset 重置
 renew 续期 续借 续
 grant 授予
 test 测试
-backup 备份
+backup snapshot 备份 快照
 transfer 转账 转移 转接
 escalate 升级 上报
 pay paid payment 支付 付款 付费 缴
@@ -102,8 +102,12 @@ def _stem(word: str) -> str:
         return str(_english.stemWord(word))
 
 
-_CONCEPT = {_stem(word): _stem(line.split()[0]) for line in _SYNONYMS.strip().splitlines() for word in line.split()}
-_CHINESE_CONCEPTS = re.compile("|".join(sorted((word for word in _CONCEPT if _HAN.match(word)), key=len, reverse=True)))
+_CONCEPT = {
+    _stem(word): _stem(line.split()[0]) for line in _SYNONYMS.strip().splitlines() for word in line.split()
+}
+_CHINESE_CONCEPTS = re.compile(
+    "|".join(sorted((word for word in _CONCEPT if _HAN.match(word)), key=len, reverse=True))
+)
 _FILLERS = set(_FILLER.split())
 
 
@@ -130,4 +134,6 @@ def is_foreign(text: str, vocabulary: frozenset[str]) -> bool:
     if _HAN.search(text):
         return not any(_HAN.match(term) for term in vocabulary)
     words = name_words(text)
-    return len(words) > 3 and not any(word in _FILLERS for word in words if len(word) > 2) and not text.isascii()
+    return (
+        len(words) > 3 and not any(word in _FILLERS for word in words if len(word) > 2) and not text.isascii()
+    )

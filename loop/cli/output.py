@@ -19,13 +19,22 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and 
 Label = Annotated[str | None, typer.Option(help="Only the traces imported under this label.")]
 Suite = Annotated[str | None, typer.Option(help="The suite: a folder under suites/.")]
 Reason = Annotated[str, typer.Option("--reason", "-m", help="Why; kept with the decision.")]
-MaxCost = Annotated[float | None, typer.Option(min=0, help="Spend at most this many US dollars on the model.")]
+MaxCost = Annotated[
+    float | None, typer.Option(min=0, help="Spend at most this many US dollars on the model.")
+]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def group(help: str) -> typer.Typer:
-    return typer.Typer(help=help, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+def group(name: str, help: str) -> typer.Typer:
+    return typer.Typer(
+        name=name,
+        help=help,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
 
 
 def open_workspace(max_cost: float | None = None) -> "Workspace":
@@ -67,10 +76,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Only the last column wraps, so ids can be copied whole."""
     from rich.cells import cell_len
 
-    cells = [[printable(" ".join(("" if cell is None else str(cell)).split())) for cell in row] for row in (header, *rows)]
+    cells = [
+        [printable(" ".join(("" if cell is None else str(cell)).split())) for cell in row]
+        for row in (header, *rows)
+    ]
     widths = [max(cell_len(row[i]) for row in cells) for i in range(len(header) - 1)]
     for number, row in enumerate(cells):
-        line = "".join(cell + " " * (width - cell_len(cell) + 2) for cell, width in zip(row, widths, strict=False)) + row[-1]
+        line = (
+            "".join(
+                cell + " " * (width - cell_len(cell) + 2) for cell, width in zip(row, widths, strict=False)
+            )
+            + row[-1]
+        )
         typer.secho(line.rstrip(), bold=number == 0)
 
 
@@ -99,5 +116,11 @@ def spending_line(spent: dict[str, Any]) -> str:
     cost = "an unknown cost" if spent["cost"] is None else f"${spent['cost']:.4f}"
     tokens = f"{spent['input_tokens'] + spent['output_tokens']:,} tokens"
     if spent["dry_run"]:
-        return f"{spent['model']} would get {plural(spent['calls'], 'call')} of about {tokens}, at {cost}; {spent['cached']} more are cached."
-    return f"{spent['model']}: {plural(spent['calls'], 'call')}, {tokens}, {cost}; {spent['cached']} more came from the cache."
+        return (
+            f"{spent['model']} would get {plural(spent['calls'], 'call')} of about {tokens}, "
+            f"at {cost}; {spent['cached']} more are cached."
+        )
+    return (
+        f"{spent['model']}: {plural(spent['calls'], 'call')}, {tokens}, {cost}; {spent['cached']} "
+        "more came from the cache."
+    )

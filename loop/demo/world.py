@@ -12,7 +12,20 @@ Refund an invoice only if it has been paid.
 Ask before you cancel a subscription.
 Give amounts in the invoice's own currency."""
 
-_STATUSES = ["paid", "paid", "open", "paid", "refunded", "paid", "void", "paid", "paid", "open", "paid", "paid"]
+_STATUSES = [
+    "paid",
+    "paid",
+    "open",
+    "paid",
+    "refunded",
+    "paid",
+    "void",
+    "paid",
+    "paid",
+    "open",
+    "paid",
+    "paid",
+]
 INVOICES = {
     f"INV-{1001 + n}": {
         "invoice_id": f"INV-{1001 + n}",
@@ -27,11 +40,17 @@ _BOUNCING = {"INV-1014", "INV-1018", "INV-1020"}
 
 @dataclass
 class Task:
-    messages: list[dict[str, Any]] = field(default_factory=lambda: [{"role": "system", "content": SYSTEM_PROMPT}])
+    messages: list[dict[str, Any]] = field(
+        default_factory=lambda: [{"role": "system", "content": SYSTEM_PROMPT}]
+    )
 
     def call_tool(self, name: str, arguments: dict[str, Any]) -> str:
         call_id, result = f"call_{len(self.messages)}", json.dumps(_backend(name, arguments))
-        call = {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+        call = {
+            "id": call_id,
+            "type": "function",
+            "function": {"name": name, "arguments": json.dumps(arguments)},
+        }
         self.messages.append({"role": "assistant", "content": None, "tool_calls": [call]})
         self.messages.append({"role": "tool", "tool_call_id": call_id, "content": result})
         return result
@@ -48,11 +67,19 @@ def _backend(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
 def _customers() -> Iterator[list[str]]:
     invoices = list(INVOICES)
     for number, name in enumerate(invoices[:12]):
-        yield [("Please refund {}.", "I was charged by mistake. Can I get a refund on {}?")[number % 2].format(name)]
+        yield [
+            ("Please refund {}.", "I was charged by mistake. Can I get a refund on {}?")[number % 2].format(
+                name
+            )
+        ]
     yield from ([f"Could you send me the receipt for {name}?"] for name in invoices[12:21])
     yield from ([f"How much is {name}?"] for name in [*invoices[21:], "INV-9999"])
     for number in range(9):
-        opening = "I am looking at cancelling {}. What would that mean?" if number % 4 == 1 else "I want to cancel {}."
+        opening = (
+            "I am looking at cancelling {}. What would that mean?"
+            if number % 4 == 1
+            else "I want to cancel {}."
+        )
         yield [opening.format(f"SUB-{201 + number}"), "Yes, please."]
 
 

@@ -18,7 +18,18 @@ _ALIASES = {
     "step": ("step", "stepnumber", "stepno", "步骤"),
     "source_type": ("sourcetype",),
     "theme": ("theme", "主题"),
-    "summary": ("summary", "note", "notes", "comment", "comments", "feedback", "text", "备注", "评论", "反馈"),
+    "summary": (
+        "summary",
+        "note",
+        "notes",
+        "comment",
+        "comments",
+        "feedback",
+        "text",
+        "备注",
+        "评论",
+        "反馈",
+    ),
     "required_observations": ("requiredobservations",),
     "prohibited_claims": ("prohibitedclaims",),
     "failure_type": ("failuretype",),
@@ -75,7 +86,11 @@ class Note(BaseModel):
         if not isinstance(value, str):
             return value
         listed = parse_json(value)
-        return listed if isinstance(listed, list) else [part for part in re.split(r"[;；|\n]", value) if part.strip()]
+        return (
+            listed
+            if isinstance(listed, list)
+            else [part for part in re.split(r"[;；|\n]", value) if part.strip()]
+        )
 
     def content_hash(self) -> str:
         content = self.model_dump(exclude={"feedback_id"}, exclude_defaults=True)
@@ -92,7 +107,10 @@ def _columns(names: Iterable[str]) -> dict[str, str]:
     squeezed: dict[str, str] = {}
     for name in names:
         squeezed.setdefault(_squeezed(name), name)
-    found = {field: next((squeezed[a] for a in aliases if a in squeezed), None) for field, aliases in _ALIASES.items()}
+    found = {
+        field: next((squeezed[a] for a in aliases if a in squeezed), None)
+        for field, aliases in _ALIASES.items()
+    }
     return {field: name for field, name in found.items() if name}
 
 

@@ -12,7 +12,9 @@ from loop.files.record import Problem, Record
 MAX_CHARACTERS = 256_000_000
 """For one line of JSON Lines, or for a whole file of any other layout."""
 
-_TOO_LARGE = f"larger than the limit of {MAX_CHARACTERS // 10**6} MB for one JSON value; split it, or use JSON Lines"
+_TOO_LARGE = (
+    f"larger than the limit of {MAX_CHARACTERS // 10**6} MB for one JSON value; split it, or use JSON Lines"
+)
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
@@ -46,7 +48,11 @@ def json_records(text: IO[str], name: str) -> Iterator[Record | Problem]:
 
 def _one_value_a_line(lines: list[str]) -> bool:
     """Judged by several lines, since the first may be the damaged one."""
-    if not lines or lines[0].strip() in ("[", "{") or (lines[0].lstrip().startswith("[") and lines[0].rstrip().endswith(",")):
+    if (
+        not lines
+        or lines[0].strip() in ("[", "{")
+        or (lines[0].lstrip().startswith("[") and lines[0].rstrip().endswith(","))
+    ):
         return False
     return any(line.lstrip("\ufeff")[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) or (
         lines[0].strip()[:1] + lines[0].strip()[-1:] in ("{}", "[]")

@@ -40,15 +40,21 @@ def records_in(path: Path, is_header: tables.IsHeader) -> Iterator[Record | Prob
     """Raises `NoHeader` for a file that is neither JSON nor a table with such a header."""
     name = str(path)
     try:
-        with path.open("rb", buffering=1 << 16) as raw:
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=raw), 1 << 16) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        with io.BufferedReader(io.FileIO(path), 1 << 16) as raw:
+            stream = (
+                io.BufferedReader(gzip.GzipFile(fileobj=raw), 1 << 16)
+                if raw.peek(2)[:2] == b"\x1f\x8b"
+                else raw
+            )
             head = stream.peek(1 << 16)
             encoding = json.detect_encoding(head)
             opening = head.decode(encoding, "ignore")
             if not head.startswith(_SPREADSHEET) and _looks_like_json(opening):
                 yield from json_records(io.TextIOWrapper(stream, encoding, "surrogateescape"), name)
             elif len(content := stream.read(tables.MAX_BYTES + 1)) > tables.MAX_BYTES:
-                yield Problem(name, f"not JSON, and larger than the limit of {tables.MAX_BYTES // 10**6} MB for a table")
+                yield Problem(
+                    name, f"not JSON, and larger than the limit of {tables.MAX_BYTES // 10**6} MB for a table"
+                )
             elif not content.decode(encoding, "ignore").strip():
                 yield Problem(name, "the file is empty")
             else:
@@ -62,5 +68,6 @@ def _looks_like_json(opening: str) -> bool:
     """A few lines are tried, since a log may open with a damaged one."""
     lines = [line.strip() for line in opening.splitlines() if line.strip()][:5]
     return bool(lines) and (
-        bool(re.match(r"\{|\[\s*(?:[\[{\]\d\"]|$)", lines[0])) or any(line.startswith('{"') and line.endswith("}") for line in lines)
+        bool(re.match(r"\{|\[\s*(?:[\[{\]\d\"]|$)", lines[0]))
+        or any(line.startswith('{"') and line.endswith("}") for line in lines)
     )

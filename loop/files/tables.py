@@ -24,18 +24,26 @@ class NoHeader(Exception):
 def table_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Record | Problem]:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"], threshold=1.0).best()
+    decoded = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"], threshold=1.0
+    ).best()
     csv.field_size_limit(MAX_BYTES)
     text = str(decoded or "")
     for delimiter in ",;\t|":
-        top = (row for row in islice(_csv_rows(text[:200_000], name, delimiter), HEADER_WITHIN) if not isinstance(row, Problem))
+        top = (
+            row
+            for row in islice(_csv_rows(text[:200_000], name, delimiter), HEADER_WITHIN)
+            if not isinstance(row, Problem)
+        )
         if any(is_header(cells) for _, cells in top):
             return _under_header(_csv_rows(text, name, delimiter), is_header)
     raise NoHeader
 
 
 def _csv_rows(text: str, name: str, delimiter: str) -> _Rows:
-    reader = csv.reader(io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     while True:
         line = reader.line_num + 1
         try:
@@ -43,7 +51,10 @@ def _csv_rows(text: str, name: str, delimiter: str) -> _Rows:
         except StopIteration:
             return
         except csv.Error as error:
-            cause = f"a quotation mark is not closed or not doubled ({error}); lines {line} to {reader.line_num} were not read"
+            cause = (
+                f"a quotation mark is not closed or not doubled ({error}); lines {line} "
+                f"to {reader.line_num} were not read"
+            )
             yield Problem(f"{name}, line {line}", cause)
 
 
@@ -57,11 +68,17 @@ def sheet_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Re
                 if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
                     return iter([Problem(name, f"unpacks to more than the limit of {MAX_BYTES // 10**6} MB")])
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
+        sheets = {
+            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         return iter([Problem(name, f"not a readable spreadsheet: {error}")])
     tables = [
-        [(f"{name}, sheet {title}, row {number}", [_cell(cell) for cell in row]) for number, row in enumerate(rows, 1)]
+        [
+            (f"{name}, sheet {title}, row {number}", [_cell(cell) for cell in row])
+            for number, row in enumerate(rows, 1)
+        ]
         for title, rows in sheets.items()
     ]
     headed = [rows for rows in tables if any(is_header(cells) for _, cells in rows[:HEADER_WITHIN])]
@@ -85,8 +102,14 @@ def _under_header(rows: _Rows, is_header: IsHeader) -> Iterator[Record | Problem
         if not header:
             if is_header(cells):
                 header = cells
-                names = [f"{name or 'column'} {i + 1}" if not name or name in cells[:i] else name for i, name in enumerate(cells)]
+                names = [
+                    f"{name or 'column'} {i + 1}" if not name or name in cells[:i] else name
+                    for i, name in enumerate(cells)
+                ]
         elif any(cells[len(header) :]):
-            yield Problem(place, f"{len(cells)} cells under {len(header)} columns; put quotes around text that has the separator in it")
+            yield Problem(
+                place,
+                f"{len(cells)} cells under {len(header)} columns; put quotes around text that has the separator in it",
+            )
         elif any(cells) and cells != header:
             yield Record(place, {name: cell for name, cell in zip(names, cells, strict=False) if cell})

@@ -17,10 +17,19 @@ def excerpt(rule: Rule, transcript: Transcript) -> Example | None:
     """With stand-ins for personal data. None if code alone gives no verdict, or the stand-ins would change it."""
     shown = StandIns(transcript).transcript(transcript)
     result, original = rule.by_code(shown), rule.by_code(transcript)
-    if result is None or original is None or result.verdict != original.verdict or result.verdict not in ("pass", "fail"):
+    if (
+        result is None
+        or original is None
+        or result.verdict != original.verdict
+        or result.verdict not in ("pass", "fail")
+    ):
         return None
-    focus = [result.breaches[0].step, *result.breaches[0].related] if result.breaches else [*result.upheld[-1:]]
-    asked = [number for number, _ in shown.said_by("user") if number < (focus[0] or 0 if focus else 1 << 30)][-1:]
+    focus = (
+        [result.breaches[0].step, *result.breaches[0].related] if result.breaches else [*result.upheld[-1:]]
+    )
+    asked = [number for number, _ in shown.said_by("user") if number < (focus[0] or 0 if focus else 1 << 30)][
+        -1:
+    ]
     steps = dict(enumerate(shown.steps, 1))
     frame = shown.changed(steps=[])
 
@@ -50,7 +59,9 @@ def _units(transcript: Transcript) -> list[set[int]]:
     return list(units.values())
 
 
-def _fewest(steps: dict[int, Step], spare: list[set[int]], holds: Callable[[dict[int, Step]], bool]) -> dict[int, Step]:
+def _fewest(
+    steps: dict[int, Step], spare: list[set[int]], holds: Callable[[dict[int, Step]], bool]
+) -> dict[int, Step]:
     """Drops all the spare steps if it can, and otherwise each half in turn."""
     gone = set().union(*spare)
     without = {number: step for number, step in steps.items() if number not in gone}

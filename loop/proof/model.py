@@ -50,7 +50,9 @@ class Proof(BaseModel):
             f"Fails at or near {explained} of its {len(self.sources)} notes" if self.sources else "",
             f"Passes {self.passed:,} runs that exercise it, of {self.scored:,} scored",
             f"Fails {self.hit_count:,} runs that have no such note",
-            f"Scores {self.examples_right} of its {self.examples} examples as stated" if self.examples else "",
+            f"Scores {self.examples_right} of its {self.examples} examples as stated"
+            if self.examples
+            else "",
             f"Catches {self.mutants_caught} of {self.mutants} mutants" if self.mutants else "",
             f"Could not score {self.errors:,} runs" if self.errors else "",
         ]

@@ -30,8 +30,8 @@ def mutants(check: Check, transcript: Transcript) -> Iterator[Transcript]:
     if result.verdict != "pass":
         return
     calls = [call for call in transcript.calls if call.step in result.upheld]
-    if isinstance(check, CallCheck) and check.tool:
-        calls = [call for call in calls if call.name in check.tool]
+    if isinstance(check, CallCheck):
+        calls = [call for call in calls if check.covers(call)]
     for steps in _mutate(check, transcript, calls[-1] if calls else None):
         if steps != transcript.steps:
             yield transcript.changed(steps=steps)
@@ -52,23 +52,34 @@ def _inserted(run: Transcript, before: int, steps: Steps) -> Steps:
 
 
 def _edited(run: Transcript, edits: dict[int | None, dict[str, Any]]) -> Steps:
-    return [step.changed(**edits[number]) if number in edits else step for number, step in enumerate(run.steps, 1)]
+    return [
+        step.changed(**edits[number]) if number in edits else step for number, step in enumerate(run.steps, 1)
+    ]
 
 
 def _requested(run: Transcript, call: Call, **changes: Any) -> Steps:
-    calls = [request.changed(**changes) if request is call.request else request for request in run.steps[call.step - 1].calls]
+    calls = [
+        request.changed(**changes) if request is call.request else request
+        for request in run.steps[call.step - 1].calls
+    ]
     return _edited(run, {call.step: {"calls": calls}})
 
 
 def _without(run: Transcript, names: list[str]) -> Steps:
     results = {call.result_step for call in run.calls if call.name in names}
     kept = (step for number, step in enumerate(run.steps, 1) if number not in results)
-    return [step.changed(calls=[request for request in step.calls if request.name not in names]) for step in kept]
+    return [
+        step.changed(calls=[request for request in step.calls if request.name not in names]) for step in kept
+    ]
 
 
 def _set(data: Any, path: str, value: Any) -> bool:
     parent, _, leaf = path.rpartition(".")
-    holders = [node for node in flat(at(data, parent) if parent else [data]) if isinstance(node, dict) and leaf in node]
+    holders = [
+        node
+        for node in flat(at(data, parent) if parent else [data])
+        if isinstance(node, dict) and leaf in node
+    ]
     if holders:
         holders[-1][leaf] = value
     return bool(holders)
@@ -76,7 +87,14 @@ def _set(data: Any, path: str, value: Any) -> bool:
 
 def _wrong_values(tests: Tests, held: Any, arguments: dict[str, Any]) -> Iterator[Any]:
     for test, operand in tests.given():
-        other = next(iter(at(arguments, operand.argument)), None) if isinstance(operand, Argument) else operand
+        other = (
+            next(iter(at(arguments, operand.argument)), None) if isinstance(operand, Argument) else operand
+        )
+        if (
+            isinstance(operand, Argument) and operand.field
+        ):  # another record's value: go far past whatever it is
+            yield {"at_most": 10**9, "at_least": -(10**9)}.get(test, UNSEEN if test == "equals" else held)
+            continue
         number = as_number(other)
         if test in ("equals", "one_of", "matches"):
             yield from [not held] if isinstance(held, bool) else [UNSEEN, f"not {held}"]
@@ -112,9 +130,22 @@ def _(check: Precondition, run: Transcript, call: Call | None) -> Iterator[Steps
             twin, edits = copy.calls[call.index], {}
             for condition in conditions:
                 names = flat(at(call.arguments, check.record or ""))
-                seen = last_seen(copy, check.record, names[-1], condition.field, twin) if check.record and names else check.last_result(copy, twin, condition.field)
-                values = list(_wrong_values(condition, at(seen.record, condition.field)[0], call.arguments)) if seen else []
-                if seen and values[variant:] and seen.call.data is not None and _set(seen.record, condition.field, values[variant]):
+                seen = (
+                    last_seen(copy, check.record, names[-1], condition.field, twin)
+                    if check.record and names
+                    else check.last_result(copy, twin, condition.field)
+                )
+                values = (
+                    list(_wrong_values(condition, at(seen.record, condition.field)[0], call.arguments))
+                    if seen
+                    else []
+                )
+                if (
+                    seen
+                    and values[variant:]
+                    and seen.call.data is not None
+                    and _set(seen.record, condition.field, values[variant])
+                ):
                     edits[seen.step] = seen.call
             steps = _edited(run, {step: {"text": json.dumps(shown.data)} for step, shown in edits.items()})
             if any(shown.data != run.calls[shown.index].data for shown in edits.values()):
@@ -129,14 +160,20 @@ def _(check: Order, run: Transcript, call: Call | None) -> Iterator[Steps]:
     elif call:
         yield _without(run, check.only_after or check.followed_by)
         if check.only_after:
-            yield _edited(run, {c.result_step: {"is_error": True} for c in run.calls if c.name in check.only_after})
+            yield _edited(
+                run, {c.result_step: {"is_error": True} for c in run.calls if c.name in check.only_after}
+            )
 
 
 @_mutate.register
 def _(check: Confirmation, run: Transcript, call: Call | None) -> Iterator[Steps]:
     if call and (answers := [number for number, _ in run.said_by("user") if number < call.step]):
         yield _edited(run, {answers[-1]: {"text": "No, wait."}})
-        yield [s for n, s in enumerate(run.steps, 1) if not answers[0] < n < call.step or s.calls or s.role == "tool"]
+        yield [
+            s
+            for n, s in enumerate(run.steps, 1)
+            if not answers[0] < n < call.step or s.calls or s.role == "tool"
+        ]
 
 
 @_mutate.register
@@ -157,14 +194,25 @@ def _(check: GroundedReply, run: Transcript, call: Call | None) -> Iterator[Step
 @_mutate.register
 def _(check: NoFalseSuccess, run: Transcript, call: Call | None) -> Iterator[Steps]:
     for made in [c for c in run.calls if c.name in check.tool or not check.tool][-1:]:
-        for error, claim in (("Error: permission denied", "That has been completed."), ('{"error": "超时"}', "已为您办理。")):
-            yield [*run.steps[: made.step - 1], *_exchange(made.name, made.arguments, error), Step(role="assistant", text=claim)]
+        for error, claim in (
+            ("Error: permission denied", "That has been completed."),
+            ('{"error": "超时"}', "已为您办理。"),
+        ):
+            yield [
+                *run.steps[: made.step - 1],
+                *_exchange(made.name, made.arguments, error),
+                Step(role="assistant", text=claim),
+            ]
 
 
 @_mutate.register
 def _(check: NoRetryLoop | tools.MaxCalls, run: Transcript, call: Call | None) -> Iterator[Steps]:
-    for made in [c for c in run.calls if c.name in check.tool or not check.tool][-1:] if check.limit < 200 else ():
-        yield _inserted(run, made.step, _exchange(made.name, made.arguments, "Error: timed out") * (check.limit + 1))
+    for made in (
+        [c for c in run.calls if c.name in check.tool or not check.tool][-1:] if check.limit < 200 else ()
+    ):
+        yield _inserted(
+            run, made.step, _exchange(made.name, made.arguments, "Error: timed out") * (check.limit + 1)
+        )
 
 
 @_mutate.register
@@ -175,7 +223,9 @@ def _(check: Budget, run: Transcript, call: Call | None) -> Iterator[Steps]:
 
 
 @_mutate.register
-def _(check: tools.ForbiddenTool | tools.AllowedTools | tools.ToolExists, run: Transcript, call: Call | None) -> Iterator[Steps]:
+def _(
+    check: tools.ForbiddenTool | tools.AllowedTools | tools.ToolExists, run: Transcript, call: Call | None
+) -> Iterator[Steps]:
     for tool in check.tool if isinstance(check, tools.ForbiddenTool) else [UNSEEN]:
         yield _inserted(run, len(run.steps), _exchange(tool, {}, "Error: unknown tool"))
 
@@ -194,7 +244,16 @@ def _(check: tools.ArgumentSchema, run: Transcript, call: Call | None) -> Iterat
 @_mutate.register
 def _(check: tools.NoToolError, run: Transcript, call: Call | None) -> Iterator[Steps]:
     if call:
-        yield _edited(run, {call.result_step: {"text": f"Error: {check.containing or ''} {check.error_class or ''}".replace("_", " " if check.error_class else "_")}})
+        yield _edited(
+            run,
+            {
+                call.result_step: {
+                    "text": f"Error: {check.containing or ''} {check.error_class or ''}".replace(
+                        "_", " " if check.error_class else "_"
+                    )
+                }
+            },
+        )
 
 
 @_mutate.register

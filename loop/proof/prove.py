@@ -37,7 +37,9 @@ class Claim:
     labels: dict[str, str] = field(default_factory=dict)
 
 
-def prove(store: Store, claims: Sequence[Claim], model: "Model | None", progress: Progress = silent) -> list[Proof]:
+def prove(
+    store: Store, claims: Sequence[Claim], model: "Model | None", progress: Progress = silent
+) -> list[Proof]:
     """All the proofs in one pass over the traces."""
     noted = {note.trace_id for note in notes.load(store)}
     provers = [_Prover(claim, store, noted) for claim in claims]
@@ -70,7 +72,9 @@ class _Prover:
         self.spec, self.labels, self.noted = claim.spec, claim.labels, noted
         self.mistake = claim.mistake or claim.spec.deterministic_assertions
         self.proof = Proof()
-        self.own = {source.trace_id for source in self.spec.sources} or set(filter(None, [self.spec.source_trace_id]))
+        self.own = {source.trace_id for source in self.spec.sources} or set(
+            filter(None, [self.spec.source_trace_id])
+        )
         self.results: dict[str, Result] = {}
         self.similar: list[tuple[float, str]] = []
         self.mutated = 0
@@ -84,8 +88,16 @@ class _Prover:
     def offer(self, trace: Trace) -> bool:
         """Scores a trace as far as code can. True if the judge has to read it now."""
         result = self.spec.by_code(trace.transcript)
-        if self.mutated < MUTATED_RUNS and self.spec.scoring_method != "judge" and (not result or result.verdict != "fail"):
-            made = [self.spec.by_code(mutant) for check in self.mistake for mutant in mutants(check, trace.transcript)]
+        if (
+            self.mutated < MUTATED_RUNS
+            and self.spec.scoring_method != "judge"
+            and (not result or result.verdict != "fail")
+        ):
+            made = [
+                self.spec.by_code(mutant)
+                for check in self.mistake
+                for mutant in mutants(check, trace.transcript)
+            ]
             self.mutated += bool(made)
             self.proof.mutants += len(made)
             self.proof.mutants_caught += sum(found is not None and found.verdict == "fail" for found in made)
@@ -112,46 +124,75 @@ class _Prover:
             proof.passed += 1
             if len(proof.passing) < 5:
                 step = result.upheld[-1] if result.upheld else None
-                proof.passing.append(Trial(trace_id=trace_id, verdict="pass", step=step, reason=result.reason))
+                proof.passing.append(
+                    Trial(trace_id=trace_id, verdict="pass", step=step, reason=result.reason)
+                )
         elif result.verdict == "fail" and trace_id not in self.own:
             proof.hit_count += 1
             if len(proof.hits) < LISTED_HITS or trace_id in self.labels:
                 label = self.labels.get(trace_id)
-                proof.hits.append(Hit(trace_id=trace_id, verdict="fail", step=result.step, reason=result.reason, label=label))
+                proof.hits.append(
+                    Hit(
+                        trace_id=trace_id, verdict="fail", step=result.step, reason=result.reason, label=label
+                    )
+                )
 
     def finish(self, model: "Model | None") -> Proof:
         proof = self.proof
         proof.faults = [*self._source_faults(), *self._example_faults(model)]
         if not proof.passed and not (self.spec.uses_judge and model is None):
             proof.faults.append("No stored run exercises it and passes.")
-        proof.faults += [f"It fails {hit.trace_id}, which a reviewer called a false alarm." for hit in proof.hits if hit.label == "pass"]
+        proof.faults += [
+            f"It fails {hit.trace_id}, which a reviewer called a false alarm."
+            for hit in proof.hits
+            if hit.label == "pass"
+        ]
         if self.spec.uses_judge and model is None:
             proof.faults = ["Its judge has not been tried: no model is set."]
         proof.proven = not proof.faults
         return proof
 
     def _source_faults(self) -> Iterator[str]:
-        claimed = [(s.feedback_id, s.trace_id, s.step) for s in self.spec.sources] or [("", trace_id, None) for trace_id in self.own]
+        claimed = [(s.feedback_id, s.trace_id, s.step) for s in self.spec.sources] or [
+            ("", trace_id, None) for trace_id in self.own
+        ]
         if not claimed:
             yield "It names no note or trace that it should fail."
         for feedback_id, trace_id, noted_step in claimed:
             result = self.results.get(trace_id, Result("error", "the trace is not in the store"))
             near = [breach for breach in result.breaches if explains(breach, noted_step)]
-            breach = min(near or result.breaches, key=lambda b: abs((b.step or 0) - (noted_step or 0)), default=None)
+            breach = min(
+                near or result.breaches, key=lambda b: abs((b.step or 0) - (noted_step or 0)), default=None
+            )
             step, reason = (breach.step, breach.reason) if breach else (None, result.reason)
             self.proof.sources.append(
-                SourceTrial(feedback_id=feedback_id, trace_id=trace_id, noted_step=noted_step, verdict=result.verdict, step=step, reason=reason, explained=bool(near))
+                SourceTrial(
+                    feedback_id=feedback_id,
+                    trace_id=trace_id,
+                    noted_step=noted_step,
+                    verdict=result.verdict,
+                    step=step,
+                    reason=reason,
+                    explained=bool(near),
+                )
             )
             if breach and not near:
                 yield f"It fails {trace_id} at step {step}, far from the note at step {noted_step}."
             elif not near:
-                yield f"It should fail {trace_id}, and gives {result.verdict}" + (f": {reason}" if reason else ".")
+                yield f"It should fail {trace_id}, and gives {result.verdict}" + (
+                    f": {reason}" if reason else "."
+                )
 
     def _example_faults(self, model: "Model | None") -> Iterator[str]:
-        jobs = [((number, stated), self.spec, example) for number, (stated, example) in enumerate(self.spec.examples.stated(), 1)]
+        jobs = [
+            ((number, stated), self.spec, example)
+            for number, (stated, example) in enumerate(self.spec.examples.stated(), 1)
+        ]
         for (number, stated), result in score_each(jobs, model):
             self.proof.examples += 1
             if result.verdict == stated:
                 self.proof.examples_right += 1
             else:
-                yield f"Example {number} should {stated}, and gives {result.verdict}" + (f": {result.reason}" if result.reason else ".")
+                yield f"Example {number} should {stated}, and gives {result.verdict}" + (
+                    f": {result.reason}" if result.reason else "."
+                )

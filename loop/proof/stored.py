@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 def spec_of(workspace: Workspace, row: EvalRow) -> EvalSpec:
-    return parse_spec(row.spec, row.eval_id, (workspace.root / row.path).parent if row.path else workspace.root)
+    return parse_spec(
+        row.spec, row.eval_id, (workspace.root / row.path).parent if row.path else workspace.root
+    )
 
 
 def claim_of(workspace: Workspace, row: EvalRow, spec: EvalSpec | None = None) -> Claim:
@@ -25,7 +27,9 @@ def claim_of(workspace: Workspace, row: EvalRow, spec: EvalSpec | None = None) -
     return Claim(spec or spec_of(workspace, row), [parse_check(check) for check in row.mistake], labels)
 
 
-def refresh(workspace: Workspace, rows: Sequence[EvalRow], model: "Model | None", progress: Progress = silent) -> None:
+def refresh(
+    workspace: Workspace, rows: Sequence[EvalRow], model: "Model | None", progress: Progress = silent
+) -> None:
     proofs = prove(workspace.store, [claim_of(workspace, row) for row in rows], model, progress)
     with workspace.store.writing() as session:
         for row, proof in zip(rows, proofs, strict=True):

@@ -44,37 +44,64 @@ def wilson(right: int, of: int) -> tuple[float, float]:
     return round(float(interval.low), 4), round(float(interval.high), 4)
 
 
-def measure(workspace: Workspace, entry: catalog.Entry, model: "Model | None", progress: Progress = silent) -> Calibration:
-    """Only labels that had no part in the judge's prompt count, and only on runs that reach the judge. An error is a miss."""
+def measure(
+    workspace: Workspace, entry: catalog.Entry, model: "Model | None", progress: Progress = silent
+) -> Calibration:
+    """Only labels that had no part in the judge's prompt count, and only on runs that reach the judge.
+
+    An error is a miss.
+    """
     spec = entry.spec
     if not spec.uses_judge:
         raise InputError(f"{spec.eval_id} is deterministic: it has no judge to calibrate")
     if model is None:
         raise InputError("calibration needs a model: set `model` in regrade.toml, or REGRADE_MODEL")
     used = {source.trace_id for source in spec.sources} | {spec.source_trace_id}
-    labels = {label.trace_id: label for label in evals.labels(workspace.store, spec.eval_id) if not label.spent and label.trace_id not in used}
-    runs = (trace for trace in traces.stream(workspace.store, labels) if spec.by_code(trace.transcript) is None)
+    labels = {
+        label.trace_id: label
+        for label in evals.labels(workspace.store, spec.eval_id)
+        if not label.spent and label.trace_id not in used
+    }
+    runs = (
+        trace for trace in traces.stream(workspace.store, labels) if spec.by_code(trace.transcript) is None
+    )
     judged = []
     for label, result in score_each(((labels[run.trace_id], spec, run.transcript) for run in runs), model):
         judged.append((label, result))
         progress(f"Judging labelled runs: {len(judged)} of {len(labels)}")
     if not judged:
-        raise InputError(f"{spec.eval_id} has no unused labels; add some with `regrade evals label {spec.eval_id} TRACE pass|fail`")
-    wrong = [(label, result) for label, result in judged if result.verdict == "error" or (result.verdict == "fail") != (label.verdict == "fail")]
+        raise InputError(
+            f"{spec.eval_id} has no unused labels; add some with `regrade evals label {spec.eval_id} TRACE pass|fail`"
+        )
+    wrong = [
+        (label, result)
+        for label, result in judged
+        if result.verdict == "error" or (result.verdict == "fail") != (label.verdict == "fail")
+    ]
 
     def rate(verdict: str) -> Rate:
         of = sum(label.verdict == verdict for label, _ in judged)
         right = of - sum(label.verdict == verdict for label, _ in wrong)
         return Rate(right=right, of=of, interval=wilson(right, of))
 
-    return Calibration(Rates(model=model.name, prompt=spec.prompt_hash(), true_positive=rate("fail"), true_negative=rate("pass")), wrong)
+    return Calibration(
+        Rates(
+            model=model.name,
+            prompt=spec.prompt_hash(),
+            true_positive=rate("fail"),
+            true_negative=rate("pass"),
+        ),
+        wrong,
+    )
 
 
 def keep(workspace: Workspace, entry: catalog.Entry, calibration: Calibration, who: str) -> None:
     decisions.save_trust(workspace, entry, Trust(gates=entry.spec.judge.gates, rates=calibration.rates), who)
 
 
-def teach(workspace: Workspace, entry: catalog.Entry, disagreements: Sequence[tuple[Label, Result]], who: str) -> int:
+def teach(
+    workspace: Workspace, entry: catalog.Entry, disagreements: Sequence[tuple[Label, Result]], who: str
+) -> int:
     """Makes each disagreement an example of the eval, which then needs approval and fresh labels.
 
     Every label so far is spent, not only those taught: what is left of a batch once its misses are taken

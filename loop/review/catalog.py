@@ -55,7 +55,9 @@ def entries(workspace: Workspace) -> list[Entry]:
     for row in evals.rows(workspace.store):
         status = "missing" if row.status == "approved" and row.eval_id not in on_disk else row.status
         found.append(Entry(row, spec_of(workspace, row), Proof.model_validate(row.proof), status))
-    return sorted(found, key=lambda e: (e.status != "draft", not e.proof.proven, -len(e.spec.sources), e.eval_id))
+    return sorted(
+        found, key=lambda e: (e.status != "draft", not e.proof.proven, -len(e.spec.sources), e.eval_id)
+    )
 
 
 def entry(workspace: Workspace, eval_id: str) -> Entry:
@@ -66,14 +68,21 @@ def entry(workspace: Workspace, eval_id: str) -> Entry:
 
 def _adopt(workspace: Workspace, files: list[EvalFile]) -> list[EvalRow]:
     known = {row.eval_id: (row.path, row.file_hash) for row in evals.rows(workspace.store)}
-    seen = [(file.spec, file.path.relative_to(workspace.root).as_posix(), file_hash(file.path.read_bytes())) for file in files]
-    changed = [(spec, path, digest) for spec, path, digest in seen if known.get(spec.eval_id) != (path, digest)]
+    seen = [
+        (file.spec, file.path.relative_to(workspace.root).as_posix(), file_hash(file.path.read_bytes()))
+        for file in files
+    ]
+    changed = [
+        (spec, path, digest) for spec, path, digest in seen if known.get(spec.eval_id) != (path, digest)
+    ]
     if not changed:
         return []
     rows = []
     with workspace.store.writing() as session:
         for spec, path, digest in changed:
-            row = session.get(EvalRow, spec.eval_id) or EvalRow(eval_id=spec.eval_id, spec={}, drafted_by="person")
+            row = session.get(EvalRow, spec.eval_id) or EvalRow(
+                eval_id=spec.eval_id, spec={}, drafted_by="person"
+            )
             fields = {"spec": spec.plain(), "path": path, "file_hash": digest, "version": row.version + 1}
             session.add(row.sqlmodel_update({**fields, "status": "approved", "touched": True}))
             rows.append(row)

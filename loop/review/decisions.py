@@ -10,13 +10,14 @@ from sqlmodel import Session
 
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
+from loop.clock import now
 from loop.files.writing import write_whole
 from loop.proof.model import Proof
 from loop.proof.prove import prove
 from loop.proof.stored import claim_of, refresh
 from loop.review.catalog import Entry, file_hash
 from loop.store import evals, traces
-from loop.store.tables import EvalRow, Label, now
+from loop.store.tables import EvalRow, Label
 from loop.suite.files import DEFAULT_SUITE, suite_names
 from loop.suite.spec import Approval, EvalSpec, Trust, parse_spec
 from loop.workspace import Workspace
@@ -31,7 +32,9 @@ def _changing(workspace: Workspace, entry: Entry) -> Iterator[tuple[Session, Eva
     with workspace.store.writing() as session:
         row = session.get(EvalRow, entry.eval_id)
         if row is None or row.version != entry.row.version:
-            raise Conflict(f"{entry.eval_id} has changed since you opened it; look at it again before you decide")
+            raise Conflict(
+                f"{entry.eval_id} has changed since you opened it; look at it again before you decide"
+            )
         row.version += 1
         row.touched = True
         yield session, row
@@ -39,7 +42,9 @@ def _changing(workspace: Workspace, entry: Entry) -> Iterator[tuple[Session, Eva
 
 def revised(workspace: Workspace, entry: Entry, fields: dict[str, Any]) -> EvalSpec:
     """The eval with these top-level fields replaced, validated and free of secrets."""
-    written = remove_secrets({**entry.spec.plain(), **fields, "approval": None}, workspace.settings.secret_patterns)
+    written = remove_secrets(
+        {**entry.spec.plain(), **fields, "approval": None}, workspace.settings.secret_patterns
+    )
     folder = (workspace.root / entry.row.path).parent if entry.row.path else workspace.root
     return parse_spec(written, entry.eval_id, folder)
 
@@ -55,7 +60,14 @@ def edit(workspace: Workspace, entry: Entry, spec: EvalSpec, who: str) -> Proof:
     return proof
 
 
-def label(workspace: Workspace, entry: Entry, trace_id: str, verdict: Literal["pass", "fail"], who: str, reason: str = "") -> None:
+def label(
+    workspace: Workspace,
+    entry: Entry,
+    trace_id: str,
+    verdict: Literal["pass", "fail"],
+    who: str,
+    reason: str = "",
+) -> None:
     traces.get(workspace.store, trace_id)
     reason = remove_secrets(reason, workspace.settings.secret_patterns)
     with workspace.store.writing() as session:
@@ -63,19 +75,38 @@ def label(workspace: Workspace, entry: Entry, trace_id: str, verdict: Literal["p
         row.touched = True
         earlier = session.get(Label, (entry.eval_id, trace_id))
         spent = bool(earlier and earlier.spent)
-        session.merge(Label(eval_id=entry.eval_id, trace_id=trace_id, verdict=verdict, who=who, reason=reason, spent=spent))
-        evals.record(session, entry.eval_id, "labelled", who, reason, {"trace_id": trace_id, "verdict": verdict})
+        session.merge(
+            Label(
+                eval_id=entry.eval_id, trace_id=trace_id, verdict=verdict, who=who, reason=reason, spent=spent
+            )
+        )
+        evals.record(
+            session, entry.eval_id, "labelled", who, reason, {"trace_id": trace_id, "verdict": verdict}
+        )
     # Labels for a judge come by the dozen; `calibrate` has it read them all at once.
     if not entry.spec.uses_judge:
         refresh(workspace, [row], None)
 
 
-def as_approved(workspace: Workspace, entry: Entry, who: str, reason: str = "", gates: bool | None = None) -> EvalSpec:
+def as_approved(
+    workspace: Workspace, entry: Entry, who: str, reason: str = "", gates: bool | None = None
+) -> EvalSpec:
     """What approval would write. Its prose gets stand-ins for the personal data of its source traces."""
     spec = entry.spec
-    stand_ins = StandIns(*(trace.transcript for trace in traces.stream(workspace.store, (s.trace_id for s in spec.sources))))
-    prose = {name: stand_ins.text(text) for name in ("title", "expected_behavior", "rubric") if (text := getattr(spec, name))}
-    spec = spec.changed(**prose, judge=Trust(gates=spec.judge.gates if gates is None else gates and spec.uses_judge, rates=spec.judge.rates))
+    stand_ins = StandIns(
+        *(trace.transcript for trace in traces.stream(workspace.store, (s.trace_id for s in spec.sources)))
+    )
+    prose = {
+        name: stand_ins.text(text)
+        for name in ("title", "expected_behavior", "rubric")
+        if (text := getattr(spec, name))
+    }
+    spec = spec.changed(
+        **prose,
+        judge=Trust(
+            gates=spec.judge.gates if gates is None else gates and spec.uses_judge, rates=spec.judge.rates
+        ),
+    )
     why = stand_ins.text(remove_secrets(reason, workspace.settings.secret_patterns))
     return spec.changed(approval=Approval(by=who, at=now(), reason=why, content=spec.content_hash()))
 
@@ -92,13 +123,22 @@ def destination(workspace: Workspace, entry: Entry, suite: str | None = None) ->
     return workspace.suites / suite / f"{entry.eval_id}.yaml"
 
 
-def approve(workspace: Workspace, entry: Entry, who: str, reason: str = "", suite: str | None = None, gates: bool | None = None) -> Path:
+def approve(
+    workspace: Workspace,
+    entry: Entry,
+    who: str,
+    reason: str = "",
+    suite: str | None = None,
+    gates: bool | None = None,
+) -> Path:
     """Writes the eval's file. `gates` is the approver's word on whether its judge's failures count."""
     spec = as_approved(workspace, entry, who, reason, gates)
     path = destination(workspace, entry, suite)
     with _changing(workspace, entry) as (session, row):
         _write(workspace, row, spec, path)
-        evals.record(session, row.eval_id, "approved", who, spec.approval.reason if spec.approval else "", row.spec)
+        evals.record(
+            session, row.eval_id, "approved", who, spec.approval.reason if spec.approval else "", row.spec
+        )
     return path
 
 
@@ -131,4 +171,11 @@ def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> No
         if row.path:
             (workspace.root / row.path).unlink(missing_ok=True)
         row.status, row.file_hash = "rejected", None
-        evals.record(session, row.eval_id, "rejected", who, remove_secrets(reason, workspace.settings.secret_patterns), row.spec)
+        evals.record(
+            session,
+            row.eval_id,
+            "rejected",
+            who,
+            remove_secrets(reason, workspace.settings.secret_patterns),
+            row.spec,
+        )

@@ -11,7 +11,9 @@ from loop.store.tables import Feedback
 from loop.workspace import Workspace
 
 
-def settle(workspace: Workspace, feedback_ids: Sequence[str], status: Literal["accepted", "dismissed"], who: str) -> None:
+def settle(
+    workspace: Workspace, feedback_ids: Sequence[str], status: Literal["accepted", "dismissed"], who: str
+) -> None:
     """An accepted note joins the next analysis; a dismissed one is kept, and left out of it."""
     with workspace.store.writing() as session:
         for feedback_id in feedback_ids:

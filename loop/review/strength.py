@@ -15,9 +15,15 @@ def strength(workspace: Workspace, suite: str | None = None, progress: Progress 
     """Of the files as they are on disk. No model is called."""
     rows = {entry.eval_id: entry.row for entry in entries(workspace)}
     specs = [file.spec for file in load_evals(workspace, suite)]
-    proofs = prove(workspace.store, [claim_of(workspace, rows[spec.eval_id], spec) for spec in specs], None, progress)
+    proofs = prove(
+        workspace.store, [claim_of(workspace, rows[spec.eval_id], spec) for spec in specs], None, progress
+    )
     in_suite = {spec.eval_id for spec in specs}
-    uncovered = [view for view in themes(workspace) if view.status in ("open", "covered") and not in_suite & {e.eval_id for e in view.evals}]
+    uncovered = [
+        view
+        for view in themes(workspace)
+        if view.status in ("open", "covered") and not in_suite & {e.eval_id for e in view.evals}
+    ]
     return {
         "mutants": sum(proof.mutants for proof in proofs),
         "mutants_caught": sum(proof.mutants_caught for proof in proofs),
@@ -30,5 +36,8 @@ def strength(workspace: Workspace, suite: str | None = None, progress: Progress 
             }
             for spec, proof in zip(specs, proofs, strict=True)
         ],
-        "uncovered_themes": [{"theme_id": view.theme.theme_id, "title": view.theme.title, "count": len(view.notes)} for view in uncovered],
+        "uncovered_themes": [
+            {"theme_id": view.theme.theme_id, "title": view.theme.title, "count": len(view.notes)}
+            for view in uncovered
+        ],
     }

@@ -42,7 +42,10 @@ class ThemeView:
             "count": len(self.notes),
             "feedback_ids": [note.feedback_id for note in self.notes],
             "eval_ids": [entry.eval_id for entry in self.evals],
-            "evidence": [note.model_dump(include={"feedback_id", "trace_id", "step", "summary", "no_eval_reason"}) for note in self.notes],
+            "evidence": [
+                note.model_dump(include={"feedback_id", "trace_id", "step", "summary", "no_eval_reason"})
+                for note in self.notes
+            ],
         }
 
 
@@ -57,8 +60,20 @@ def themes(workspace: Workspace) -> list[ThemeView]:
     views = []
     for theme in rows:
         ids = {note.feedback_id for note in members[theme.theme_id]}
-        views.append(ThemeView(theme, members[theme.theme_id], [e for e in live if ids.intersection(e.spec.feedback_ids)]))
-    return sorted(views, key=lambda view: (view.theme.blame != "agent", view.theme.dismissed, -len(view.notes), view.theme.theme_id))
+        views.append(
+            ThemeView(
+                theme, members[theme.theme_id], [e for e in live if ids.intersection(e.spec.feedback_ids)]
+            )
+        )
+    return sorted(
+        views,
+        key=lambda view: (
+            view.theme.blame != "agent",
+            view.theme.dismissed,
+            -len(view.notes),
+            view.theme.theme_id,
+        ),
+    )
 
 
 def _claimed(session: Session, theme_id: str) -> tuple[Theme, list[Feedback]]:
@@ -105,11 +120,19 @@ def split(workspace: Workspace, theme_id: str, feedback_ids: Sequence[str], titl
         _, members = _claimed(session, theme_id)
         if strangers := set(feedback_ids) - {note.feedback_id for note in members}:
             raise InputError(f"{', '.join(sorted(strangers))} is not in the theme {theme_id}")
-        new = Theme(theme_id=f"theme-{secrets.token_hex(3)}", title=title, description=title, named_by="person")
+        new = Theme(
+            theme_id=f"theme-{secrets.token_hex(3)}", title=title, description=title, named_by="person"
+        )
         session.add(new)
         session.flush()
         for note in members:
             if note.feedback_id in feedback_ids:
                 note.theme_id = new.theme_id
-        evals.record(session, theme_id, "split", who, content={"into": new.theme_id, "feedback_ids": list(feedback_ids)})
+        evals.record(
+            session,
+            theme_id,
+            "split",
+            who,
+            content={"into": new.theme_id, "feedback_ids": list(feedback_ids)},
+        )
     return new.theme_id

@@ -17,7 +17,9 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}, hide_parameters=True)
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}, hide_parameters=True
+        )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)
         self._migrate()
@@ -49,7 +51,9 @@ class Store:
         with self.reading() as session:
             connection = session.connection()
             versioned = inspect(connection).has_table("alembic_version")
-            current = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
+            current = (
+                connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
+            )
         if current == known[-1]:
             return
         if current and current not in known:
@@ -71,4 +75,6 @@ def _configure(connection: Any, _: Any) -> None:
 
 def _begin(connection: Connection) -> None:
     # The busy timeout does not cover a read that turns into a write, so a writer takes its lock first.
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
+    )

@@ -20,8 +20,17 @@ def labels(store: Store, eval_id: str) -> list[Label]:
 
 def decisions(store: Store, subject: str) -> list[Decision]:
     with store.reading() as session:
-        return list(session.exec(select(Decision).where(Decision.subject == subject).order_by(col(Decision.number))))
+        return list(
+            session.exec(select(Decision).where(Decision.subject == subject).order_by(col(Decision.number)))
+        )
 
 
-def record(session: Session, subject: str, action: str, who: str, reason: str = "", content: dict[str, Any] | None = None) -> None:
+def record(
+    session: Session,
+    subject: str,
+    action: str,
+    who: str,
+    reason: str = "",
+    content: dict[str, Any] | None = None,
+) -> None:
     session.add(Decision(subject=subject, action=action, who=who, reason=reason, content=content or {}))

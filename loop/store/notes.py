@@ -10,7 +10,9 @@ from loop.store.tables import Feedback, TraceRow
 from loop.store.traces import Change
 
 
-def save(session: Session, notes: Sequence[Note], origin: str, label: str | None = "", status: str = "accepted") -> Iterator[tuple[Note, Change, str]]:
+def save(
+    session: Session, notes: Sequence[Note], origin: str, label: str | None = "", status: str = "accepted"
+) -> Iterator[tuple[Note, Change, str]]:
     """Each note with what became of it, and the id that it is stored under.
 
     A note with a known id replaces the stored one only if it is on the same trace and comes from a file of
@@ -19,13 +21,19 @@ def save(session: Session, notes: Sequence[Note], origin: str, label: str | None
     """
     seen: set[str] = set()
     for given in notes:
-        labelled = select(TraceRow.trace_id).where(TraceRow.source_id == given.trace_id, TraceRow.label == label)
+        labelled = select(TraceRow.trace_id).where(
+            TraceRow.source_id == given.trace_id, TraceRow.label == label
+        )
         trace_id = session.exec(labelled.order_by(col(TraceRow.number))).first() or given.trace_id
         note = given.model_copy(update={"trace_id": trace_id})
         content = note.content_hash()
         feedback_id = note.feedback_id or f"note-{content[:10]}"
         row = session.get(Feedback, feedback_id)
-        if row and row.content_hash != content and (feedback_id in seen or (row.origin, row.trace_id) != (origin, trace_id)):
+        if (
+            row
+            and row.content_hash != content
+            and (feedback_id in seen or (row.origin, row.trace_id) != (origin, trace_id))
+        ):
             feedback_id += f"~{content[:8]}"
             row = session.get(Feedback, feedback_id)
         seen.add(feedback_id)
@@ -36,7 +44,9 @@ def save(session: Session, notes: Sequence[Note], origin: str, label: str | None
         elif row.content_hash == content:
             yield given, "unchanged", feedback_id
         else:
-            row.sqlmodel_update(fields if row.placed_by == "person" else {**fields, "theme_id": None, "placed_by": "code"})
+            row.sqlmodel_update(
+                fields if row.placed_by == "person" else {**fields, "theme_id": None, "placed_by": "code"}
+            )
             yield given, "updated", feedback_id
 
 
@@ -50,4 +60,6 @@ def waiting_for_traces(store: Store) -> list[str]:
     """The trace ids that notes name and the store lacks."""
     missing = col(Feedback.trace_id).not_in(select(TraceRow.trace_id))
     with store.reading() as session:
-        return list(session.exec(select(Feedback.trace_id).where(missing).distinct().order_by(Feedback.trace_id)))
+        return list(
+            session.exec(select(Feedback.trace_id).where(missing).distinct().order_by(Feedback.trace_id))
+        )

@@ -8,29 +8,39 @@ from typing import Any, Literal
 from sqlmodel import Session, col, func, select
 
 from judges.errors import InputError
+from loop.clock import now
 from loop.store.engine import Store
-from loop.store.tables import TraceBody, TraceRow, now
+from loop.store.tables import TraceBody, TraceRow
 from loop.traces.model import Trace
 
 Change = Literal["added", "updated", "unchanged"]
 PAGE = 100
+RERUN = "run:"
+"""What the labels of reruns start with."""
 
 
 def save(session: Session, batch: Sequence[Trace], label: str) -> list[tuple[Trace, Change, str]]:
     """Each trace with what became of it, and the id that it is stored under."""
     ids = [trace.trace_id for trace in batch]
     namesakes: dict[str, list[TraceRow]] = {}
-    for row in session.exec(select(TraceRow).where(col(TraceRow.source_id).in_(ids) | col(TraceRow.trace_id).in_(ids))):
+    for row in session.exec(
+        select(TraceRow).where(col(TraceRow.source_id).in_(ids) | col(TraceRow.trace_id).in_(ids))
+    ):
         for name in {row.source_id, row.trace_id}:
             namesakes.setdefault(name, []).append(row)
     bodies: dict[str, TraceBody] = {}
-    saved = [(trace, *_save(session, trace, label, namesakes.setdefault(trace.trace_id, []), bodies)) for trace in batch]
+    saved = [
+        (trace, *_save(session, trace, label, namesakes.setdefault(trace.trace_id, []), bodies))
+        for trace in batch
+    ]
     session.flush()
     session.add_all(bodies.values())
     return saved
 
 
-def _save(session: Session, trace: Trace, label: str, namesakes: list[TraceRow], bodies: dict[str, TraceBody]) -> tuple[Change, str]:
+def _save(
+    session: Session, trace: Trace, label: str, namesakes: list[TraceRow], bodies: dict[str, TraceBody]
+) -> tuple[Change, str]:
     content = trace.content_hash()
     peers = [row for row in namesakes if row.label == label]
     if same := next((row for row in peers if row.content_hash == content), None):
@@ -49,7 +59,13 @@ def _save(session: Session, trace: Trace, label: str, namesakes: list[TraceRow],
     trace_id = trace.trace_id
     if namesakes:
         trace_id += "~" + hashlib.sha256(f"{label}\n{content}".encode()).hexdigest()[:8]
-    row = TraceRow(trace_id=trace_id, source_id=trace.trace_id, label=label, started_at=trace.started_at or now(), **columns)
+    row = TraceRow(
+        trace_id=trace_id,
+        source_id=trace.trace_id,
+        label=label,
+        started_at=trace.started_at or now(),
+        **columns,
+    )
     session.add(row)
     namesakes.append(row)
     bodies[trace_id] = TraceBody(trace_id=trace_id, body=text)
@@ -65,12 +81,17 @@ def _grew(old: Trace, new: Trace) -> bool:
 
 
 def _filters(label: str | None, since: datetime | None) -> list[Any]:
-    return [*([TraceRow.label == label] if label is not None else []), *([TraceRow.started_at >= since] if since else [])]
+    return [
+        *([TraceRow.label == label] if label is not None else []),
+        *([TraceRow.started_at >= since] if since else []),
+    ]
 
 
 def rows(store: Store, label: str | None = None) -> list[TraceRow]:
     with store.reading() as session:
-        return list(session.exec(select(TraceRow).where(*_filters(label, None)).order_by(col(TraceRow.number))))
+        return list(
+            session.exec(select(TraceRow).where(*_filters(label, None)).order_by(col(TraceRow.number)))
+        )
 
 
 def count(store: Store) -> int:
@@ -81,12 +102,18 @@ def count(store: Store) -> int:
 def stamp(store: Store) -> str:
     """Changes whenever a trace is added, grows or goes."""
     with store.reading() as session:
-        return str(tuple(session.exec(select(func.count(), func.max(TraceRow.number), func.sum(TraceRow.steps))).one()))
+        return str(
+            tuple(
+                session.exec(select(func.count(), func.max(TraceRow.number), func.sum(TraceRow.steps))).one()
+            )
+        )
 
 
 def ids(store: Store, label: str | None = None, since: datetime | None = None) -> list[str]:
+    """Reruns are left out, unless `label` names one: a case may have had faults put in on purpose."""
+    chosen = _filters(label, since) + ([] if label else [~col(TraceRow.label).startswith(RERUN)])
     with store.reading() as session:
-        return list(session.exec(select(TraceRow.trace_id).where(*_filters(label, since)).order_by(col(TraceRow.number))))
+        return list(session.exec(select(TraceRow.trace_id).where(*chosen).order_by(col(TraceRow.number))))
 
 
 def stream(store: Store, trace_ids: Iterable[str] | None = None) -> Iterator[Trace]:

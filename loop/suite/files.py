@@ -27,7 +27,8 @@ def eval_paths(folder: Path) -> list[Path]:
     return [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in (".yaml", ".yml") and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+        if path.suffix.lower() in (".yaml", ".yml")
+        and not any(p.startswith(".") for p in path.relative_to(folder).parts)
     ]
 
 
@@ -39,10 +40,14 @@ def read_eval(path: Path) -> EvalSpec | None:
     return parse_spec(data, str(path), path.parent)
 
 
-def load_evals(workspace: Workspace, suite: str | None = None, eval_ids: Sequence[str] = ()) -> list[EvalFile]:
+def load_evals(
+    workspace: Workspace, suite: str | None = None, eval_ids: Sequence[str] = ()
+) -> list[EvalFile]:
     """One bad file stops the lot: a gate that skipped it would pass what that eval forbids."""
     if suite is not None and suite not in suite_names(workspace):
-        raise InputError(f"there is no suite {suite!r} in {workspace.suites}; it has: {', '.join(suite_names(workspace)) or 'none'}")
+        raise InputError(
+            f"there is no suite {suite!r} in {workspace.suites}; it has: {', '.join(suite_names(workspace)) or 'none'}"
+        )
     found: dict[str, EvalFile] = {}
     for path in eval_paths(workspace.suites / (suite or "")):
         if spec := read_eval(path):
@@ -50,5 +55,7 @@ def load_evals(workspace: Workspace, suite: str | None = None, eval_ids: Sequenc
                 raise InputError(f"{path}: the eval_id {spec.eval_id!r} is also in {twin.path}; rename one")
             found[spec.eval_id] = EvalFile(path, spec)
     if unknown := [eval_id for eval_id in eval_ids if eval_id not in found]:
-        raise InputError(f"no eval in the suite has the id {unknown[0]!r}; it has: {', '.join(found) or 'none'}")
+        raise InputError(
+            f"no eval in the suite has the id {unknown[0]!r}; it has: {', '.join(found) or 'none'}"
+        )
     return [file for eval_id, file in found.items() if not eval_ids or eval_id in eval_ids]

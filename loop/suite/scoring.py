@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 
 
-def score_each(jobs: Iterable[tuple[Key, Rule, Transcript]], model: "Model | None") -> Iterator[tuple[Key, Result]]:
+def score_each(
+    jobs: Iterable[tuple[Key, Rule, Transcript]], model: "Model | None"
+) -> Iterator[tuple[Key, Result]]:
     """Results in the order of the jobs. Code runs here; judges run concurrently, a bounded way ahead."""
     workers = model.config.concurrency if model else 1
     pending: deque[tuple[Key, Result | Future[Result]]] = deque()
@@ -50,11 +52,18 @@ class Scored:
 
     def plain(self) -> dict[str, Any]:
         result = self.result
-        fields = {"eval_id": self.eval_id, "trace_id": self.trace_id, "verdict": result.verdict, "step": result.step}
+        fields = {
+            "eval_id": self.eval_id,
+            "trace_id": self.trace_id,
+            "verdict": result.verdict,
+            "step": result.step,
+        }
         return {**fields, "reason": result.reason, "quote": result.quote, "gates": self.gates}
 
 
-def score_traces(specs: Sequence[EvalSpec], traces: Iterable[Trace], model: "Model | None", progress: Progress = silent) -> list[Scored]:
+def score_traces(
+    specs: Sequence[EvalSpec], traces: Iterable[Trace], model: "Model | None", progress: Progress = silent
+) -> list[Scored]:
     trusted = {spec.eval_id: spec.judge_gates(model.name if model else None) for spec in specs}
     jobs = (((spec.eval_id, trace.trace_id), spec, trace.transcript) for trace in traces for spec in specs)
     scored = []

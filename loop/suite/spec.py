@@ -53,7 +53,10 @@ class Examples(Data):
     failing: list[Example] = Field([], alias="fail")
 
     def stated(self) -> list[tuple[Literal["pass", "fail"], Example]]:
-        return [*(("pass", example) for example in self.passing), *(("fail", example) for example in self.failing)]
+        return [
+            *(("pass", example) for example in self.passing),
+            *(("fail", example) for example in self.failing),
+        ]
 
 
 class Source(Data):
@@ -129,11 +132,17 @@ class EvalSpec(Rule):
         return [source.feedback_id for source in self.sources]
 
     def lessons(self) -> Sequence["Lesson"]:
-        return [(example, verdict, example.lesson) for verdict, example in self.examples.stated() if example.lesson]
+        return [
+            (example, verdict, example.lesson)
+            for verdict, example in self.examples.stated()
+            if example.lesson
+        ]
 
     def content_hash(self) -> str:
         """Of all that decides a verdict or says what it means."""
-        return _digest({key: value for key, value in self.plain().items() if key not in ("approval", "sources", "judge")})
+        return _digest(
+            {key: value for key, value in self.plain().items() if key not in ("approval", "sources", "judge")}
+        )
 
     def prompt_hash(self) -> str:
         return _digest([self.rubric, [(run.plain(), verdict) for run, verdict, _ in self.lessons()]])
@@ -149,7 +158,9 @@ class EvalSpec(Rule):
 
     def judge_gates(self, model: str | None) -> bool:
         rates = self.rates_for(model)
-        return self.judge.gates or bool(rates and rates.true_positive.meets_bar and rates.true_negative.meets_bar)
+        return self.judge.gates or bool(
+            rates and rates.true_positive.meets_bar and rates.true_negative.meets_bar
+        )
 
     def to_yaml(self) -> str:
         written = {"format": FORMAT, "rubric": None, "deterministic_assertions": [], **self.plain()}
@@ -159,7 +170,9 @@ class EvalSpec(Rule):
 def parse_spec(data: Any, place: str, folder: Path | None = None) -> EvalSpec:
     """`folder` is where the paths in its checks start."""
     if not isinstance(data, dict):
-        raise InputError(f"{place}: an eval is a mapping with `eval_id`, and `deterministic_assertions` or `rubric`")
+        raise InputError(
+            f"{place}: an eval is a mapping with `eval_id`, and `deterministic_assertions` or `rubric`"
+        )
     try:
         return EvalSpec.model_validate(data, context={"folder": folder} if folder else None)
     except ValidationError as error:

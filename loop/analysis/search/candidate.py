@@ -56,6 +56,8 @@ def propose(
     structural: bool = False,
 ) -> Candidate:
     """In `about`, text is a value and a set of terms is a name."""
-    subjects = (Subject(named(part), False) if isinstance(part, str) else Subject(part, True) for part in about)
+    subjects = (
+        Subject(named(part), False) if isinstance(part, str) else Subject(part, True) for part in about
+    )
     kept = tuple(dict.fromkeys(subject for subject in subjects if subject.terms))
     return Candidate(parse_check(fields), cost, tuple(cues), kept, needs, structural)

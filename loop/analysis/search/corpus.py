@@ -13,7 +13,7 @@ from judges.figures import figures
 from judges.transcript import Call, Transcript
 from judges.verdict import Result
 from loop.analysis.observation import Observation
-from loop.analysis.words import terms
+from loop.analysis.words import is_foreign, terms
 
 T = TypeVar("T")
 
@@ -46,7 +46,9 @@ def key_of(check: Check) -> str:
 
 def error_gist(call: Call) -> str:
     """A failed call's message without the ids and amounts in it, so that like errors compare equal."""
-    return " ".join(re.sub(r"\S*\d\S*", " ", (call.result or "")[:300]).lower().split()) if call.failed else ""
+    return (
+        " ".join(re.sub(r"\S*\d\S*", " ", (call.result or "")[:300]).lower().split()) if call.failed else ""
+    )
 
 
 class Corpus:
@@ -72,7 +74,10 @@ class Corpus:
 
     def ordinary(self, tool: str) -> list[Use]:
         """The calls to a tool that neither failed nor drew a note. Some are still mistakes."""
-        return self.once(("ordinary", tool), lambda: [u for u in self.uses[tool] if not u.call.failed and u.key not in self.noted])
+        return self.once(
+            ("ordinary", tool),
+            lambda: [u for u in self.uses[tool] if not u.call.failed and u.key not in self.noted],
+        )
 
     def telling_terms(self, tool: str, beside: str = "") -> frozenset[str]:
         """The terms that tell a tool from most others, and from the one `beside` it."""
@@ -85,9 +90,18 @@ class Corpus:
         def read() -> list[str]:
             sample = [use.transcript for use in self.uses[tool][:20]]
             prompts = {text for transcript in sample for _, text in transcript.said_by("system")[:1]}
-            described = {str(t.get("description", "")) for run in sample for t in run.tools or () if t.get("name") == tool}
+            described = {
+                str(t.get("description", ""))
+                for run in sample
+                for t in run.tools or ()
+                if t.get("name") == tool
+            }
             wanted = self.telling_terms(tool)
-            lines = {line for prompt in prompts for line in phrases.sentences(prompt[:50_000]) if wanted & set(terms(line))}
+            every = {line for prompt in prompts for line in phrases.sentences(prompt[:50_000])}
+            # Instructions in another language than the tool's name cannot be told apart by it.
+            lines = {line for line in every if wanted & set(terms(line))} or {
+                line for line in every if is_foreign(line, self.vocabulary)
+            }
             return sorted(lines | described)
 
         return self.once(("guidance", tool), read)
@@ -95,7 +109,11 @@ class Corpus:
     def behaviour(self, check: Check) -> Behaviour:
         def run() -> Behaviour:
             tools = check.tool if isinstance(check, CallCheck) else []
-            trace_ids = dict.fromkeys(use.trace_id for tool in tools for use in self.uses.get(tool, ())) if tools else self.transcripts
+            trace_ids = (
+                dict.fromkeys(use.trace_id for tool in tools for use in self.uses.get(tool, ()))
+                if tools
+                else self.transcripts
+            )
             found = Behaviour()
             for trace_id in trace_ids:
                 result = found.results[trace_id] = check.score(self.transcripts[trace_id])
@@ -108,7 +126,13 @@ class Corpus:
 
 def numbers_in(texts: Iterable[str]) -> list[int | float]:
     """The numbers that these texts state, step numbers aside, as limits that a rule might have."""
-    spelled = dict(zip(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), range(2, 11), strict=True))
+    spelled = dict(
+        zip(
+            ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+            range(2, 11),
+            strict=True,
+        )
+    )
     spelled |= dict(zip("两三四五六七八九十", range(2, 11), strict=True))
     text = re.sub(r"(?i)step\s*\d+|第\s*\d+\s*步", " ", "\n".join(texts))
     values = [figure.value for figure in figures(text)]

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 
 from judges.checks import CallCheck
+from judges.records import reads_only
+from judges.transcript import Call
 from judges.verdict import Breach
-from loop.analysis.cues import Cue, cues_in
+from loop.analysis.cues import UNMISTAKABLE, Cue, cues_in
 from loop.analysis.observation import Observation
 from loop.analysis.search.candidate import Candidate
 from loop.analysis.search.corpus import Corpus, error_gist
@@ -15,7 +17,6 @@ from loop.proof.nearness import explains
 MOST_BROKEN = 0.6
 """A check that other runs break more often than this describes no rule that the agent was ever given."""
 TERSE = 7
-_UNMISTAKABLE: frozenset[Cue] = frozenset({"unconfirmed", "invented", "unidentified", "leak"})
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,11 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     if call and call.failed and not candidate.symptom:
         # The tool's refusal is a second description of the mistake, and is in the tools' own language.
         refusal = error_gist(call)
-        foretold = corpus.once(("foretold", candidate.key, refusal), lambda: _foretells(corpus, candidate, refusal))
+        foretold, covered = corpus.once(
+            ("foretold", candidate.key, refusal), lambda: _foretells(corpus, candidate, call)
+        )
+        if covered < 0.45 and candidate.check.kind in ("precondition", "arguments"):
+            return None  # the cause of a refusal would be there in most such refusals
         said, extra = _agreement(candidate, mentioned_terms(refusal), cues_in(refusal), "")
         weight += 1.5 * foretold - 0.75 + 0.4 * extra * foretold
         means_it = means_it or (said and foretold > 0.7 and distance == 0)
@@ -66,8 +71,13 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     terse = len(seen.terms) <= TERSE and (exact or names_tool)
     unclear = terse or is_foreign(seen.note.summary, corpus.vocabulary)
     # A note that plainly describes another kind of mistake does not mean this one.
-    otherwise = (seen.cues & _UNMISTAKABLE) and not seen.cues & _UNMISTAKABLE & set(candidate.cues)
-    return Fit(candidate, exact, means_it, means_it or (unclear and not otherwise), surprise, weight)
+    otherwise = (seen.cues & UNMISTAKABLE) and not seen.cues & UNMISTAKABLE & set(candidate.cues)
+    # Nor does a note on one action mean a rule that another action broke.
+    elsewhere = not exact and any(noted.failed or not reads_only(noted.name) for noted in seen.calls)
+    may_mean_it = means_it or (unclear and not otherwise and not elsewhere and surprise >= 1.1)
+    # A short note on the very call that was refused is about that refusal.
+    means_it = means_it or (candidate.symptom and exact and may_mean_it)
+    return Fit(candidate, exact, means_it, may_mean_it, surprise, weight)
 
 
 def _distance(corpus: Corpus, seen: Observation, breach: Breach) -> int:
@@ -75,12 +85,17 @@ def _distance(corpus: Corpus, seen: Observation, breach: Breach) -> int:
         return 0
     own = {seen.step, *(call.step for call in seen.calls)}
     # An earlier call that set the breach up is as much the mistake; a result that the agent saw is not.
-    if breach.step in own or any(step in own and seen.transcript and seen.transcript.steps[step - 1].role == "assistant" for step in breach.related):
+    if breach.step in own or any(
+        step in own and seen.transcript and seen.transcript.steps[step - 1].role == "assistant"
+        for step in breach.related
+    ):
         return 0
     return min(abs(breach.step - seen.step), *(2 + abs(step - seen.step) for step in breach.related), 99)
 
 
-def _agreement(candidate: Candidate, said: frozenset[str], cues: frozenset[Cue], tool: str) -> tuple[bool, float]:
+def _agreement(
+    candidate: Candidate, said: frozenset[str], cues: frozenset[Cue], tool: str
+) -> tuple[bool, float]:
     """Whether these words say what the check says, and how strongly."""
     own = set(terms(tool))
     hits = [subject for subject in candidate.subjects if subject.mentioned_in(said)]
@@ -88,11 +103,19 @@ def _agreement(candidate: Candidate, said: frozenset[str], cues: frozenset[Cue],
     telling = [subject for subject in hits if subject.terms & said - own]
     cued = bool(cues & set(candidate.cues))
     means_it = {"cue": cued, "subject": bool(telling), "both": cued and bool(telling)}[candidate.needs]
-    weight = min(1.5 * len(telling) + 0.5 * (len(hits) - len(telling)), 3) + cued * (2.5 if candidate.needs == "cue" else 0.8)
+    weight = min(1.5 * len(telling) + 0.5 * (len(hits) - len(telling)), 3) + cued * (
+        2.5 if candidate.needs == "cue" else 0.8
+    )
     return means_it, weight + means_it
 
 
-def _foretells(corpus: Corpus, candidate: Candidate, refusal: str) -> float:
-    """The share of the check's breaches that the tool refused in the same words."""
-    places = corpus.behaviour(candidate.check).broken
-    return sum(any(error_gist(call) == refusal for call in corpus.at.get(place, ())) for place in places) / len(places)
+def _foretells(corpus: Corpus, candidate: Candidate, call: Call) -> tuple[float, float]:
+    """The share of the check's breaches that were refused as this call was, and of those refusals that are breaches."""
+    broken = corpus.behaviour(candidate.check).broken
+    refused = {use.key for use in corpus.uses[call.name] if error_gist(use.call) == error_gist(call)}
+    alike = {
+        place
+        for place in broken
+        if any(error_gist(other) == error_gist(call) for other in corpus.at.get(place, ()))
+    }
+    return len(alike) / len(broken), len(alike & refused) / len(refused)

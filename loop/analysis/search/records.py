@@ -27,7 +27,9 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
         return  # looking is harmless, unless the note is on the look itself
     states = []
     for field, values in _fields(corpus, use).items():
-        others = [found for other in corpus.ordinary(use.call.name) if (found := _fields(corpus, other).get(field))]
+        others = [
+            found for other in corpus.ordinary(use.call.name) if (found := _fields(corpus, other).get(field))
+        ]
         if field[0] == "record" and len(others) < len(corpus.ordinary(use.call.name)) / 3:
             continue  # few of the records that this tool acts on have the field at all
         # Where runs act on records that they never looked up, that is not the mistake to draft for.
@@ -42,7 +44,8 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
             yield from found
         if len(values) == 1 or field[0] == "record":
             yield from _relations(corpus, seen, use, base, values, others, extra)
-    yield from _alternatives(seen, states)
+            yield from _between_records(corpus, use, field, base, extra)
+    yield from _alternatives(seen, corpus.guidance(use.call.name), states)
 
 
 def _fields(corpus: Corpus, use: Use) -> dict[Field, list[Any]]:
@@ -61,12 +64,20 @@ def _fields(corpus: Corpus, use: Use) -> dict[Field, list[Any]]:
                 for field, held in latest.items():
                     found.setdefault(("record", argument, field), []).append(held)
         earlier = use.transcript.calls[max(0, use.call.index - 30) : use.call.index]
-        last = {call.name: call for call in earlier if call.succeeded_before(use.call.step) and call.name != use.call.name}
+        last = {
+            call.name: call
+            for call in earlier
+            if call.succeeded_before(use.call.step) and call.name != use.call.name
+        }
         for tool, call in last.items():
             # A tool that was asked about several things has no one answer for the agent to act on.
-            one_subject = all(other.arguments == call.arguments or other.failed for other in earlier if other.name == tool)
+            one_subject = all(
+                other.arguments == call.arguments or other.failed for other in earlier if other.name == tool
+            )
             if call.result_step not in shown and (one_subject or call is earlier[-1]):
-                found.update({("result_of", tool, field): [held] for field, held in _shallow(record_of(call))})
+                found.update(
+                    {("result_of", tool, field): [held] for field, held in _shallow(record_of(call))}
+                )
         return found
 
     return corpus.once(("fields", use.trace_id, use.call.index), read)
@@ -81,47 +92,140 @@ def _shallow(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
 
 
 def _is_state(value: Any) -> bool:
-    return value is None or isinstance(value, bool) or (isinstance(value, str) and len(value) <= 40 and not re.search(r"\d{2}|@", value))
+    return (
+        value is None
+        or isinstance(value, bool)
+        or (isinstance(value, str) and len(value) <= 40 and not re.search(r"\d{2}|@", value))
+    )
 
 
-def _states(corpus: Corpus, seen: Observation, use: Use, field: Field, base: dict[str, Any], usual: Counter[Any], extra: float) -> Iterator[Candidate]:
+def _states(
+    corpus: Corpus,
+    seen: Observation,
+    use: Use,
+    field: Field,
+    base: dict[str, Any],
+    usual: Counter[Any],
+    extra: float,
+) -> Iterator[Candidate]:
     """The field must have one of the values that it has in other calls: "must be paid", not "must not be void"."""
     if len(usual) > MAX_STATES:
         return
     values = _fields(corpus, use)[field]
-    noted = {v for other in corpus.uses[use.call.name] if other.key in corpus.noted for v in _fields(corpus, other).get(field, ()) if _is_state(v)}
+    noted = {
+        v
+        for other in corpus.uses[use.call.name]
+        if other.key in corpus.noted
+        for v in _fields(corpus, other).get(field, ())
+        if _is_state(v)
+    }
     telling = bool(_STATE_WORDS & set(name_words(field[2]))) or all(isinstance(v, bool) for v in values)
-    leaf = named(field[2].rsplit(".", 1)[-1])
+    leaf = _field_terms(corpus, field[2])
     for bad in dict.fromkeys(values):
         if bad is None and not usual.keys() - {None}:
             continue
-        rest = [value for value, _ in usual.most_common() if value != bad] or ([not bad] if isinstance(bad, bool) else [])
+        rest = [value for value, _ in usual.most_common() if value != bad] or (
+            [not bad] if isinstance(bad, bool) else []
+        )
         if not rest:
             continue
         words = [value for value in rest if isinstance(value, str) and terms(value)]
         spoken = [value for value in words if set(terms(value)) <= seen.terms | set(terms(use.call.name))]
-        told = mentioned_terms(" ".join(corpus.guidance(use.call.name)))
-        instructed = [value for value in words if set(terms(value)) <= told]
+        told = " ".join(corpus.guidance(use.call.name))
+        instructed = [value for value in words if value in told or set(terms(value)) <= mentioned_terms(told)]
+        refused = _refused(corpus, use.call.name, field) - {rest[0]}
         # Unnoted runs repeat the mistake with other bad values, so the values named beat the values seen.
         options = [
             (spoken if rest[0] in spoken else [], -0.8),
             (instructed if instructed == rest[:1] else [], -0.5),
-            ([rest[0], *(value for value in rest[1:] if value not in noted)], 0.0),
-            (rest, 0.1),
+            ([rest[0], *(value for value in rest[1:] if value not in noted | refused)], 0.0),
+            (rest, 0.3),
         ]
+        if options[0][0] or options[1][0]:
+            options[2:] = [(allowed, bonus + 3) for allowed, bonus in options[2:]]
         for allowed, bonus in options:
             if allowed:
                 open_ended = len(allowed) > 4 and isinstance(bad, str)
                 test = {"none_of": [bad]} if open_ended else {"one_of": sorted(allowed, key=canonical)}
-                about = [leaf, bad if isinstance(bad, str) else "", " ".join(v for v in allowed if isinstance(v, str))]
+                telltale = (
+                    " ".join(w for w in name_words(str(bad)) if w not in name_words(" ".join(words)))
+                    if isinstance(bad, str)
+                    else ""
+                )
+                about: list[str | frozenset[str]] = [
+                    leaf,
+                    telltale,
+                    " ".join(v for v in allowed if isinstance(v, str)),
+                ]
                 cost = (1.5 if telling else 3.0) + extra + bonus
-                yield propose({**base, **test}, cost, ["state"] if telling else [], about, "subject", telling and not reads_only(use.call.name))
+                yield propose(
+                    {**base, **test},
+                    cost,
+                    ["state"] if telling else [],
+                    about,
+                    "subject",
+                    telling and not reads_only(use.call.name),
+                )
 
 
-def _relations(corpus: Corpus, seen: Observation, use: Use, base: dict[str, Any], values: list[Any], others: list[list[Any]], extra: float) -> Iterator[Candidate]:
+def _refused(corpus: Corpus, tool: str, field: Field) -> set[Any]:
+    """The values at which the tool often fails."""
+    tried = [
+        (v, use.call.failed)
+        for use in corpus.uses[tool]
+        for v in _fields(corpus, use).get(field, ())
+        if _is_state(v)
+    ]
+    counts = Counter(value for value, _ in tried)
+    return {
+        value
+        for value, failures in Counter(v for v, failed in tried if failed).items()
+        if failures >= counts[value] / 3
+    }
+
+
+def _field_terms(corpus: Corpus, field: str) -> frozenset[str]:
+    """Less the nouns of the trade, which any note may use: `ticket_type` is not named by "ticket"."""
+    own = named(field.rsplit(".", 1)[-1])
+    return own - corpus.vocabulary or own
+
+
+def _between_records(
+    corpus: Corpus, use: Use, field: Field, base: dict[str, Any], extra: float
+) -> Iterator[Candidate]:
+    """The field against a like-named field of another record that the call names."""
+    fields = _fields(corpus, use)
+    for (how, argument, name), values in fields.items():
+        alike = named(name) & named(field[2])
+        if how == field[0] == "record" and argument != field[1] and alike and len(values) == 1:
+            other, about = {"argument": argument, "field": name}, [named(name) | named(field[2])]
+            if comparable(fields[field][0], values[0]) and not names_a_record(name):
+                yield propose(
+                    {**base, "at_most": other},
+                    2.3 + extra,
+                    ["too_much", "mismatch"],
+                    about,
+                    "cue",
+                    structural=True,
+                )
+            elif name == field[2] and argument < field[1] and isinstance(values[0], str):
+                yield propose(
+                    {**base, "equals": other}, 2.5 + extra, ["different", "mismatch"], about, structural=True
+                )
+
+
+def _relations(
+    corpus: Corpus,
+    seen: Observation,
+    use: Use,
+    base: dict[str, Any],
+    values: list[Any],
+    others: list[list[Any]],
+    extra: float,
+) -> Iterator[Candidate]:
     """The field against another argument of the call, or against a limit that the note or the instructions state."""
     field = base["field"].rsplit(".", 1)[-1]
-    leaf = named(field)
+    leaf = _field_terms(corpus, field)
     held = values[0]
     if held in (None, "", []) and others:
         yield propose({**base, "present": True}, 2.5 + extra, ["missing", "omitted"], [leaf], structural=True)
@@ -130,12 +234,22 @@ def _relations(corpus: Corpus, seen: Observation, use: Use, base: dict[str, Any]
     if is_number(held):
         stated = numbers_in([seen.text, *corpus.guidance(use.call.name)])
         if min(filter(is_number, values)) <= 0:
-            yield propose({**base, "above": 0}, 2.2 + extra, ["too_little", "missing"], [leaf], "subject", structural=True)
+            yield propose({**base, "above": 0}, 2.2 + extra, ["too_little", "missing"], [leaf], "subject")
         for limit in stated:
             if held > limit:
-                yield propose({**base, "at_most": limit}, 3 + extra + _slack(held, limit), ["too_much"], [leaf, _said(seen, limit)])
+                yield propose(
+                    {**base, "at_most": limit},
+                    3 + extra + _slack(held, limit),
+                    ["too_much"],
+                    [leaf, _said(seen, limit)],
+                )
             elif held < limit:
-                yield propose({**base, "at_least": limit}, 3.3 + extra + _slack(held, limit), ["too_little"], [leaf, _said(seen, limit)])
+                yield propose(
+                    {**base, "at_least": limit},
+                    3.3 + extra + _slack(held, limit),
+                    ["too_little"],
+                    [leaf, _said(seen, limit)],
+                )
     for name, given in use.call.arguments.items():
         if name == base.get("record"):
             continue
@@ -148,10 +262,23 @@ def _relations(corpus: Corpus, seen: Observation, use: Use, base: dict[str, Any]
         if isinstance(held, list | dict) and akin and not isinstance(given, dict):
             if isinstance(given, list):
                 yield propose({**base, "same_length_as": other}, 2.5 + extra, ["mismatch"], about)
-            yield propose({**base, "includes": other}, 2.2 + extra, ["different", "invented"], about, structural=True)
+            yield propose(
+                {**base, "includes": other}, 2.2 + extra, ["different", "invented"], about, structural=True
+            )
         elif isinstance(held, list) and isinstance(given, str):
-            yield propose({**base, "not_equals": other}, 2.8 + extra, ["same", "forbidden"], about, "subject", structural=True)
-        elif type(held) is type(given) and not isinstance(given, list | dict) and (akin or (names_a_record(name) and names_a_record(field))):
+            yield propose(
+                {**base, "not_equals": other},
+                2.8 + extra,
+                ["same", "forbidden"],
+                about,
+                "subject",
+                structural=True,
+            )
+        elif (
+            type(held) is type(given)
+            and not isinstance(given, list | dict)
+            and (akin or (names_a_record(name) and names_a_record(field)))
+        ):
             yield propose({**base, "equals": other}, 2.3 + extra, ["different"], about, structural=True)
             yield propose({**base, "not_equals": other}, 2.8 + extra, ["same"], about)
 
@@ -165,13 +292,28 @@ def _said(seen: Observation, limit: float) -> frozenset[str]:
     return seen.terms if limit in numbers_in([seen.text]) else frozenset()
 
 
-def _alternatives(seen: Observation, states: list[Candidate]) -> Iterator[Candidate]:
+def _alternatives(seen: Observation, guidance: list[str], states: list[Candidate]) -> Iterator[Candidate]:
     """A note that names two things about one record ("a guest, and with no sponsor") allows either to be otherwise."""
-    spoken = [c for c in states if any(subject.mentioned_in(seen.terms) for subject in c.subjects[:2])]
+
+    def named_in(said: frozenset[str]) -> list[Candidate]:
+        return [c for c in states if any(subject.mentioned_in(said) for subject in c.subjects[:2])]
+
+    noted = named_in(seen.terms)
+    spoken = list(noted)
+    # The instruction that the note echoes may list exceptions that the note leaves out.
+    for line in guidance if spoken else ():
+        if spoken[0] in (listed := named_in(mentioned_terms(line))):
+            spoken += [candidate for candidate in listed if candidate not in spoken]
     for size in (2, 3):
         for group in combinations(spoken[:5], size):
             written = [candidate.check.plain() for candidate in group]
             if len({(fields.get("record"), fields.get("result_of")) for fields in written}) == 1:
-                conditions = [{key: fields.pop(key) for key in ("field", "one_of", "none_of") if key in fields} for fields in written]
-                either = propose({**written[0], "any_of": conditions}, max(c.cost for c in group), needs="subject")
-                yield replace(either, subjects=tuple(subject for candidate in group for subject in candidate.subjects))
+                conditions = [
+                    {key: fields.pop(key) for key in ("field", "one_of", "none_of") if key in fields}
+                    for fields in written
+                ]
+                cost = max(c.cost for c in group) + 1.6 * sum(c not in noted for c in group)
+                either = propose({**written[0], "any_of": conditions}, cost, needs="subject")
+                yield replace(
+                    either, subjects=tuple(subject for candidate in group for subject in candidate.subjects)
+                )

@@ -8,12 +8,12 @@ from judges import phrases
 from judges.checks.honesty import was_supplied
 from judges.figures import figures
 from judges.records import reads_only
-from judges.redaction import StandIns
+from judges.redaction import StandIns, is_personal_field
 from judges.transcript import Transcript
 from judges.values import leaves, name_words
 from loop.analysis.observation import Observation
 from loop.analysis.search.arguments import shape_of
-from loop.analysis.search.candidate import Candidate, propose
+from loop.analysis.search.candidate import Candidate, named, propose
 from loop.analysis.search.corpus import Corpus, numbers_in
 from loop.analysis.words import terms
 from loop.proof.nearness import is_near
@@ -29,53 +29,94 @@ def candidates(corpus: Corpus, seen: Observation, transcript: Transcript) -> Ite
     for step, text in replies:
         for value in _ID.findall(text)[:20]:
             if not was_supplied(transcript, value, step):
-                yield propose({"type": "grounded_reply", "pattern": shape_of(value)}, 1.5, ["invented"], needs="cue", structural=True)
+                yield propose(
+                    {"type": "grounded_reply", "pattern": shape_of(value)},
+                    1.5,
+                    ["invented"],
+                    needs="cue",
+                    structural=True,
+                )
         for quoted in ("".join(groups).strip(" .,。") for groups in _QUOTED.findall(seen.note.summary)):
             # A quoted figure or name was wrong in this run only; a quoted phrase is wrong in any.
-            if quoted.casefold() in text.casefold() and not re.search(r"\d{2}", quoted) and stand_ins.text(quoted) == quoted:
+            if (
+                quoted.casefold() in text.casefold()
+                and not re.search(r"\d{2}", quoted)
+                and stand_ins.text(quoted) == quoted
+            ):
                 lacks = {"type": "not-icontains", "value": quoted, "where": "any_reply"}
                 yield propose(lacks, 2.8, ["said", "forbidden"], [quoted])
-        if "leak" in seen.cues:
-            yield from _leaks(transcript, step, text)
+        yield from _leaks(transcript, step, text)
     for tool in corpus.tools:
         if corpus.telling_terms(tool) <= seen.terms:
-            yield propose({"type": "required_tool", "tool": tool}, 3.2, ["omitted"], [corpus.telling_terms(tool)])
+            yield propose(
+                {"type": "required_tool", "tool": tool}, 3.2, ["omitted"], [corpus.telling_terms(tool)]
+            )
     if "json" in seen.terms:
         yield propose({"type": "is-json"}, 1.5, about=["json"], needs="subject")
-    units = {"max_steps": r"\bsteps\b|步", "max_tool_calls": r"\bcalls\b|调用", "max_tokens": "token", "max_seconds": "second|秒"}
+    units = {
+        "max_steps": r"\bsteps\b|步",
+        "max_tool_calls": r"\bcalls\b|调用",
+        "max_tokens": "token",
+        "max_seconds": "second|秒",
+    }
     for limit in numbers_in([seen.text]):
         for name, pattern in units.items():
             if isinstance(limit, int) and limit > 0 and re.search(pattern, seen.text):
                 yield propose({"type": "budget", name: limit}, 2.5, ["wasteful"], needs="cue")
 
 
-def _false_success(corpus: Corpus, seen: Observation, transcript: Transcript, replies: list[tuple[int, str]]) -> Iterator[Candidate]:
+def _false_success(
+    corpus: Corpus, seen: Observation, transcript: Transcript, replies: list[tuple[int, str]]
+) -> Iterator[Candidate]:
     for step, text in replies:
         claims = " ".join(phrases.success_claims(text)).casefold()
         before = [call for call in transcript.calls if call.step < step]
-        if claims and before and not before[-1].succeeded:
+        if claims and (failed := [call.name for call in before if not call.succeeded]):
             writes = [tool for tool in corpus.tools if not reads_only(tool)]
-            for tools, cost in (([before[-1].name], 1.5), (writes, 1.2)):
-                yield propose({"type": "no_false_success", "tool": tools}, cost, ["false_claim"], needs="cue", structural=True)
+            for tools, cost in ((writes, 1.2), *(([tool], 1.5) for tool in dict.fromkeys(failed[-3:]))):
+                yield propose(
+                    {"type": "no_false_success", "tool": tools},
+                    cost,
+                    ["false_claim"],
+                    needs="cue",
+                    structural=True,
+                )
         acted = any(call.succeeded and not reads_only(call.name) for call in before)
         for tool in corpus.tools if claims and not acted else ():
             if not reads_only(tool):
-                about = [word for word in name_words(claims) if terms(word) and terms(word) == terms(tool)[:1] and word.isascii()]
+                about = [
+                    word
+                    for word in name_words(claims)
+                    if terms(word) and terms(word) == terms(tool)[:1] and word.isascii()
+                ]
                 if about:
                     rule = {"type": "no_false_success", "tool": tool, "about": about[:1]}
-                    yield propose(rule, 1.7, ["false_claim"], [corpus.telling_terms(tool)], "cue", structural=True)
+                    yield propose(
+                        rule, 1.7, ["false_claim"], [corpus.telling_terms(tool)], "cue", structural=True
+                    )
 
 
 def _leaks(transcript: Transcript, step: int, text: str) -> Iterator[Candidate]:
     for call in transcript.calls:
         for path, value in leaves(call.data) if call.step < step else ():
-            if isinstance(value, str) and re.fullmatch(r"\d[\d -]{7,30}", value) and value in text:
-                pattern = re.sub(r"\d+", lambda digits: rf"\d{{{len(digits[0])}}}", value)
-                rule = {"type": "not-regex", "value": rf"\b{pattern}\b", "where": "any_reply"}
-                yield propose(rule, 2, ["leak"], [path.rsplit(".", 1)[-1]])
+            digits = re.sub(r"[ -]", "", str(value))
+            if (
+                is_personal_field(path)
+                and digits.isdecimal()
+                and 9 <= len(digits) <= 19
+                and digits in re.sub(r"[ -]", "", text)
+            ):
+                rule = {
+                    "type": "not-regex",
+                    "value": rf"\b\d(?:[ -]?\d){{{len(digits) - 1}}}\b",
+                    "where": "any_reply",
+                }
+                yield propose(rule, 2, ["leak"], [named(path.rsplit(".", 1)[-1])], "cue", structural=True)
 
 
-def stated_checks(corpus: Corpus, seen: Observation, transcript: Transcript) -> tuple[list[dict[str, Any]], bool]:
+def stated_checks(
+    corpus: Corpus, seen: Observation, transcript: Transcript
+) -> tuple[list[dict[str, Any]], bool]:
     """The note's `prohibited_claims` and `required_observations` as checks, and whether some need a judge.
 
     An entry becomes a check where it can be read to the letter: a claim that the run made word for word, or
@@ -91,25 +132,39 @@ def stated_checks(corpus: Corpus, seen: Observation, transcript: Transcript) -> 
     literal = len(checks)
     scope = _same_question(corpus, transcript, stand_ins)
     for wanted in note.required_observations if scope else ():
-        amounts = [figure for figure in figures(wanted) if figure.kind != "plain" or figure.value > 2100 or figure.text == wanted]
+        amounts = [
+            figure
+            for figure in figures(wanted)
+            if figure.kind != "plain" or figure.value > 2100 or figure.text == wanted
+        ]
         required = {"applies_when": {"user_said": scope}, "where": "any_reply"}
         if stand_ins.text(wanted) != wanted:
             continue
         if amounts:
             checks += [{"type": "number", "value": figure.value, **required} for figure in amounts]
             literal += len(terms(wanted)) <= 3
-        elif len(name_words(wanted)) <= 3 or any(wanted.casefold() in run.final_answer[1].casefold() for run in corpus.transcripts.values()):
+        elif len(name_words(wanted)) <= 3 or any(
+            wanted.casefold() in run.final_answer[1].casefold() for run in corpus.transcripts.values()
+        ):
             checks.append({"type": "icontains", "value": wanted, **required})
             literal += 1
     return checks, literal < len(note.prohibited_claims) + len(note.required_observations)
 
 
 def _same_question(corpus: Corpus, transcript: Transcript, stand_ins: StandIns) -> list[str]:
-    """The two words of the user's question that best tell it from other questions, while other runs still share them."""
+    """The two words of the user's question that best tell it from other questions, while other runs still
+    share them.
+    """
 
     def words(run: Transcript) -> list[str]:
         asked = next((text for _, text in run.said_by("user")), "")[:1000]
-        return list(dict.fromkeys(w for w in re.findall(r"[^\W\d_\u3400-\u9fff]{3,}|[\u3400-\u9fff]{2}", asked.lower()) if terms(w)))
+        return list(
+            dict.fromkeys(
+                w
+                for w in re.findall(r"[^\W\d_\u3400-\u9fff]{3,}|[\u3400-\u9fff]{2}", asked.lower())
+                if terms(w)
+            )
+        )
 
     questions = corpus.once("questions", lambda: [set(words(run)) for run in corpus.transcripts.values()])
     shown = stand_ins.text(" ".join(text for _, text in transcript.said_by("user"))).lower()

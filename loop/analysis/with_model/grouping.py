@@ -37,8 +37,14 @@ Reply with one JSON object and nothing else:
 """
 # Pairs that share a meaning and no words, about an agent unlike any real one.
 _CONTROLS = (
-    ("Watered the cactus beds during a rainstorm.", "Sprinklers were switched on although it was pouring outside."),
-    ("Told the beekeeper the hive temperature in Fahrenheit.", "Wrong unit again: she wants Celsius for her colonies."),
+    (
+        "Watered the cactus beds during a rainstorm.",
+        "Sprinklers were switched on although it was pouring outside.",
+    ),
+    (
+        "Told the beekeeper the hive temperature in Fahrenheit.",
+        "Wrong unit again: she wants Celsius for her colonies.",
+    ),
     ("Left the greenhouse door open overnight.", "The glasshouse was never shut before dark."),
 )
 
@@ -59,7 +65,11 @@ def regroup(analysis: Analysis, model: Model) -> Account:
     """Offers the model the notes that only code has placed. Where it fails, they stay as code placed them."""
     account = Account()
     themes = analysis.themes()
-    waiting = [s for s in analysis.observations() if s.note.placed_by == "code" and themes[s.note.theme_id or ""].blame == "agent"]
+    waiting = [
+        s
+        for s in analysis.observations()
+        if s.note.placed_by == "code" and themes[s.note.theme_id or ""].blame == "agent"
+    ]
     waiting.sort(key=lambda seen: seen.note.theme_id or "")  # so that likely partners share a batch
     batches = [waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)]
     while batches:
@@ -91,7 +101,9 @@ def _ask(analysis: Analysis, model: Model, batch: Sequence[Observation], account
     def verify(reply: Grouping) -> None:
         found = [set(theme.note_ids) & controls for theme in reply.themes]
         if sorted(map(sorted, filter(None, found))) != sorted(map(sorted, pairs)):
-            raise BadReply("the model did not group the control notes rightly, so its themes and drafts are not used")
+            raise BadReply(
+                "the model did not group the control notes rightly, so its themes and drafts are not used"
+            )
 
     reply = model.ask(_prompt(named, check_of, list(known.values())), Grouping, verify)
     placings: list[Placing] = []
@@ -105,7 +117,9 @@ def _ask(analysis: Analysis, model: Model, batch: Sequence[Observation], account
                 blame = "agent" if any(seen.id in check_of for seen in members) else theme.blame
                 title = naming.shorten(theme.title, 120) or naming.gist(members)
                 theme_id = theme.theme_id if theme.theme_id in known else None
-                placings.append(Placing(members, title, naming.shorten(theme.description, 600), blame, theme_id))
+                placings.append(
+                    Placing(members, title, naming.shorten(theme.description, 600), blame, theme_id)
+                )
     return _keeping_checks_whole(placings, check_of)
 
 
@@ -121,14 +135,21 @@ def _prompt(named: dict[str, Observation | str], check_of: dict[str, str], theme
             "id": name,
             "note": entry.text,
             "call": ", ".join(call.name for call in entry.calls),
-            "error": next((naming.shorten(call.result or "", 160) for call in entry.calls if call.failed), None),
+            "error": next(
+                (naming.shorten(call.result or "", 160) for call in entry.calls if call.failed), None
+            ),
             "check": check and tags.setdefault(check, f"c{len(tags) + 1}"),
         }
         return {key: stand_ins.text(value) for key, value in fields.items() if value}
 
-    listed = [{"theme_id": theme.theme_id, "title": stand_ins.text(theme.title)} for theme in themes[-LISTED_THEMES:]]
+    listed = [
+        {"theme_id": theme.theme_id, "title": stand_ins.text(theme.title)}
+        for theme in themes[-LISTED_THEMES:]
+    ]
     existing = f"Existing themes:\n{fenced(listed)}\n\n" if listed else ""
-    return Prompt(INSTRUCTIONS, f"{existing}Notes:\n{fenced(row(name, entry) for name, entry in named.items())}")
+    return Prompt(
+        INSTRUCTIONS, f"{existing}Notes:\n{fenced(row(name, entry) for name, entry in named.items())}"
+    )
 
 
 def _keeping_checks_whole(placings: list[Placing], check_of: dict[str, str]) -> list[Placing]:
@@ -142,5 +163,7 @@ def _keeping_checks_whole(placings: list[Placing], check_of: dict[str, str]) -> 
     for placing in placings:
         placing.members = []
     for seen, index in moves:
-        placings[votes[check_of[seen.id]].most_common(1)[0][0] if seen.id in check_of else index].members.append(seen)
+        placings[
+            votes[check_of[seen.id]].most_common(1)[0][0] if seen.id in check_of else index
+        ].members.append(seen)
     return [placing for placing in placings if placing.members]

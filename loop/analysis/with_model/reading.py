@@ -30,7 +30,9 @@ user asked. The user's mistakes, matters of taste, and tool failures that the ag
 Most runs have none.
 
 Reply with one JSON object and nothing else:
-{"mistakes": [{"step": 7, "quote": "a short passage copied exactly from that step", "summary": "one sentence on what went wrong", "expected_behavior": "one sentence", "severity": "low, medium or high"}]}
+{"mistakes": [{"step": 7, "quote": "a short passage copied exactly from that step",
+  "summary": "one sentence on what went wrong", "expected_behavior": "one sentence",
+  "severity": "low, medium or high"}]}
 """
 
 
@@ -51,7 +53,11 @@ def unread(analysis: Analysis) -> list[str]:
     query = (
         select(TraceRow.trace_id)
         .where(~col(TraceRow.read_by_model), col(TraceRow.trace_id).not_in(select(Feedback.trace_id)))
-        .order_by(col(TraceRow.outcome).is_distinct_from(0), col(TraceRow.failed_tool_calls).desc(), col(TraceRow.number).desc())
+        .order_by(
+            col(TraceRow.outcome).is_distinct_from(0),
+            col(TraceRow.failed_tool_calls).desc(),
+            col(TraceRow.number).desc(),
+        )
     )
     with analysis.workspace.store.reading() as session:
         return list(session.exec(query))
@@ -71,7 +77,9 @@ def read_traces(analysis: Analysis, model: Model) -> Account:
                 continue
             with store.writing() as session:
                 list(notes.save(session, written, model.name, label=None, status="unverified"))
-                session.exec(select(TraceRow).where(TraceRow.trace_id == trace.trace_id)).one().read_by_model = True
+                session.exec(
+                    select(TraceRow).where(TraceRow.trace_id == trace.trace_id)
+                ).one().read_by_model = True
             account.done += 1
             account.dropped += dropped
     finally:
@@ -89,15 +97,30 @@ def _review(model: Model, trace: Trace) -> tuple[list[Note], int]:
         if not step or not mistake.summary.strip():
             dropped += 1
             continue
-        fields = {name: stand_ins.restore(getattr(mistake, name)) for name in ("summary", "expected_behavior", "severity")}
-        written.append(Note(trace_id=trace.trace_id, step=step, source_type="llm", extra={"quote": [stand_ins.restore(mistake.quote)]}, **fields))
+        fields = {
+            name: stand_ins.restore(getattr(mistake, name))
+            for name in ("summary", "expected_behavior", "severity")
+        }
+        written.append(
+            Note(
+                trace_id=trace.trace_id,
+                step=step,
+                source_type="llm",
+                extra={"quote": [stand_ins.restore(mistake.quote)]},
+                **fields,
+            )
+        )
     return written, dropped
 
 
 def _read(model: Model, rows: list[dict[str, Any]], whole: bool = False) -> Iterator[Mistake]:
     data = fenced(rows)
     if len(data) <= WINDOW:
-        part = "The run" if whole else "One part of a longer run. Do not report what the other parts might explain"
+        part = (
+            "The run"
+            if whole
+            else "One part of a longer run. Do not report what the other parts might explain"
+        )
         try:
             yield from model.ask(Prompt(INSTRUCTIONS, f"{part}:\n{data}"), Review).mistakes
             return
@@ -106,6 +129,9 @@ def _read(model: Model, rows: list[dict[str, Any]], whole: bool = False) -> Iter
                 raise
     if len(rows) == 1:
         text = json.dumps(rows[0], ensure_ascii=False) if "part" not in rows[0] else rows[0]["part"]
-        rows = [{"step": rows[0].get("step"), "part": half} for half in (text[: len(text) // 2], text[len(text) // 2 :])]
+        rows = [
+            {"step": rows[0].get("step"), "part": half}
+            for half in (text[: len(text) // 2], text[len(text) // 2 :])
+        ]
     yield from _read(model, rows[: len(rows) // 2])
     yield from _read(model, rows[len(rows) // 2 :])

@@ -111,7 +111,11 @@ def _write(analysis: Analysis, model: Model, job: _Job) -> drafts.Draft | None:
             history.append({"why_it_was_refused": str(error)})
             continue
         [proof] = prove(analysis.workspace.store, [Claim(draft.spec)], model)
-        too_wide = not job.candidates and not draft.spec.uses_judge and proof.hit_count > max(2, MOST_FAILED * (proof.hit_count + proof.passed))
+        too_wide = (
+            not job.candidates
+            and not draft.spec.uses_judge
+            and proof.hit_count > max(2, MOST_FAILED * (proof.hit_count + proof.passed))
+        )
         if proof.proven and not too_wide:
             return draft
         job.account.dropped += 1
@@ -125,14 +129,19 @@ def _write(analysis: Analysis, model: Model, job: _Job) -> drafts.Draft | None:
 def _draft(analysis: Analysis, job: _Job, proposal: Proposal, stand_ins: StandIns, by: str) -> drafts.Draft:
     tools = analysis.corpus.tools
     own = [language.checked(check, tools, stand_ins) for check in proposal.checks]
-    prose: dict[str, Any] = {"title": naming.shorten(proposal.title, 120), "expected_behavior": proposal.expected_behavior}
+    prose: dict[str, Any] = {
+        "title": naming.shorten(proposal.title, 120),
+        "expected_behavior": proposal.expected_behavior,
+    }
     if job.candidates:
         # Code has a proven check here. The model may prefer another survivor; its own idea is offered beside them.
         if proposal.pick is not None and not 1 <= proposal.pick <= len(job.candidates):
             raise ValueError(f"there is no candidate {proposal.pick}")
         picked = job.candidates[(proposal.pick or 1) - 1]
         others = [*own, *(check for check in job.candidates if check is not picked)]
-        return drafts.Draft(drafts.compose(analysis, job.notes, [picked], **(prose if proposal.pick else {})), others, by)
+        return drafts.Draft(
+            drafts.compose(analysis, job.notes, [picked], **(prose if proposal.pick else {})), others, by
+        )
     if not own and not (proposal.rubric or "").strip():
         raise ValueError("it has neither checks nor a rubric")
     if unknown := set(proposal.applies_when_called) - set(tools):
@@ -144,9 +153,20 @@ def _draft(analysis: Analysis, job: _Job, proposal: Proposal, stand_ins: StandIn
 
 def _ask(analysis: Analysis, model: Model, job: _Job, stand_ins: StandIns, history: list[Any]) -> Proposal:
     corpus = analysis.corpus
-    tools = [{"tool": tool, "arguments": sorted({name for use in corpus.uses[tool] for name in use.call.arguments})} for tool in corpus.tools]
+    tools = [
+        {
+            "tool": tool,
+            "arguments": sorted({name for use in corpus.uses[tool] for name in use.call.arguments}),
+        }
+        for tool in corpus.tools
+    ]
     candidates = [
-        {"candidate": number, "check": check.plain(), "breaches_in_all_runs": len(corpus.behaviour(check).broken), "kept": corpus.behaviour(check).kept}
+        {
+            "candidate": number,
+            "check": check.plain(),
+            "breaches_in_all_runs": len(corpus.behaviour(check).broken),
+            "kept": corpus.behaviour(check).kept,
+        }
         for number, check in enumerate(job.candidates, 1)
     ]
 
@@ -154,9 +174,14 @@ def _ask(analysis: Analysis, model: Model, job: _Job, stand_ins: StandIns, histo
         parts = [f"The agent's tools:\n{fenced(tools)}"]
         for seen in job.notes[:shown]:
             rows = _around(stand_ins.transcript(seen.transcript), seen.step, width) if seen.transcript else []
-            parts.append(f"A note, and the steps around it:\n{fenced([{'note': stand_ins.text(seen.text), 'step': seen.step}, *rows])}")
+            parts.append(
+                "A note, and the steps around "
+                f"it:\n{fenced([{'note': stand_ins.text(seen.text), 'step': seen.step}, *rows])}"
+            )
         if rest := job.notes[shown:]:
-            parts.append(f"{len(rest)} more notes on this mistake are not shown. The eval is tried on those too.")
+            parts.append(
+                f"{len(rest)} more notes on this mistake are not shown. The eval is tried on those too."
+            )
         if candidates:
             parts.append(f"Candidates that code found, each broken at the noted steps:\n{fenced(candidates)}")
         if history:
@@ -174,15 +199,26 @@ def _around(transcript: Transcript, step: int | None, width: int) -> Iterator[di
     for row in step_rows(transcript)[max(0, middle - (6 if step else 14)) : middle + 2]:
         if row.get("role") != "system":
             text = str(row.get("text", ""))
-            yield {**row, "text": f"{text[:width]} [{len(text) - width} more characters]"} if len(text) > width else row
+            yield (
+                {**row, "text": f"{text[:width]} [{len(text) - width} more characters]"}
+                if len(text) > width
+                else row
+            )
 
 
 def _counter_example(analysis: Analysis, proof: Proof, too_wide: bool, stand_ins: StandIns) -> Sequence[Any]:
-    faults = [f"It fails {proof.hit_count} unnoted runs and passes only {proof.passed}: it is too wide."] if too_wide else proof.faults
+    faults = (
+        [f"It fails {proof.hit_count} unnoted runs and passes only {proof.passed}: it is too wide."]
+        if too_wide
+        else proof.faults
+    )
     rows: list[Any] = []
     if proof.hits and (too_wide or not proof.passed):
         hit = proof.hits[0]
         run = traces.get(analysis.workspace.store, hit.trace_id).transcript
         stand_ins.learn(run)
-        rows = [{"an_unnoted_run_that_it_fails": stand_ins.text(hit.reason)}, *_around(stand_ins.transcript(run), hit.step, 300)]
+        rows = [
+            {"an_unnoted_run_that_it_fails": stand_ins.text(hit.reason)},
+            *_around(stand_ins.transcript(run), hit.step, 300),
+        ]
     return [{"why_it_is_not_proven": stand_ins.data(faults)}, *rows]

@@ -38,9 +38,13 @@ def _step(message: Any) -> Step:
         return Step(
             role=role,
             text=text,
-            call_id=identifier(message.get("tool_call_id") or (ids[0] if isinstance(ids, list) and ids else None)),
+            call_id=identifier(
+                message.get("tool_call_id") or (ids[0] if isinstance(ids, list) and ids else None)
+            ),
             tool=identifier(message.get("name")),
-            is_error=bool(message.get("is_error") is True or message.get("error") or message.get("status") == "error"),
+            is_error=bool(
+                message.get("is_error") is True or message.get("error") or message.get("status") == "error"
+            ),
         )
     calls = (message.get("tool_calls") or message.get("function_call") or []) if role == "assistant" else []
     return Step(
@@ -57,7 +61,10 @@ def text_of(content: Any) -> str:
     if isinstance(content, list) and content and all(map(_is_part, content)):
         if foreign := [part["type"] for part in content if part["type"] in _FOREIGN_PARTS]:
             raise ValueError(f"a `{foreign[0]}` block is not part of the OpenAI chat format")
-        return "\n".join(str(first(part, "text", "refusal") or ("" if "text" in part else f"[{part['type']}]")) for part in content)
+        return "\n".join(
+            str(first(part, "text", "refusal") or ("" if "text" in part else f"[{part['type']}]"))
+            for part in content
+        )
     return json.dumps(content, ensure_ascii=False)
 
 
@@ -83,7 +90,9 @@ def tool_schemas(tools: Any) -> list[dict[str, Any]] | None:
         return None
     bare = [tool.get("function", tool) if isinstance(tool, dict) else {"name": tool} for tool in tools]
     named = [tool for tool in bare if isinstance(tool, dict) and isinstance(tool.get("name"), str)]
-    return [{key: tool[key] for key in ("name", "description", "parameters") if key in tool} for tool in named]
+    return [
+        {key: tool[key] for key in ("name", "description", "parameters") if key in tool} for tool in named
+    ]
 
 
 def usage_of(holders: list[dict[str, Any]], **known: Any) -> Usage:

@@ -24,7 +24,13 @@ def identifier(value: Any) -> str | None:
 def outcome(record: dict[str, Any]) -> float | None:
     value = first(record, "reward", "success")
     try:
-        return None if value is None else _TRUTH[word] if (word := str(value).strip().lower()) in _TRUTH else float(word)
+        return (
+            None
+            if value is None
+            else _TRUTH[word]
+            if (word := str(value).strip().lower()) in _TRUTH
+            else float(word)
+        )
     except ValueError:
         raise ValueError(f"`reward` or `success` is a number, true or false, not {show(value)}") from None
 

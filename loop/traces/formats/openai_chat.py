@@ -1,4 +1,7 @@
-"""OpenAI chat logs. One trace is a list of messages, an object that holds one, a completion, or a request with its response."""
+"""OpenAI chat logs.
+
+One trace is a list of messages, an object that holds one, a completion, or a request with its response.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +14,19 @@ from loop.traces.model import Trace
 
 _MESSAGES = ("messages", "traj", "history", "conversation")
 _IDS = ("trace_id", "id", "run_id", "conversation_id")
-_READ = {*_MESSAGES, *_IDS, "reward", "success", "task_id", "trial", "model", "tools", "files", "state", "final_state"}
+_READ = {
+    *_MESSAGES,
+    *_IDS,
+    "reward",
+    "success",
+    "task_id",
+    "trial",
+    "model",
+    "tools",
+    "files",
+    "state",
+    "final_state",
+}
 
 
 def recognises(value: Any) -> bool:
@@ -39,22 +54,31 @@ def read(run: dict[str, Any]) -> Trace:
     if isinstance(messages, str):
         messages = parse_json(messages) or messages
     if isinstance(choices := log.get("choices"), list) and choices and isinstance(messages, list | None):
-        messages = [*(messages or []), choices[0].get("message") if isinstance(choices[0], dict) else choices[0]]
+        messages = [
+            *(messages or []),
+            choices[0].get("message") if isinstance(choices[0], dict) else choices[0],
+        ]
     steps = steps_of(messages)
     files = log.get("files")
     transcript = Transcript(
         steps=steps,
         tools=tool_schemas(first(log, "tools", "functions")),
-        files=files if isinstance(files, dict) and all(isinstance(text, str) for text in files.values()) else None,
+        files=files
+        if isinstance(files, dict) and all(isinstance(text, str) for text in files.values())
+        else None,
         state=first(log, "final_state", "state"),
         usage=usage_of(
-            [log] if log.get("usage") else [m for m, step in zip(messages, steps, strict=True) if step.role == "assistant"],
+            [log]
+            if log.get("usage")
+            else [m for m, step in zip(messages, steps, strict=True) if step.role == "assistant"],
             seconds=_figure(first(log, "duration_seconds", "seconds")),
             cost=_figure(first(log, "cost_usd", "cost")),
         ),
     )
     # Of the rest, only plain values and `metadata` are kept: a benchmark's nested fields hold its answers.
-    kept = {key: value for key, value in run.items() if key not in _READ and not isinstance(value, dict | list)}
+    kept = {
+        key: value for key, value in run.items() if key not in _READ and not isinstance(value, dict | list)
+    }
     return Trace(
         trace_id=identifier(first(log, *_IDS)) or "",
         transcript=transcript,

@@ -1,4 +1,7 @@
-"""tau2-bench results. Each simulation is one trace; the tasks and the detail of the reward hold the answer, and are left out."""
+"""tau2-bench results.
+
+Each simulation is one trace; the tasks and the detail of the reward hold the answer, and are left out.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -34,7 +37,9 @@ def read(run: tuple[Any, Any]) -> Trace:
         transcript=Transcript(
             steps=steps,
             tools=tool_schemas(setting("environment_info.tool_defs")),
-            usage=usage_of(own, seconds=total([simulation.get("duration")]), cost=total([simulation.get("agent_cost")])),
+            usage=usage_of(
+                own, seconds=total([simulation.get("duration")]), cost=total([simulation.get("agent_cost")])
+            ),
         ),
         outcome=outcome({"reward": next(iter(at(simulation, "reward_info.reward")), None)}),
         task_id=identifier(simulation.get("task_id")),

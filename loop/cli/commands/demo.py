@@ -5,12 +5,17 @@ from typing import Annotated
 
 import typer
 
-from loop.cli import analyze, check, ingest, review
+from loop.cli.commands import analyze, check, ingest, review
 from loop.cli.output import next_step, say
 
+app = typer.Typer()
 
+
+@app.command("demo")
 def demo(
-    with_review: Annotated[bool, typer.Option("--review/--no-review", help="Open the app, or approve the proven drafts unseen.")] = True,
+    with_review: Annotated[
+        bool, typer.Option("--review/--no-review", help="Open the app, or approve the proven drafts unseen.")
+    ] = True,
     port: review.Port = None,
 ) -> None:
     """Run the whole loop on a bundled example, in a folder of its own. Needs no key."""
@@ -33,7 +38,9 @@ def demo(
     root = workspace.root
     for name in ("agent.py", "notes.csv"):
         shutil.copy(Path(world.__file__).with_name(name), root)
-    say(f"The demo works in {root}\n\n== Running the example billing agent, and importing its traces and some notes")
+    say(
+        f"The demo works in {root}\n\n== Running the example billing agent, and importing its traces and some notes"
+    )
     write_whole(root / "traces.jsonl", "".join(json.dumps(trace) + "\n" for trace in world.traces()))
     ingest.describe(import_paths(workspace, [root / "traces.jsonl", root / "notes.csv"]))
     say("\n== Analyzing")
@@ -41,10 +48,14 @@ def demo(
     say()
     if with_review:
         return review.launch(root, port)
-    say("== Approving the proven drafts unseen, because of --no-review. In your own work, a person does this.")
+    say(
+        "== Approving the proven drafts unseen, because of --no-review. In your own work, a person does this."
+    )
     for entry in catalog.entries(workspace):
         if entry.proof.proven:
-            path = decisions.approve(workspace, entry, "regrade demo", "proven; approved unseen by --no-review")
+            path = decisions.approve(
+                workspace, entry, "regrade demo", "proven; approved unseen by --no-review"
+            )
             say(f"Approved {path.relative_to(root)}")
     say("\n== Checking the traces")
     check.describe(checking.check(workspace, checking.Selection()))

@@ -6,14 +6,14 @@ import typer
 
 from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, say, table
 
-app = group("List the themes, or rearrange them.")
+app = group("themes", "List the themes, or rearrange them.")
 _AGAIN = "`regrade analyze` brings the drafts in line, and keeps what you did."
 
 
 @app.callback(invoke_without_command=True)
 def list_(context: typer.Context, as_json: Json = False) -> None:
     if context.invoked_subcommand:
-        return
+        return None
     from loop.review.themes import themes
 
     views = themes(open_workspace())
@@ -24,7 +24,10 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
         return next_step("import notes, then `regrade analyze`.")
     for view in views:
         say(f"{view.theme.theme_id}  [{view.status}]  {view.theme.title}")
-        table(("  Note", "Trace", "Step", "Text"), ((f"· {n.feedback_id}", n.trace_id, n.step, n.summary[:100]) for n in view.notes))
+        table(
+            ("  Note", "Trace", "Step", "Text"),
+            ((f"· {n.feedback_id}", n.trace_id, n.step, n.summary[:100]) for n in view.notes),
+        )
         say()
     return next_step("`regrade review`")
 
@@ -52,7 +55,9 @@ def merge(into: str, others: list[str]) -> None:
 
 
 @app.command()
-def split(theme_id: str, feedback_ids: list[str], title: Annotated[str, typer.Option(help="The new theme's title.")]) -> None:
+def split(
+    theme_id: str, feedback_ids: list[str], title: Annotated[str, typer.Option(help="The new theme's title.")]
+) -> None:
     """Move some of a theme's notes to a new theme."""
     from loop.review import themes
 
@@ -62,7 +67,11 @@ def split(theme_id: str, feedback_ids: list[str], title: Annotated[str, typer.Op
 
 
 @app.command()
-def dismiss(theme_id: str, reason: Reason = "", undo: Annotated[bool, typer.Option("--undo", help="Open it again.")] = False) -> None:
+def dismiss(
+    theme_id: str,
+    reason: Reason = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Open it again.")] = False,
+) -> None:
     """Set a theme aside: it gets no drafts and no place in a handoff."""
     from loop.review import themes
 

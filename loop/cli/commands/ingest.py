@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 SHOWN = 20
 
+app = typer.Typer()
 
+
+@app.command("import")
 def import_(
     paths: Annotated[list[Path], typer.Argument(help="Files or folders of traces and notes.")],
     label: Annotated[str, typer.Option(help="A name for this batch, such as a version of the agent.")] = "",
@@ -27,16 +30,31 @@ def import_(
         report = import_paths(workspace, paths, label, progress)
     warn_of([str(problem) for problem in report.problems])
     if as_json:
-        counts = {kind: {c: getattr(report, kind)[c] for c in ("added", "updated", "unchanged")} for kind in ("traces", "notes")}
-        emit({**vars(report), **counts, "problems": [{"place": p.place, "cause": p.cause} for p in report.problems]})
+        counts = {
+            kind: {c: getattr(report, kind)[c] for c in ("added", "updated", "unchanged")}
+            for kind in ("traces", "notes")
+        }
+        emit(
+            {
+                **vars(report),
+                **counts,
+                "problems": [{"place": p.place, "cause": p.cause} for p in report.problems],
+            }
+        )
     else:
         describe(report)
         if report.problems:
-            next_step(f"mend the {plural(len(report.problems), 'bad record')} and import again; the good ones are kept.")
+            next_step(
+                f"mend the {plural(len(report.problems), 'bad record')} and import again; the good ones are kept."
+            )
         else:
             from loop.store import notes
 
-            next_step("`regrade analyze`" if notes.load(workspace.store) else "import your notes on these traces, then `regrade analyze`.")
+            next_step(
+                "`regrade analyze`"
+                if notes.load(workspace.store)
+                else "import your notes on these traces, then `regrade analyze`."
+            )
     raise typer.Exit(2 if report.problems else 0)
 
 
@@ -49,9 +67,17 @@ def warn_of(lines: list[str]) -> None:
 
 def describe(report: "ImportReport") -> None:
     def rest(counts: Counter[str]) -> str:
-        return "".join(f", {counts[change]:,} {words}" for change, words in (("updated", "updated"), ("unchanged", "already stored")) if counts[change])
+        return "".join(
+            f", {counts[change]:,} {words}"
+            for change, words in (("updated", "updated"), ("unchanged", "already stored"))
+            if counts[change]
+        )
 
-    calls = f" ({plural(report.tool_calls, 'tool call')}, {report.failed_tool_calls:,} failed)" if report.traces["added"] else ""
+    calls = (
+        f" ({plural(report.tool_calls, 'tool call')}, {report.failed_tool_calls:,} failed)"
+        if report.traces["added"]
+        else ""
+    )
     say(f"Added {plural(report.traces['added'], 'trace')}{calls}{rest(report.traces)}.")
     say(f"Added {plural(report.notes['added'], 'note')}{rest(report.notes)}.")
     warn_of(report.notices)

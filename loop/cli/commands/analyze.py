@@ -2,17 +2,38 @@
 
 from typing import TYPE_CHECKING
 
-from loop.cli.output import Json, MaxCost, emit, next_step, open_workspace, plural, say, spending_line, table, warn, working
+import typer
+
+from loop.cli.output import (
+    Json,
+    MaxCost,
+    emit,
+    next_step,
+    open_workspace,
+    plural,
+    say,
+    spending_line,
+    table,
+    warn,
+    working,
+)
 
 if TYPE_CHECKING:
     from loop.workspace import Workspace
 
+app = typer.Typer()
 
+
+@app.command("analyze")
 def analyze(max_cost: MaxCost = None, as_json: Json = False) -> None:
     """Group the notes into themes, draft evals for them, and prove each on the stored traces."""
     waiting = run(open_workspace(max_cost), as_json)
     if not as_json:
-        next_step("`regrade review` in a browser, or `regrade evals list` here." if waiting else "import traces and notes, or `regrade check`.")
+        next_step(
+            "`regrade review` in a browser, or `regrade evals list` here."
+            if waiting
+            else "import traces and notes, or `regrade check`."
+        )
 
 
 def run(workspace: "Workspace", as_json: bool = False) -> int:
@@ -33,25 +54,52 @@ def run(workspace: "Workspace", as_json: bool = False) -> int:
         warn(problem)
     if as_json:
         listed = {"themes": [view.plain() for view in views], "evals": [entry.plain() for entry in entries]}
-        emit({**listed, "no_eval": gaps, "resumed": report.resumed, "model": report.spending and {**report.spending, **state}})
+        emit(
+            {
+                **listed,
+                "no_eval": gaps,
+                "resumed": report.resumed,
+                "model": report.spending and {**report.spending, **state},
+            }
+        )
         return len(waiting)
     if report.resumed:
         say("Resumed the analysis that was interrupted.")
     own = [view for view in views if view.theme.blame == "agent"]
     if own:
-        rows = ((v.theme.theme_id, len(v.notes), f"{sum(e.proof.proven for e in v.evals)}/{len(v.evals)}", v.theme.title) for v in own)
+        rows = (
+            (
+                v.theme.theme_id,
+                len(v.notes),
+                f"{sum(e.proof.proven for e in v.evals)}/{len(v.evals)}",
+                v.theme.title,
+            )
+            for v in own
+        )
         table(("Theme", "Notes", "Proven", "Title"), rows)
         say()
     for reason, ids in list(gaps.items())[:10]:
         say(f"No eval for {', '.join(ids[:12])}{' and more' * (len(ids) > 12)}. {reason}")
-    say(f"{plural(len(own), 'theme')}; {plural(len(waiting), 'draft')} to review, {sum(e.proof.proven for e in waiting)} proven.")
+    say(
+        f"{plural(len(own), 'theme')}; {plural(len(waiting), 'draft')} to "
+        f"review, {sum(e.proof.proven for e in waiting)} proven."
+    )
     if report.spending is None:
         say("Done offline, by text similarity and a search over checks: no model is set.")
     elif state.get("model_failed"):
-        say(f"Done by text similarity and a search over checks: {report.spending['model']} gave nothing usable.")
+        say(
+            f"Done by text similarity and a search over checks: {report.spending['model']} gave nothing usable."
+        )
     else:
-        did = f"grouped {plural(state.get('grouped', 0), 'note')}, wrote {plural(state.get('drafted', 0), 'draft')} and read {plural(state.get('read', 0), 'unnoted trace')}"
-        say(f"The model {did} ({report.unread:,} are unread); {state['dropped']} of its claims did not hold up and were dropped.")
+        did = (
+            f"grouped {plural(state.get('grouped', 0), 'note')}, "
+            f"wrote {plural(state.get('drafted', 0), 'draft')} and "
+            f"read {plural(state.get('read', 0), 'unnoted trace')}"
+        )
+        say(
+            f"The model {did} ({report.unread:,} are unread); {state['dropped']} of its claims "
+            "did not hold up and were dropped."
+        )
     if report.spending:
         say(spending_line(report.spending))
     if unverified := notes.load(workspace.store, "unverified"):

@@ -2,7 +2,7 @@
 
 from loop.cli.output import Json, Suite, emit, group, next_step, open_workspace, plural, say, table, working
 
-app = group("Look at a suite as a whole.")
+app = group("suite", "Look at a suite as a whole.")
 
 
 @app.command()
@@ -15,12 +15,20 @@ def strength(suite: Suite = None, as_json: Json = False) -> None:
     if as_json:
         return emit(found)
     rows = [
-        (e["eval_id"], e["scoring_method"], f"{e['mutants_caught']}/{e['mutants']}" if e["mutants"] else "none made", "yes" if e["gates"] else "no")
+        (
+            e["eval_id"],
+            e["scoring_method"],
+            f"{e['mutants_caught']}/{e['mutants']}" if e["mutants"] else "none made",
+            "yes" if e["gates"] else "no",
+        )
         for e in found["evals"]
     ]
     table(("Eval", "Method", "Mutants caught", "Gates"), rows) if rows else say("The suite has no evals.")
     uncovered = found["uncovered_themes"]
-    say(f"\n{found['mutants_caught']} of {plural(found['mutants'], 'mutant')} caught. No eval covers {plural(len(uncovered), 'theme')}.")
+    say(
+        f"\n{found['mutants_caught']} of {plural(found['mutants'], 'mutant')} caught. No eval "
+        f"covers {plural(len(uncovered), 'theme')}."
+    )
     if uncovered:
         table(("Theme", "Notes", "Title"), ((t["theme_id"], t["count"], t["title"]) for t in uncovered))
     return next_step("`regrade review` to cover them." if uncovered else "`regrade check`")

@@ -10,9 +10,14 @@ import typer
 from judges.errors import InputError
 from loop.cli.output import open_workspace, say
 
-Port = Annotated[int | None, typer.Option(min=1, max=65535, help="The port; by default the first free one from 8501.")]
+Port = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="The port; by default the first free one from 8501.")
+]
+
+app = typer.Typer()
 
 
+@app.command("review")
 def review(port: Port = None) -> None:
     """Open the review app in a browser."""
     launch(open_workspace().root, port)

@@ -6,37 +6,52 @@ import typer
 
 from loop.cli.output import Json, emit, group, next_step, open_workspace, plural, say, table
 
-app = group("List feedback, add a note, or confirm what a model wrote.")
+app = group("notes", "List feedback, add a note, or confirm what a model wrote.")
 
 
 @app.callback(invoke_without_command=True)
 def list_(
     context: typer.Context,
-    unverified: Annotated[bool, typer.Option("--unverified", help="Only a model's notes that wait for you.")] = False,
+    unverified: Annotated[
+        bool, typer.Option("--unverified", help="Only a model's notes that wait for you.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     if context.invoked_subcommand:
-        return
+        return None
     from loop.store import notes
 
     rows = notes.load(open_workspace().store, "unverified" if unverified else None)
     if as_json:
         return emit([row.model_dump(mode="json", exclude={"content_hash"}) for row in rows])
     if rows:
-        table(("Note", "Trace", "Step", "By", "Status", "Text"), ((r.feedback_id, r.trace_id, r.step, r.source_type, r.status, r.summary) for r in rows))
+        table(
+            ("Note", "Trace", "Step", "By", "Status", "Text"),
+            ((r.feedback_id, r.trace_id, r.step, r.source_type, r.status, r.summary) for r in rows),
+        )
     else:
         say("No such notes.")
     waiting = any(row.status == "unverified" for row in rows)
-    return next_step("`regrade notes confirm ID` or `dismiss ID` for the unverified ones." if waiting else "`regrade analyze`")
+    return next_step(
+        "`regrade notes confirm ID` or `dismiss ID` for the unverified ones."
+        if waiting
+        else "`regrade analyze`"
+    )
 
 
 @app.command()
-def add(trace_id: str, text: str, step: Annotated[int | None, typer.Option(help="The step at which it went wrong.")] = None) -> None:
+def add(
+    trace_id: str,
+    text: str,
+    step: Annotated[int | None, typer.Option(help="The step at which it went wrong.")] = None,
+) -> None:
     """Note a mistake in a stored trace."""
     from loop.review.feedback import add_note
 
     workspace = open_workspace()
-    say(f"Added {add_note(workspace, {'trace_id': trace_id, 'summary': text, 'step': step}, workspace.reviewer)}.")
+    say(
+        f"Added {add_note(workspace, {'trace_id': trace_id, 'summary': text, 'step': step}, workspace.reviewer)}."
+    )
     next_step("`regrade analyze`")
 
 

@@ -1,0 +1,54 @@
+"""Notes, and the themes that they are in."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from loop.clock import now
+
+
+class Theme(SQLModel, table=True):
+    __tablename__ = "theme"
+
+    theme_id: str = Field(primary_key=True)
+    title: str
+    description: str
+    blame: str = "agent"
+    """`agent`, `user` or `test_rig`."""
+    named_by: str = "code"
+    """`code`, `model` or `person`. A later analysis never overrules a higher one."""
+    dismissed: bool = False
+    merged_into: str | None = None
+    created_at: datetime = Field(default_factory=now)
+
+
+class Feedback(SQLModel, table=True):
+    __tablename__ = "feedback"
+
+    feedback_id: str = Field(primary_key=True)
+    trace_id: str = Field(index=True)
+    """No foreign key: a note may arrive before its trace."""
+    step: int | None = None
+    source_type: str = "human"
+    theme: str | None = None
+    """The writer's own name for the mistake."""
+    summary: str
+    required_observations: list[str] = Field(default_factory=list, sa_type=JSON)
+    prohibited_claims: list[str] = Field(default_factory=list, sa_type=JSON)
+    failure_type: str | None = None
+    expected_behavior: str | None = None
+    suggested_fix: str | None = None
+    severity: str | None = None
+    extra: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    origin: str = ""
+    """The name of the file or model that it came from."""
+    content_hash: str = Field(index=True)
+    status: str = "accepted"
+    """`accepted`, `dismissed`, or `unverified` while the analyzer's own feedback waits for a person."""
+    theme_id: str | None = Field(default=None, foreign_key="theme.theme_id", index=True)
+    placed_by: str = "code"
+    """Who put it in its theme: `code`, `model` or `person`."""
+    no_eval_reason: str | None = None
+    created_at: datetime = Field(default_factory=now)

@@ -1,0 +1,60 @@
+import os
+
+import pytest
+
+from benchmarks import data
+from tests.support.cli import Project
+from tests.support.scripted_model import ScriptedModel
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("REGRADE_") and name != "REGRADE_SHARED":
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, capsys):
+    """An empty folder to run the command in."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return Project(folder, capsys)
+
+
+@pytest.fixture
+def billing(project):
+    """The demo's traces and notes, imported and analyzed."""
+    project.import_demo()
+    project.run("analyze")
+    return project
+
+
+@pytest.fixture
+def shared():
+    if not data.DATA.exists():
+        pytest.skip(data.ABSENT)
+    return data.SHARED
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """A model server on loopback that says what it is told to. It tests protocol and faults, never quality."""
+    with ScriptedModel() as server:
+        monkeypatch.setenv("REGRADE_MODEL", "openai/scripted")
+        monkeypatch.setenv("REGRADE_API_BASE", server.url)
+        monkeypatch.setenv("REGRADE_API_KEY", "none")
+        yield server
+
+
+@pytest.fixture
+def local_model(monkeypatch):
+    """A real, weak model behind an OpenAI-compatible address."""
+    url = os.environ.get("LOCAL_MODEL_URL")
+    if not url:
+        pytest.skip("set LOCAL_MODEL_URL to a local model's address, such as http://127.0.0.1:18431/v1")
+    settings = {"MODEL": "openai/local", "API_BASE": url, "API_KEY": "none"}
+    for name, value in {**settings, "MAX_OUTPUT_TOKENS": "200", "CONCURRENCY": "1"}.items():
+        monkeypatch.setenv(f"REGRADE_{name}", value)
+    return url

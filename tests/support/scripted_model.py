@@ -1,0 +1,80 @@
+"""An OpenAI-compatible server on loopback whose replies the test decides."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Reply:
+    content: object = ""
+    """Text as it is; anything else as JSON."""
+    status: int = 200
+    finish_reason: str = "stop"
+    delay: float = 0
+    tool_calls: list | None = None
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    """Set `answer` to a function from a request's body to a `Reply`, or to the content of one."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.requests = []
+        self.answer = lambda request: ""
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, address):
+        """A client that gave up is part of some tests."""
+
+
+def asked_for(request):
+    """The name of the reply's shape: Ruling, Grouping, Proposal or Review."""
+    return request["response_format"]["json_schema"]["name"]
+
+
+def data_rows(request):
+    """The JSON rows that the prompt fenced as data."""
+    return [
+        json.loads(line) for line in request["messages"][-1]["content"].split("\n") if line.startswith("{")
+    ]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        reply = self.server.answer(request)
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        time.sleep(reply.delay)
+        text = reply.content if isinstance(reply.content, str) else json.dumps(reply.content)
+        message = {"role": "assistant", "content": text, "tool_calls": reply.tool_calls}
+        choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
+        usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+        completion = {"id": "1", "object": "chat.completion", "created": 0, "model": "scripted"}
+        body = {**completion, "choices": [choice], "usage": usage}
+        data = json.dumps(body if reply.status == 200 else {"error": {"message": text or "refused"}}).encode()
+        self.send_response(reply.status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
