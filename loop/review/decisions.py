@@ -28,7 +28,7 @@ class Conflict(InputError):
 
 
 @contextmanager
-def _changing(workspace: Workspace, entry: Entry) -> Iterator[tuple[Session, EvalRow]]:
+def changing(workspace: Workspace, entry: Entry) -> Iterator[tuple[Session, EvalRow]]:
     with workspace.store.writing() as session:
         row = session.get(EvalRow, entry.eval_id)
         if row is None or row.version != entry.row.version:
@@ -54,7 +54,7 @@ def edit(workspace: Workspace, entry: Entry, spec: EvalSpec, who: str) -> Proof:
     if spec.eval_id != entry.eval_id:
         raise InputError(f"the eval_id has to stay {entry.eval_id}: its labels and history are kept under it")
     [proof] = prove(workspace.store, [claim_of(workspace, entry.row, spec)], workspace.model())
-    with _changing(workspace, entry) as (session, row):
+    with changing(workspace, entry) as (session, row):
         row.spec, row.proof, row.status = spec.plain(), proof.model_dump(), "draft"
         evals.record(session, row.eval_id, "edited", who, content=row.spec)
     return proof
@@ -134,15 +134,15 @@ def approve(
     """Writes the eval's file. `gates` is the approver's word on whether its judge's failures count."""
     spec = as_approved(workspace, entry, who, reason, gates)
     path = destination(workspace, entry, suite)
-    with _changing(workspace, entry) as (session, row):
-        _write(workspace, row, spec, path)
+    with changing(workspace, entry) as (session, row):
+        write_file(workspace, row, spec, path)
         evals.record(
             session, row.eval_id, "approved", who, spec.approval.reason if spec.approval else "", row.spec
         )
     return path
 
 
-def _write(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) -> None:
+def write_file(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) -> None:
     """The file goes first: if the commit is lost, the catalog picks the file up."""
     old = workspace.root / row.path if row.path else None
     if path.exists() and (path != old or file_hash(path.read_bytes()) != row.file_hash):
@@ -158,16 +158,16 @@ def _write(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) -> No
 def save_trust(workspace: Workspace, entry: Entry, trust: Trust, who: str) -> None:
     """A judge's measured rates go into its file with no new approval: they change nothing that was approved."""
     spec = entry.spec.changed(judge=trust)
-    with _changing(workspace, entry) as (session, row):
+    with changing(workspace, entry) as (session, row):
         row.spec = spec.plain()
         if entry.status == "approved":
-            _write(workspace, row, spec, destination(workspace, entry))
+            write_file(workspace, row, spec, destination(workspace, entry))
         evals.record(session, row.eval_id, "calibrated", who, content=trust.plain())
 
 
 def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> None:
     """No later analysis drafts it again. An approved eval leaves its suite; the store keeps its content."""
-    with _changing(workspace, entry) as (session, row):
+    with changing(workspace, entry) as (session, row):
         if row.path:
             (workspace.root / row.path).unlink(missing_ok=True)
         row.status, row.file_hash = "rejected", None

@@ -28,7 +28,7 @@ Checks (`tool` is one name or a list; paths are dotted):
 {"type": "no_retry_loop", "limit": N}
 {"type": "max_calls", "tool": T, "limit": N}, {"type": "budget", "max_steps": N}
 {"type": "required_tool" or "forbidden_tool", "tool": T}
-{"type": "icontains" or "not-icontains" or "regex" or "not-regex", "value": TEXT, "where": "final_answer" or "any_reply"}
+{"type": "icontains" or "not-icontains" or "regex" or "not-regex", "value": TEXT, "where": "any_reply"}
 {"type": "all" or "any", "checks": [...]}, {"type": "not", "check": {...}}
 A check on calls to a tool may add "when": {"field": ARGUMENT, TESTS}, to bind only some calls.
 Any check may add "applies_when": {"called": [T], "failed": [T], "user_said": [WORD]}.
