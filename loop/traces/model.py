@@ -3,9 +3,29 @@
 import hashlib
 import json
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from judges.transcript import Data, Transcript
+
+SpanKind = Literal["agent", "model", "tool", "other"]
+
+
+class Span(Data):
+    """One timed piece of a run. What was said in it is in the transcript, at `step`."""
+
+    span_id: str
+    parent_id: str | None = None
+    """May name a span that the source never recorded."""
+    kind: SpanKind = "other"
+    name: str = ""
+    start: datetime | None = None
+    end: datetime | None = None
+    error: str | None = None
+    """The source's message, where it flagged the span as failed."""
+    step: int | None = None
+    """For a model call its reply, and for a tool its result (or its request, while there is no result)."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 class Trace(Data):
@@ -20,6 +40,10 @@ class Trace(Data):
     started_at: datetime | None = None
     system_prompt: str | None = None
     """Where the source keeps it outside the conversation."""
+    session_id: str | None = None
+    """Traces that share one are turns of one conversation."""
+    spans: list[Span] = []
+    """In order of start. Empty where the source has no times, as in a plain chat log."""
     metadata: dict[str, Any] = {}
 
     def content_hash(self) -> str:
