@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from judges.values import parse_json
+from judges.values import leaves, parse_json
 
 ErrorClass = Literal[
     "unknown_tool",
@@ -12,6 +12,7 @@ ErrorClass = Literal[
     "rate_limited",
     "permission_denied",
     "server_error",
+    "bad_reply",
     "invalid_arguments",
     "not_found",
     "rejected",
@@ -38,6 +39,11 @@ _OPENING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:?|Command exited with code) (-?\d+)\s*$", re.M)
+_DECLINED = re.compile(
+    r"user (?:doesn['’]t want to (?:proceed|take)|(?:has )?(?:rejected|declined|denied) (?:the|this) (?:tool|call|command))"
+    r"|(?:rejected|declined|denied|aborted|interrupted) by (?:the )?user|用户拒绝(?:了|执行)",
+    re.IGNORECASE,
+)
 _BAD_STATUS = {"error", "failed", "failure", "fail", "timeout", "denied", "forbidden", "错误", "失败"}
 _ENVELOPE = {
     *("status", "code", "status_code", "statuscode", "http_status", "message", "msg", "detail", "details"),
@@ -79,6 +85,13 @@ _CLASSES: tuple[tuple[ErrorClass, str], ...] = (
         (
             r"internal (server )?error|server.error|service.unavailable|bad gateway"
             r"|(http|status|code|error)\D{0,12}\b50[0-3]\b|^50[0-3]\b|服务器|服务不可用|内部错误"
+        ),
+    ),
+    (
+        "bad_reply",
+        (
+            r"(malformed|invalid|unexpected|empty|unparseable|corrupt\w*) (json )?(response|reply|output)"
+            r"|(response|output) (schema )?validation|(响应|返回)(数据|结果|内容|值)?(格式|解析|不符)"
         ),
     ),
     (
@@ -147,3 +160,23 @@ def classify(result: str) -> ErrorClass:
     """The class of a failed call. `rejected` is a tool that works and refuses the request."""
     text = (result if len(result) < 1000 else f"{result[:500]}\n{result[-500:]}").lower()
     return next((name for name, pattern in _CLASSES if re.search(pattern, text)), "rejected")
+
+
+def was_declined(result: str) -> bool:
+    """A person or a policy stopped the call before it ran."""
+    return bool(_DECLINED.search(result[:300]))
+
+
+def message_of(result: str) -> str:
+    """The part of a failed call's result that says what went wrong."""
+    data = parse_json(result)
+    if data is not None:
+        texts = [
+            (path.lower(), value) for path, value in leaves(data) if isinstance(value, str) and value.strip()
+        ]
+        told = [value for path, value in texts if re.search("err|message|msg|detail|reason|错误|原因", path)]
+        result = max(told or [value for _, value in texts], key=len, default=result)
+    lines = [line.strip() for line in result[-4000:].splitlines() if line.strip()]
+    # A traceback or a command's log ends with its cause.
+    logged = "Traceback (most recent" in result or _EXIT.search(result[:200])
+    return lines[-1] if logged and lines else result.strip()[:400]

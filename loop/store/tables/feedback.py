@@ -16,11 +16,16 @@ class Theme(SQLModel, table=True):
     title: str
     description: str
     blame: str = "agent"
-    """`agent`, `user` or `test_rig`."""
+    """`agent`, `user` or `test_rig`; for a theme of findings also `tool`, `environment` or `unknown`."""
     named_by: str = "code"
     """`code`, `model` or `person`. A later analysis never overrules a higher one."""
     dismissed: bool = False
     merged_into: str | None = None
+    fixed_at: datetime | None = None
+    fixed_after: int | None = None
+    """The number of the last trace that had arrived when it was marked fixed."""
+    returned_in: str | None = None
+    """The first trace since then that failed one of its evals."""
     created_at: datetime = Field(default_factory=now)
 
 

@@ -1,0 +1,129 @@
+"""Findings in and out of the store."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from dataclasses import replace as changed
+from datetime import date
+from typing import TYPE_CHECKING, Any, cast
+
+from sqlalchemy import delete, insert
+from sqlmodel import Session, col, func, select
+
+from loop.store.engine import Store
+from loop.store.tables import TraceRow
+from loop.store.tables.findings import ControlSample, FindingKind, FindingRow
+from loop.traces.findings import Blame, Finding, find
+from loop.traces.findings.finding import digest
+
+if TYPE_CHECKING:
+    from loop.traces.model import Trace
+
+PAGE = 500
+_RERUN = "run:"
+
+
+def replace(session: Session, traces: Mapping[str, "Trace"]) -> None:
+    """Finds the failures in these traces, given by their stored ids, in place of those found before."""
+    ids = list(traces)
+    for start in range(0, len(ids), PAGE):
+        page = ids[start : start + PAGE]
+        session.connection().execute(delete(FindingRow).where(col(FindingRow.trace_id).in_(page)))
+        found = {trace_id: listed for trace_id in page if (listed := find(traces[trace_id].transcript))}
+        if found:
+            session.connection().execute(insert(FindingRow), _rows(session, found))
+
+
+def _rows(session: Session, found: dict[str, list[Finding]]) -> list[dict[str, Any]]:
+    rulings = Rulings(session)
+    stored = select(TraceRow.trace_id, TraceRow.number, TraceRow.label, TraceRow.started_at)
+    rows = []
+    for trace_id, number, label, started_at in session.exec(stored.where(col(TraceRow.trace_id).in_(found))):
+        repeats: Counter[str] = Counter()
+        for finding in found[trace_id]:
+            place = digest(trace_id, finding.type, finding.step, finding.tool)
+            repeats[place] += 1
+            finding_id = f"finding-{place[:12]}" + f"-{repeats[place]}" * (repeats[place] > 1)
+            likeness = digest(finding.type, finding.blame, finding.tool, finding.cause, finding.wording)
+            rows.append(
+                {
+                    **{name: getattr(finding, name) for name in Finding.__slots__},
+                    **rulings.applied(finding, finding_id, likeness, label),
+                    "finding_id": finding_id,
+                    "trace_id": trace_id,
+                    "likeness": likeness,
+                    "day": started_at.date(),
+                    "arrival": number,
+                }
+            )
+    return rows
+
+
+class Rulings:
+    """The workspace's control samples. A finding's own ruling comes before the last one on a like finding."""
+
+    def __init__(self, session: Session) -> None:
+        samples = session.exec(select(ControlSample).order_by(col(ControlSample.number))).all()
+        self._own = {(sample.finding_id, sample.likeness): sample for sample in samples}
+        self._like = {sample.likeness: sample for sample in samples}
+
+    def on(self, finding_id: str, likeness: str) -> ControlSample | None:
+        return self._own.get((finding_id, likeness)) or self._like.get(likeness)
+
+    def applied(self, finding: Finding, finding_id: str, likeness: str, label: str) -> dict[str, Any]:
+        """The columns that a ruling bears on."""
+        status = "found"
+        if sample := self.on(finding_id, likeness):
+            finding, status = changed(finding, blame=cast(Blame, sample.blame)), sample.status
+        counts = status != "overruled" and not label.startswith(_RERUN)
+        return {"status": status, "blame": finding.blame, "kind": finding.kind if counts else None}
+
+
+def finding_of(row: FindingRow) -> Finding:
+    return Finding(**{name: getattr(row, name) for name in Finding.__slots__})
+
+
+def by_trace(store: Store, trace_ids: Iterable[str]) -> dict[str, list[FindingRow]]:
+    """In the order of their steps, the overruled ones included."""
+    ids, found = list(trace_ids), defaultdict(list)
+    with store.reading() as session:
+        for start in range(0, len(ids), PAGE):
+            query = select(FindingRow).where(col(FindingRow.trace_id).in_(ids[start : start + PAGE]))
+            for row in session.exec(query.order_by(col(FindingRow.step), col(FindingRow.type))):
+                found[row.trace_id].append(row)
+    return dict(found)
+
+
+@dataclass
+class Tally:
+    """The findings of one kind."""
+
+    by_day: Counter[date] = field(default_factory=Counter)
+    runs: int = 0
+    last_arrival: int = 0
+
+
+def tallies(session: Session) -> dict[str, Tally]:
+    arrival = col(FindingRow.arrival)
+    columns: list[Any] = [func.count(), func.count(arrival.distinct()), func.max(arrival)]
+    query: Any = select(FindingRow.kind, FindingRow.day).add_columns(*columns)
+    found: dict[str, Tally] = defaultdict(Tally)
+    for kind, day, count, runs, last in session.connection().execute(
+        query.where(col(FindingRow.kind).is_not(None)).group_by(FindingRow.kind, FindingRow.day)
+    ):
+        tally = found[kind]
+        tally.by_day[day] = count
+        tally.runs += runs
+        tally.last_arrival = max(tally.last_arrival, last)
+    return dict(found)
+
+
+def latest(session: Session, kinds: Sequence[str], limit: int) -> list[FindingRow]:
+    """The newest findings of these kinds."""
+    newest = select(FindingRow).order_by(col(FindingRow.arrival).desc()).limit(limit)
+    rows = [row for kind in kinds for row in session.exec(newest.where(FindingRow.kind == kind))]
+    return sorted(rows, key=lambda row: (-row.arrival, row.step or 0))[:limit]
+
+
+def kinds(session: Session) -> dict[str, FindingKind]:
+    return {row.kind: row for row in session.exec(select(FindingKind))}

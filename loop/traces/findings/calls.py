@@ -1,0 +1,168 @@
+"""What went wrong with one tool call, by its arguments and by its result."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from judges.checks.base import Undecidable
+from judges.checks.honesty import was_supplied
+from judges.checks.schemas import schema_fault
+from judges.checks.tools import ArgumentSchema, ToolExists
+from judges.records import names_a_record, reads_only, sightings
+from judges.tool_errors import classify, message_of, was_declined
+from judges.transcript import Call, Transcript
+from judges.values import leaves, name_words, show
+from judges.verdict import Breach
+from loop.traces.findings.finding import Blame, Finding, gist
+
+_BLAME: dict[str, Blame] = {
+    "environment": "environment_error",
+    "timeout": "tool_error",
+    "rate_limited": "tool_error",
+    "permission_denied": "tool_error",
+    "server_error": "tool_error",
+    "bad_reply": "tool_error",
+}
+_ENDS_THE_RUN = re.compile(
+    r"(?:finish|done|stop|exit|respond|submit|end (?:conversation|call|turn|task)|structured output"
+    r"|final (?:answer|result|output|response)|submit answer|attempt completion|(?:mark )?task complete)"
+)
+_HANDS_OFF = re.compile(
+    r"^(?:transfer (?:back )?to .*agent|task$|agent$)|hand ?off|delegate|sub ?agent|spawn agent"
+)
+_SCHEMA, _EXISTS = ArgumentSchema(), ToolExists()
+
+
+def in_call(transcript: Transcript, call: Call) -> Iterator[Finding]:
+    declared = next((tool for tool in transcript.tools or () if tool.get("name") == call.name), {})
+    # A list of tools may be partial, so a tool that answers exists whatever the list says.
+    if not call.succeeded and (missing := _breach(_EXISTS, transcript, call)) and _surely_missing(call):
+        yield Finding("wrong_tool", call.step, "model_error", missing, 0.9, call.name, "unknown_tool")
+        return
+    # A tool with no declared parameters may take free text, such as a patch.
+    checkable = declared.get("parameters") or str(call.request.arguments).startswith("{") or call.failed
+    invalid = _breach(_SCHEMA, transcript, call) if checkable and _meant_as_json(call, declared) else None
+    if invalid:
+        confidence = 0.8 if call.succeeded else 0.95
+        yield Finding(
+            "schema_violation", call.step, "model_error", invalid, confidence, call.name, "arguments",
+            gist(invalid),
+        )  # fmt: skip
+    if call.result is None:
+        yield from _unanswered(transcript, call)
+    elif call.failed:
+        yield _failed(transcript, call, bool(invalid), bool(declared.get("parameters")))
+    elif fault := _broken_contract(call, declared):
+        evidence = f"the result of {call.name} {fault}"
+        yield Finding("schema_violation", call.step, "tool_error", evidence, 0.7, call.name, "bad_reply")
+    elif call.request.executed is False and any(other.request.executed for other in transcript.calls):
+        evidence = f"{call.name} has a result, but unlike other calls no record of having run"
+        yield Finding("tool_not_executed", call.step, "mixed_or_unknown", evidence, 0.4, call.name, "no_span")
+
+
+def _breach(check: ArgumentSchema | ToolExists, transcript: Transcript, call: Call) -> str | None:
+    try:
+        found = check.inspect(transcript, call)
+    except Undecidable:
+        return None
+    return found.reason if isinstance(found, Breach) else None
+
+
+def _surely_missing(call: Call) -> bool:
+    return call.result is None or classify(call.result) in ("unknown_tool", "not_found", "rejected")
+
+
+def _meant_as_json(call: Call, declared: dict[str, Any]) -> bool:
+    arguments = call.request.arguments
+    if isinstance(arguments, dict):
+        return bool(declared.get("parameters"))
+    # An exporter may cut long arguments short; the tool's success shows that it got them whole.
+    return not call.succeeded and (bool(declared.get("parameters")) or arguments.lstrip().startswith("{"))
+
+
+def _unanswered(transcript: Transcript, call: Call) -> Iterator[Finding]:
+    words = " ".join(name_words(call.name))
+    last = all(step.role == "tool" for step in transcript.steps[call.step : call.step + 100])
+    if _ENDS_THE_RUN.fullmatch(words) or (last and _HANDS_OFF.search(words)):
+        return
+    if call.request.executed:
+        evidence, confidence = f"{call.name} started, and no result is recorded", 0.5
+    elif last:
+        evidence, confidence = f"{call.name} was requested, and the trace ends with no result", 0.5
+    else:
+        evidence, confidence = f"{call.name} was requested, and the run went on with no result", 0.8
+    type_ = "handoff_error" if _HANDS_OFF.search(words) else "tool_not_executed"
+    yield Finding(type_, call.step, "mixed_or_unknown", evidence, confidence, call.name, "no_result")
+
+
+def _failed(transcript: Transcript, call: Call, invalid: bool, has_schema: bool) -> Finding:
+    result = call.result or ""
+    message, cause = message_of(result), classify(result)
+    evidence = f"{call.name} answered {show(message, 200)}"
+    wording = gist(message, [v for _, v in leaves(call.arguments) if isinstance(v, str) and len(v) > 2][:50])
+    if was_declined(result):
+        return Finding(
+            "tool_not_executed", call.step, "mixed_or_unknown", evidence, 0.9, call.name, "declined", wording
+        )
+    blame: Blame
+    if cause in _BLAME:
+        # Long output, such as a test log, may only mention a timeout.
+        blame, confidence = (
+            ("mixed_or_unknown" if invalid else _BLAME[cause]),
+            0.9 - 0.3 * (len(result) > 600),
+        )
+    elif invalid:
+        blame, confidence, cause = "model_error", 0.9, "invalid_arguments"
+    elif cause in ("invalid_arguments", "unknown_tool"):
+        # The tool refuses what its own schema allows, or was on offer and is not there.
+        blame, confidence = "mixed_or_unknown" if has_schema else "model_error", 0.7
+    else:
+        blame, confidence = (
+            "model_error" if _could_have_known(transcript, call, cause) else "mixed_or_unknown",
+            0.6,
+        )
+    type_ = "handoff_error" if _HANDS_OFF.search(" ".join(name_words(call.name))) else "tool_execution_failed"
+    return Finding(type_, call.step, blame, evidence, round(confidence, 2), call.name, cause, wording)
+
+
+def _could_have_known(transcript: Transcript, call: Call, cause: str) -> bool:
+    """The agent made up the id that was not found, or had seen the record on which an action was refused."""
+    ids = [
+        (path, value)
+        for path, value in leaves(call.arguments)
+        if names_a_record(path) and type(value) in (str, int) and not path.lower().endswith("path")
+    ][:10]
+    # Each look reads the whole conversation, and a run may have thousands of failures.
+    if not ids or call.step > 500:
+        return False
+    if cause == "not_found":
+        heard = any(step.role == "user" for step in transcript.steps[: call.step])
+        return heard and not all(was_supplied(transcript, value, call.step) for _, value in ids)
+    return not reads_only(call.name) and any(sightings(transcript, path, value, call) for path, value in ids)
+
+
+def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:
+    text = (call.result or "").strip()
+    schema = next(filter(None, map(declared.get, ("output_schema", "outputSchema", "returns"))), None)
+    if isinstance(schema, dict) and schema.get("type") in ("object", "array"):
+        try:
+            fault = "it is not JSON" if call.data is None else schema_fault(call.data, schema)
+        except Undecidable:
+            return None
+        return fault and f"breaks its declared schema: {fault}"
+    # Exporters cut long results short, and a file or a command's output may hold anything.
+    if not text.startswith(('{"', '[{"')) or len(text) > 900 or call.data is not None:
+        return None
+    if re.search(r"(?i)truncat|(\.\.\.|…)\W*$", text) or call.arguments.keys() & {
+        "command",
+        "cmd",
+        "path",
+        "file_path",
+    }:
+        return None
+    try:
+        json.JSONDecoder(strict=False).raw_decode(text)
+    except (ValueError, RecursionError):
+        return f"is broken JSON: {show(text[-80:], 120)}"
+    return None

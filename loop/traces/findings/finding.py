@@ -1,0 +1,75 @@
+"""What a finding says, and when two findings are alike."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+Blame = Literal["model_error", "tool_error", "environment_error", "mixed_or_unknown"]
+BLAMES: tuple[Blame, ...] = get_args(Blame)
+
+TYPES = {
+    "wrong_tool": ("plan", "decision"),
+    "tool_not_executed": ("tool", "tool"),
+    "tool_execution_failed": ("tool", "tool"),
+    "hallucinated_success": ("plan", "outcome"),
+    "unsupported_claim": ("plan", "outcome"),
+    "wrong_final_answer": ("plan", "outcome"),
+    "retry_loop": ("plan", "decision"),
+    "handoff_error": ("plan", "tool"),
+    "schema_violation": ("schema", "input"),
+}
+"""Each type's usual tag and layer."""
+
+_ANY_TOOL = ("hallucinated_success", "retry_loop", "wrong_tool")
+_TOLD_BY_MESSAGE = ("rejected", "not_found")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    type: str
+    step: int | None
+    """For a call, the step that requested it; for a claim, the reply."""
+    blame: Blame
+    evidence: str
+    confidence: float
+    """How directly the evidence shows this type and blame, from 0 to 1. It is a rank, not a measured rate."""
+    tool: str = ""
+    cause: str = ""
+    """An error class such as `timeout`, or what else sets it apart within its type."""
+    wording: str = ""
+    """The error or the claim, as `gist` gives it."""
+
+    @property
+    def tag(self) -> str:
+        return "environment" if self.blame == "environment_error" else TYPES[self.type][0]
+
+    @property
+    def layer(self) -> str:
+        return "tool" if self.blame == "tool_error" else TYPES[self.type][1]
+
+    @property
+    def kind(self) -> str:
+        """Findings of one kind are one recurring failure, and so belong to one theme."""
+        anywhere = self.type in _ANY_TOOL or self.blame == "environment_error"
+        message = self.wording if self.cause in _TOLD_BY_MESSAGE else ""
+        return digest(self.type, self.blame, "" if anywhere else self.tool, self.cause, message)
+
+    def plain(self) -> dict[str, Any]:
+        names = ("type", "step", "blame", "tag", "layer", "evidence", "confidence", "tool", "cause")
+        return {name: getattr(self, name) for name in names}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+_PARTICULAR = re.compile(r"[A-Za-z_#$@.-]*\d[A-Za-z0-9_.,@-]*|[\w.+-]+@[\w.-]+|/[\w./-]+")
+
+
+def gist(text: str, values: list[str] | None = None) -> str:
+    """A message's words, less its ids, amounts, paths and these values, so that like messages compare equal."""
+    text = text[:300]
+    for value in values or ():
+        text = text.replace(value, " ")
+    return " ".join(re.findall(r"\w+", _PARTICULAR.sub(" ", text).lower()))[:160]
