@@ -40,7 +40,8 @@ _OPENING = re.compile(
 )
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:?|Command exited with code) (-?\d+)\s*$", re.M)
 _DECLINED = re.compile(
-    r"user (?:doesn['’]t want to (?:proceed|take)|(?:has )?(?:rejected|declined|denied) (?:the|this) (?:tool|call|command))"
+    r"user (?:doesn['’]t want to (?:proceed|take)"
+    r"|(?:has )?(?:rejected|declined|denied) (?:the|this) (?:tool|call|command))"
     r"|(?:rejected|declined|denied|aborted|interrupted) by (?:the )?user|用户拒绝(?:了|执行)",
     re.IGNORECASE,
 )
