@@ -163,11 +163,9 @@ def reopen(workspace: Workspace, failures: Iterable[tuple[str, str]]) -> list[st
         suspects = [trace_id for entry in view.evals for trace_id in failed[entry.eval_id]]
         with workspace.store.writing() as session:
             theme = session.get_one(Theme, view.theme.theme_id)
-            if not theme.returned_in and (
-                trace_id := _first_since(session, suspects, theme.fixed_after or 0)
-            ):
-                theme.returned_in = trace_id
-                evals.record(session, theme.theme_id, "returned", "code", content={"trace_id": trace_id})
+            if not theme.returned_in and (first := _first_since(session, suspects, theme.fixed_after or 0)):
+                theme.returned_in = first
+                evals.record(session, theme.theme_id, "returned", "code", content={"trace_id": first})
                 returned.append(theme.theme_id)
     return returned
 

@@ -105,11 +105,11 @@ class Tally:
 
 def tallies(session: Session) -> dict[str, Tally]:
     arrival = col(FindingRow.arrival)
-    columns: list[Any] = [func.count(), func.count(arrival.distinct()), func.max(arrival)]
-    query: Any = select(FindingRow.kind, FindingRow.day).add_columns(*columns)
+    keys: list[Any] = [FindingRow.kind, FindingRow.day]
+    query = select(func.count(), func.count(arrival.distinct()), func.max(arrival)).add_columns(*keys)
     found: dict[str, Tally] = defaultdict(Tally)
-    for kind, day, count, runs, last in session.connection().execute(
-        query.where(col(FindingRow.kind).is_not(None)).group_by(FindingRow.kind, FindingRow.day)
+    for count, runs, last, kind, day in session.connection().execute(
+        query.where(col(FindingRow.kind).is_not(None)).group_by(*keys)
     ):
         tally = found[kind]
         tally.by_day[day] = count
