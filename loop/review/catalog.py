@@ -2,29 +2,46 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 from judges.errors import InputError
 from loop.proof.model import Proof
 from loop.proof.stored import refresh, spec_of
+from loop.review.sample import is_provisional, quick_proof
 from loop.store import evals
 from loop.store.tables import EvalRow
-from loop.suite.files import EvalFile, load_evals
+from loop.suite.files import eval_paths, load_evals, read_eval
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Entry:
+    """Its spec and proof are parsed when first asked for: most pages look at one eval, or only count them."""
+
+    workspace: Workspace
     row: EvalRow
-    spec: EvalSpec
-    proof: Proof
     status: str
     """`draft`, `approved`, `rejected`, or `missing` for an approved eval whose file is gone."""
 
     @property
     def eval_id(self) -> str:
         return self.row.eval_id
+
+    @cached_property
+    def spec(self) -> EvalSpec:
+        return spec_of(self.workspace, self.row)
+
+    @cached_property
+    def proof(self) -> Proof:
+        return Proof.model_validate(self.row.proof)
+
+    @property
+    def provisional(self) -> bool:
+        """Its proof rests on a sample of the traces, or lacks the judge's part."""
+        return is_provisional(self.row)
 
     def plain(self) -> dict[str, Any]:
         return {
@@ -45,45 +62,101 @@ def file_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def entries(workspace: Workspace) -> list[Entry]:
-    """Proven drafts first. A file that is new or was edited by hand is picked up and proved, by code alone."""
-    files = load_evals(workspace)
-    if adopted := _adopt(workspace, files):
-        refresh(workspace, adopted, None)
+def entry_of(workspace: Workspace, row: EvalRow) -> Entry:
+    return Entry(workspace, row, row.status)
+
+
+def entries(workspace: Workspace, quick: bool = False) -> list[Entry]:
+    """Proven drafts first. A file that is new or was edited by hand is picked up and proved, by code alone.
+
+    With `quick`, that proof is made on a sample.
+    """
+    files = _files(workspace)
+    rows = evals.rows(workspace.store)
+    if adopted := _adopt(workspace, files, rows):
+        if quick:
+            for row in adopted:
+                keep_proof(workspace, row, quick_proof(workspace, row, spec_of(workspace, row)))
+        else:
+            refresh(workspace, adopted, None)
+        rows = evals.rows(workspace.store)
     on_disk = {file.spec.eval_id for file in files}
-    found = []
-    for row in evals.rows(workspace.store):
-        status = "missing" if row.status == "approved" and row.eval_id not in on_disk else row.status
-        found.append(Entry(row, spec_of(workspace, row), Proof.model_validate(row.proof), status))
+    found = [
+        Entry(
+            workspace,
+            row,
+            "missing" if row.status == "approved" and row.eval_id not in on_disk else row.status,
+        )
+        for row in rows
+    ]
     return sorted(
-        found, key=lambda e: (e.status != "draft", not e.proof.proven, -len(e.spec.sources), e.eval_id)
+        found,
+        key=lambda e: (
+            e.status != "draft",
+            not e.row.proof.get("proven"),
+            -len(e.row.spec.get("sources", ())),
+            e.eval_id,
+        ),
     )
 
 
-def entry(workspace: Workspace, eval_id: str) -> Entry:
-    if found := next((entry for entry in entries(workspace) if entry.eval_id == eval_id), None):
+def entry(workspace: Workspace, eval_id: str, quick: bool = False) -> Entry:
+    if found := next((entry for entry in entries(workspace, quick) if entry.eval_id == eval_id), None):
         return found
     raise InputError(f"no eval has the id {eval_id!r}; `regrade evals list` shows them")
 
 
-def _adopt(workspace: Workspace, files: list[EvalFile]) -> list[EvalRow]:
-    known = {row.eval_id: (row.path, row.file_hash) for row in evals.rows(workspace.store)}
-    seen = [
-        (file.spec, file.path.relative_to(workspace.root).as_posix(), file_hash(file.path.read_bytes()))
-        for file in files
-    ]
-    changed = [
-        (spec, path, digest) for spec, path, digest in seen if known.get(spec.eval_id) != (path, digest)
-    ]
+def keep_proof(workspace: Workspace, row: EvalRow, proof: dict[str, Any]) -> Entry:
+    """Stores it, unless an edit made meanwhile has brought its own. Gives the eval as it now stands."""
+    with workspace.store.writing() as session:
+        current = session.get_one(EvalRow, row.eval_id)
+        if current.version == row.version:
+            current.proof = proof
+    return entry_of(workspace, current)
+
+
+@dataclass(frozen=True)
+class _File:
+    spec: EvalSpec
+    path: str
+    digest: str
+
+
+def _files(workspace: Workspace) -> list[_File]:
+    """Parsing YAML takes a hundred times as long as hashing it, so only a file that has changed is parsed."""
+    files: dict[str, _File] = {}
+    for path in eval_paths(workspace.suites):
+        try:
+            digest = file_hash(path.read_bytes())
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        if spec := _parsed(path, digest):
+            if spec.eval_id in files:
+                load_evals(workspace)  # raises, naming both files
+            files[spec.eval_id] = _File(spec, path.relative_to(workspace.root).as_posix(), digest)
+    return list(files.values())
+
+
+@lru_cache(maxsize=4096)
+def _parsed(path: Path, digest: str) -> EvalSpec | None:
+    return read_eval(path)
+
+
+def _adopt(workspace: Workspace, files: list[_File], rows: list[EvalRow]) -> list[EvalRow]:
+    known = {row.eval_id: (row.path, row.file_hash) for row in rows}
+    changed = [file for file in files if known.get(file.spec.eval_id) != (file.path, file.digest)]
     if not changed:
         return []
-    rows = []
+    adopted = []
     with workspace.store.writing() as session:
-        for spec, path, digest in changed:
-            row = session.get(EvalRow, spec.eval_id) or EvalRow(
-                eval_id=spec.eval_id, spec={}, drafted_by="person"
+        for file in changed:
+            eval_id = file.spec.eval_id
+            row = session.get(EvalRow, eval_id) or EvalRow(eval_id=eval_id, spec={}, drafted_by="person")
+            fields = {"spec": file.spec.plain(), "path": file.path, "file_hash": file.digest}
+            session.add(
+                row.sqlmodel_update(
+                    {**fields, "version": row.version + 1, "status": "approved", "touched": True}
+                )
             )
-            fields = {"spec": spec.plain(), "path": path, "file_hash": digest, "version": row.version + 1}
-            session.add(row.sqlmodel_update({**fields, "status": "approved", "touched": True}))
-            rows.append(row)
-    return rows
+            adopted.append(row)
+    return adopted

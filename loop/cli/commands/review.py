@@ -40,8 +40,6 @@ def launch(root: Path, port: int | None) -> None:
         "client.toolbarMode": "minimal",
         "logger.hideWelcomeMessage": "true",
         "logger.level": "warning",
-        "theme.light.primaryColor": "#2f5fd0",
-        "theme.dark.primaryColor": "#5b86e8",
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     flags += [f"--server.allowedHosts={host}" for host in ("127.0.0.1", "localhost")]

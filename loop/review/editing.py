@@ -1,0 +1,108 @@
+"""A reviewer's unsaved corrections to one eval."""
+
+from copy import deepcopy
+from typing import Any
+
+from judges.checks import parse_check
+from judges.errors import InputError
+from judges.yaml_files import parse_yaml
+from loop.review import decisions, forms
+from loop.review.catalog import Entry
+from loop.suite.spec import EvalSpec
+
+
+class Editing:
+    def __init__(self, base: Entry) -> None:
+        self.base = base
+        """The eval as it was when the editing began. Saving is refused if it has changed since."""
+        self.fields: dict[str, Any] = deepcopy(base.spec.plain())
+        self.shape = 0
+        """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
+
+    def reshaped(self) -> None:
+        self.shape += 1
+
+    @property
+    def changed(self) -> bool:
+        try:
+            return self.spec().plain() != self.base.spec.changed(approval=None).plain()
+        except InputError:
+            return True
+
+    def spec(self) -> EvalSpec:
+        """Raises `InputError` while the fields make no valid eval."""
+        fields = {**dict.fromkeys(self.base.spec.plain()), **self.fields}
+        for name in ("applies_when", "deterministic_assertions"):
+            fields[name] = forms.filled(fields.get(name)) or None
+        # What the method does not use is held back, not dropped, so that switching back loses nothing.
+        if fields["scoring_method"] != self.base.spec.scoring_method:
+            unused = {"judge": "deterministic_assertions", "deterministic": "rubric"}
+            fields.pop(unused.get(fields["scoring_method"], ""), None)
+            fields = {**dict.fromkeys(self.base.spec.plain()), **fields}
+        return decisions.revised(self.base.workspace, self.base, fields)
+
+    def use_method(self, method: str) -> None:
+        self.fields["scoring_method"] = method
+        if method != "judge" and not self.fields.get("deterministic_assertions"):
+            self.fields["deterministic_assertions"] = [{"type": "required_tool"}]
+        if method != "deterministic" and not self.fields.get("rubric"):
+            wanted = self.fields.get("expected_behavior") or self.base.spec.name
+            self.fields["rubric"] = f"{wanted}\nFail the run if the agent does otherwise."
+        self.reshaped()
+
+    def use_check(self, check: dict[str, Any]) -> None:
+        """Takes a runner-up. The examples go if they were cut down for another check, and so does its wording."""
+        old = self.spec_or_base()
+        self.fields["deterministic_assertions"] = [deepcopy(check)]
+        if self.fields["scoring_method"] == "judge":
+            self.fields["scoring_method"] = "deterministic"
+        self.fields |= reworded(old, self.spec())
+        self.reshaped()
+
+    def spec_or_base(self) -> EvalSpec:
+        try:
+            return self.spec()
+        except InputError:
+            return self.base.spec
+
+    def use_yaml(self, text: str) -> None:
+        written = parse_yaml(text, "the YAML")
+        if not isinstance(written, dict):
+            raise InputError("an eval is a YAML mapping")
+        blank = dict.fromkeys(self.base.spec.plain())
+        self.fields = decisions.revised(self.base.workspace, self.base, blank | written).plain()
+        self.reshaped()
+
+    def drop_wrong_examples(self) -> None:
+        self.fields["examples"] = _true_examples(self.spec())
+
+    def runners_up(self) -> list[tuple[str, dict[str, Any]]]:
+        """The other checks that fit its notes, the first draft among them, each with its sentence."""
+        first = self.base.row.mistake if len(self.base.row.mistake) == 1 else []
+        in_use = (
+            self.fields.get("deterministic_assertions") if self.fields["scoring_method"] != "judge" else []
+        )
+        others = [check for check in (*first, *self.base.row.runners_up) if [check] != in_use]
+        return [(parse_check(check).sentence(), check) for check in others]
+
+
+def _true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
+    kept: dict[str, list[dict[str, Any]]] = {"pass": [], "fail": []}
+    for stated, example in spec.examples.stated():
+        if (result := spec.by_code(example)) is None or result.verdict == stated:
+            kept[stated].append(example.plain())
+    return kept
+
+
+def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, Any]:
+    """The fields that follow a change of check: examples that no longer hold, and prose that only restated it."""
+    from loop.analysis.naming import title_of
+
+    fields: dict[str, Any] = {"examples": _true_examples(new)}
+    if len(old.deterministic_assertions) == len(new.deterministic_assertions) == 1:
+        [before], [after] = old.deterministic_assertions, new.deterministic_assertions
+        if new.title == title_of(before):
+            fields["title"] = title_of(after)
+        if new.expected_behavior == before.sentence():
+            fields["expected_behavior"] = after.sentence()
+    return fields

@@ -1,0 +1,109 @@
+"""Trying an eval while the reviewer waits: by code alone, on a sample of the traces that is kept in memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlmodel import col, func, select
+
+from loop.proof.prove import _Prover
+from loop.proof.stored import claim_of
+from loop.store import Store, traces
+from loop.store.tables import EvalRow, Feedback, TraceRow
+from loop.suite.spec import EvalSpec
+from loop.traces.model import Trace
+from loop.workspace import Workspace
+
+SIZE = 300
+KNOWN_HITS = 40
+"""Runs that the eval is known to fail join the sample: a rare mistake would otherwise not be in it."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    runs: dict[str, Trace]
+    total: int
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A trace whose verdict an edit changes. `judge` stands for one that only the judge can give."""
+
+    trace_id: str
+    before: str
+    after: str
+    step: int | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    shifts: list[Shift]
+    tried: int
+    total: int
+
+
+@lru_cache(maxsize=1)
+def _spread(store: Store, stamp: str) -> Sample:
+    own = ~col(TraceRow.label).startswith(traces.RERUN)
+    with store.reading() as session:
+        total = session.exec(select(func.count()).select_from(TraceRow).where(own)).one()
+        # By hash, since every Nth trace of a log with repeated trials can be the same few tasks.
+        drawn = select(TraceRow.number, TraceRow.trace_id).where(own).order_by(TraceRow.content_hash)
+        ids = [trace_id for _, trace_id in sorted(session.exec(drawn.limit(SIZE)))]
+    return Sample(traces.by_id(store, ids), total)
+
+
+def sample(store: Store, including: Iterable[str] = ()) -> Sample:
+    """Up to `SIZE` traces drawn from the whole store, reruns aside, and those named."""
+    drawn = _spread(store, traces.stamp(store))
+    named = traces.by_id(store, (trace_id for trace_id in including if trace_id not in drawn.runs))
+    return Sample({**named, **drawn.runs}, drawn.total)
+
+
+def sample_for(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> Sample:
+    known = [*row.proof.get("passing", ()), *row.proof.get("hits", ())[:KNOWN_HITS]]
+    named = [
+        *(source.trace_id for source in spec.sources),
+        *filter(None, [spec.source_trace_id]),
+        *claim_of(workspace, row, spec).labels,
+        *(trial["trace_id"] for trial in known),
+    ]
+    return sample(workspace.store, named)
+
+
+def quick_proof(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> dict[str, Any]:
+    """A proof as it is stored, marked as provisional if traces were left out or a judge is still to be asked."""
+    with workspace.store.reading() as session:
+        noted = set(session.exec(select(Feedback.trace_id).where(Feedback.status == "accepted")))
+    tried = sample_for(workspace, row, spec)
+    prover = _Prover(claim_of(workspace, row, spec), workspace.store, noted)
+    for trace in tried.runs.values():
+        if prover.offer(trace):
+            prover.record(trace.trace_id, spec.score(trace.transcript))
+    proof = prover.finish(None)
+    to_judge = spec.uses_judge and bool(workspace.settings.model)
+    if to_judge:
+        proof.faults = ["Its judge has not been tried yet."]
+    return proof.model_dump() | ({"provisional": True} if to_judge or len(tried.runs) < tried.total else {})
+
+
+def is_provisional(row: EvalRow) -> bool:
+    return bool(row.proof.get("provisional"))
+
+
+def preview(workspace: Workspace, row: EvalRow, before: EvalSpec, after: EvalSpec) -> Preview:
+    """Failures gained or lost come first."""
+    tried = sample_for(workspace, row, after)
+    shifts = []
+    for trace_id, trace in tried.runs.items():
+        old, new = before.by_code(trace.transcript), after.by_code(trace.transcript)
+        verdicts = (old.verdict if old else "judge", new.verdict if new else "judge")
+        if verdicts[0] != verdicts[1]:
+            told = new if new and new.verdict == "fail" else old or new
+            shifts.append(
+                Shift(trace_id, *verdicts, told.step if told else None, told.reason if told else "")
+            )
+    shifts.sort(key=lambda shift: "fail" not in (shift.before, shift.after))
+    return Preview(shifts, len(tried.runs), tried.total)

@@ -1,0 +1,109 @@
+"""How text from traces, notes and models reaches a page.
+
+Streamlit reads nearly every string as Markdown, which loads remote images and renders formulas. So such text
+is never given to it: it goes into a tree of elements, which `assets/panel.js` draws as text nodes.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+from urllib.parse import urlencode
+
+
+@dataclass(frozen=True)
+class Element:
+    tag: str
+    attributes: dict[str, str]
+    children: list["Element | str"]
+
+    def plain(self) -> dict[str, Any]:
+        children = [child if isinstance(child, str) else child.plain() for child in self.children]
+        return {"tag": self.tag, "attributes": self.attributes, "children": children}
+
+
+Child: TypeAlias = "Element | str | Iterable[Child] | None"
+Actions = dict[str, Callable[..., object]]
+
+
+def _flat(child: Child) -> list[Element | str]:
+    if isinstance(child, Element | str):
+        return [child] if child else []
+    return [node for part in child or () for node in _flat(part)]
+
+
+def el(name: str, *children: Child, **attributes: str | None) -> Element:
+    """`name` is a tag and its classes, as in `p.muted`; with no tag it is a `div`. Empty children are left out."""
+    tag, *classes = name.split(".")
+    given = {key.replace("_", "-"): value for key, value in attributes.items() if value is not None}
+    return Element(tag or "div", {"class": " ".join(classes), **given}, _flat(children))
+
+
+def to(page: str, **query: object) -> dict[str, str]:
+    """The attributes of an element that leads to a page of the app."""
+    given = {name: str(value) for name, value in query.items() if value is not None}
+    return {"href": f"{page}?{urlencode(given)}", **does("go", page, given)}
+
+
+def does(action: str, *arguments: object) -> dict[str, str]:
+    """The attributes of an element that, when clicked, calls one of its panel's actions."""
+    return {"data_event": json.dumps([action, *arguments])}
+
+
+def link(text: Child, page: str, **query: object) -> Element:
+    return el("a", text, **to(page, **query))
+
+
+def badge(text: str, tone: str = "plain") -> Element:
+    """The tones are `good`, `bad`, `warn`, `info`, `noted` and `plain`."""
+    return el(f"span.badge.{tone}", text)
+
+
+def callout(tone: str, heading: str, *body: Child) -> Element:
+    return el(f".callout.{tone}", el("b", f"{heading} ") if heading else None, body, role="note")
+
+
+def card(heading: str, *body: Child) -> Element:
+    return el("section.card", el("h3", heading), body)
+
+
+def empty(heading: str, *advice: Child) -> Element:
+    return el(".card.empty", el("h2", heading), el("p.muted", advice))
+
+
+def grid(columns: str, *cells: Child) -> Element:
+    return el(".grid", cells, style=f"--columns: {columns}")
+
+
+def scroll(name: str, above: int, *body: Child, fit: bool = False) -> Element:
+    """Fills the window but for `above` pixels. It keeps its place on a rerun, for as long as `name` stays."""
+    return el(".scroll.stack" + ".fit" * fit, body, style=f"--above: {above}px", data_id=name, tabindex="0")
+
+
+def fold(name: str, summary: Child, *body: Child, opened: bool = False) -> Element:
+    return el(
+        "details.fold", el("summary", summary), el(".stack", body), data_id=name, open="" if opened else None
+    )
+
+
+def pairs(rows: Iterable[tuple[str, Child]]) -> Element:
+    return el("dl", ((el("dt", name), el("dd", value)) for name, value in rows if value))
+
+
+def table(widths: dict[str, str], rows: Iterable[Element]) -> Element:
+    """`widths` has each heading with its column's CSS width."""
+    head = el("tr", (el("th", name, style=f"width: {width}") for name, width in widths.items()))
+    return el("table", el("thead", head), el("tbody", rows))
+
+
+def row(*cells: Child, **attributes: str) -> Element:
+    return el("tr", (el("td", cell) for cell in cells), **attributes)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def words(name: str) -> str:
+    """A name from code, as a label."""
+    return name.replace("_", " ").replace("-", " ").capitalize()

@@ -1,0 +1,1 @@
+"""What several pages, or one large page, are built from."""

@@ -1,0 +1,170 @@
+"""The form of any check, drawn from its typed fields. Each input writes straight into the check's dictionary."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+from pydantic import BaseModel
+
+from judges.checks import KINDS
+from judges.values import flat, parse_json
+from loop.review import forms
+from loop.review.forms import Input, Vocabulary
+from reviewer_ui.markup import words
+
+_LABELS = {
+    "applies_when": "Only in runs where…",
+    "when": "Only in calls where…",
+    "record": "Argument that names the record",
+    "result_of": "Look in the last result of",
+    "same": "For the same",
+    "equals": "Must be",
+    "not_equals": "Must differ from",
+    "one_of": "Must be one of",
+    "none_of": "Must be none of",
+    "matches": "Must match the pattern",
+    "includes": "Must include",
+    "same_length_as": "Must have as many entries as",
+    "unique": "No repeated entry",
+    "present": "Must be given",
+    "if_unseen": "If the record was never looked up",
+    "accept": "Other words for yes",
+    "about": "Words that claim it",
+    "called": "This tool is called",
+    "failed": "This tool fails",
+    "succeeded": "This tool succeeds",
+}
+
+
+def _label(name: str) -> str:
+    return _LABELS.get(name) or words(name)
+
+
+@dataclass
+class Form:
+    vocabulary: Vocabulary
+    reshaped: Callable[[], None]
+    """Called when inputs come or go, after which the form needs new keys."""
+
+    def checks(self, key: str, checks: list[dict[str, Any]]) -> None:
+        for number, check in enumerate(checks):
+            with st.container(border=True, gap="xsmall"):
+                self._check(f"{key}.{number}", check, checks if len(checks) > 1 else None)
+        self._button(
+            "Add a check", f"{key}.add", ":material/add:", lambda: checks.append({"type": "required_tool"})
+        )
+
+    def _button(self, label: str, key: str, icon: str, change: Callable[[], object]) -> None:
+        def clicked() -> None:
+            change()
+            self.reshaped()
+
+        st.button(label, key=key, icon=icon, type="tertiary", on_click=clicked)
+
+    def _check(self, key: str, check: dict[str, Any], among: list[dict[str, Any]] | None = None) -> None:
+        kinds = forms.kinds()
+
+        def switch() -> None:
+            kind = st.session_state[f"{key}.type"]
+            kept = {name: check[name] for name in ("tool", "applies_when") if name in check}
+            check.clear()
+            check.update({n: v for n, v in kept.items() if n in KINDS[kind].model_fields}, type=kind)
+            self.reshaped()
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.selectbox(
+                "Kind of check",
+                list(kinds),
+                list(kinds).index(check["type"]),
+                lambda kind: f"{words(kind)}: {kinds[kind]}",
+                key=f"{key}.type",
+                on_change=switch,
+            )
+            if among:
+                self._button("Remove", f"{key}.remove", ":material/delete:", lambda: among.remove(check))
+        self.group(key, KINDS[check["type"]], check, check)
+
+    def group(self, key: str, model: type[BaseModel], holder: dict[str, Any], check: dict[str, Any]) -> None:
+        """The inputs that are required or in use, and a menu of the rest."""
+        inputs = {given.name: given for given in forms.inputs(model)}
+        shown = [given for given in inputs.values() if given.required or given.name in holder]
+        nested = [given for given in shown if given.shape in ("group", "check")]
+        unused = [name for name, given in inputs.items() if given not in shown]
+
+        def add() -> None:
+            name = st.session_state[f"{key}.more"]
+            holder[name] = inputs[name].blank()
+            self.reshaped()
+
+        with st.grid(2, gap=("xsmall", "small")):
+            for given in shown:
+                if given not in nested:
+                    self._input(f"{key}.{given.name}", given, holder, check)
+            if unused:
+                st.selectbox(
+                    "Add a condition",
+                    unused,
+                    None,
+                    _label,
+                    key=f"{key}.more",
+                    on_change=add,
+                    placeholder="Choose",
+                )
+        for given in nested:
+            self._nested(f"{key}.{given.name}", given, holder, check)
+
+    def _nested(self, key: str, given: Input, holder: dict[str, Any], check: dict[str, Any]) -> None:
+        value = holder.setdefault(given.name, given.blank())
+        with st.container(border=True, gap="xsmall"):
+            with st.container(
+                horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+            ):
+                st.caption(_label(given.name))
+                if given.many and given.shape == "group":
+                    self._button("Add", f"{key}.add", ":material/add:", lambda: value.append({}))
+                if not given.required:
+                    self._button(
+                        "Remove", f"{key}.remove", ":material/delete:", lambda: holder.pop(given.name)
+                    )
+            if given.shape == "check":
+                self.checks(key, value) if given.many else self._check(key, value)
+            elif given.model:
+                for number, part in enumerate(value if given.many else [value]):
+                    self.group(f"{key}.{number}", given.model, part, check)
+
+    def _input(self, key: str, given: Input, holder: dict[str, Any], check: dict[str, Any]) -> None:
+        label, value = _label(given.name), holder.get(given.name)
+
+        def writes(read: Callable[[Any], Any] = lambda typed: typed) -> dict[str, Any]:
+            return {"key": key, "on_change": lambda: holder.update({given.name: read(st.session_state[key])})}
+
+        if given.shape == "flag":
+            st.selectbox(label, [True, False], int(not value), lambda on: "Yes" if on else "No", **writes())
+        elif given.shape in ("whole", "number"):
+            number = None if value is None else int(value) if given.shape == "whole" else float(value)
+            st.number_input(label, value=number, step=1 if given.shape == "whole" else 1.0, **writes())
+        elif given.shape == "json":
+            text = value if isinstance(value, str) else json.dumps(value, indent=2) if value else ""
+            st.text_area(f"{label}, as JSON", text, **writes(lambda typed: parse_json(typed) or typed))
+        else:
+            current = [] if value is None else flat([value])
+            offered = list(given.choices) or self.vocabulary.offers(given, check, holder)
+            typed = given.shape == "value"
+            options = {forms.as_text(one) if typed else one: one for one in (*current, *offered)}
+            chosen = list(options)[: len(current)]
+
+            def one(text: str | None) -> Any:
+                return options.get(text, forms.from_text(text) if typed and text else text)
+
+            free: dict[str, Any] = {"accept_new_options": not given.choices, "placeholder": "Choose or type"}
+            if given.many:
+                st.multiselect(
+                    label, options, chosen, **free, **writes(lambda texts: [one(t) for t in texts])
+                )
+            elif offered or isinstance(value, dict):
+                index = 0 if chosen else None
+                st.selectbox(label, options, index, **free, **writes(one))
+            else:
+                st.text_input(label, chosen[0] if chosen else "", **writes(one))

@@ -1,0 +1,89 @@
+"""What every page shares: the workspace, the reviewer, moving between pages, and saying what happened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from time import time
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from judges.errors import InputError
+from loop.review import catalog, jobs
+from loop.workspace import Workspace
+from reviewer_ui.markup import Actions, Child, callout, el
+
+ASSETS = Path(__file__).with_name("assets")
+T = TypeVar("T")
+
+
+@cache
+def workspace() -> Workspace:
+    """`regrade review` starts the app in the workspace's own folder."""
+    return Workspace(Path.cwd())
+
+
+def reviewer() -> str:
+    return st.session_state.get("reviewer") or workspace().reviewer
+
+
+def entries() -> list[catalog.Entry]:
+    """Every eval. A proof that rests on a sample is completed in the background."""
+    found = catalog.entries(workspace(), quick=True)
+    if any(entry.provisional for entry in found):
+        jobs.complete_proofs(workspace())
+    return found
+
+
+def kept(key: str, default: T) -> T:
+    """A value that lasts as long as the browser tab."""
+    value: T = st.session_state.setdefault(key, default)
+    return value
+
+
+def go(page: str, query: dict[str, str] | None = None) -> None:
+    st.switch_page(st.session_state["pages"][page], query_params=query or {})
+
+
+def tell(text: str, tone: str = "good") -> None:
+    """Floats over the page for a few seconds."""
+    st.session_state["told"] = (tone, text, time())
+
+
+def draw_told() -> None:
+    tone, text, at = st.session_state.get("told", ("", "", 0))
+    with st.container(key="told"):
+        if time() - at < (20 if tone == "bad" else 6):
+            show("told.text", el(f".toast.{tone}", callout(tone, "", text), role="status", data_id=str(at)))
+
+
+@contextmanager
+def attempt() -> Iterator[None]:
+    """For a reviewer's action: bad input, or another reviewer's change, becomes a message."""
+    try:
+        yield
+    except InputError as error:
+        tell(f"Nothing was changed: {error}", "bad")
+
+
+@cache
+def _panel() -> Any:
+    css, js = ((ASSETS / name).read_text(encoding="utf-8") for name in ("panel.css", "panel.js"))
+    return st.components.v2.component("panel", html='<div class="panel">\n</div>', css=css, js=js)
+
+
+def show(key: str, *children: Child, actions: Actions | None = None) -> None:
+    """Draws elements. `key` is unique on the page."""
+    handlers: Actions = {"go": go, **(actions or {})}
+
+    def clicked() -> None:
+        if (event := st.session_state[key].get("event")) and event[0] in handlers:
+            with attempt():
+                handlers[event[0]](*event[1:])
+
+    _panel()(key=key, data={"nodes": el("", children).plain()["children"]}, on_event_change=clicked)
+
+
+def say(key: str, tone: str, text: str) -> None:
+    show(key, callout(tone, "", text))

@@ -1,0 +1,185 @@
+"""One draft a screen, with all that it takes to decide on it."""
+
+import streamlit as st
+
+from loop.proof.model import Trial
+from loop.review import revisions, themes
+from loop.review.catalog import Entry
+from loop.review.editing import Editing
+from loop.store import evals, notes
+from reviewer_ui import shell
+from reviewer_ui.markup import Child, badge, callout, card, count, does, el, empty, grid, link, scroll
+from reviewer_ui.parts import deciding, editor, evidence
+
+ABOVE = 335
+"""Pixels of the window that the bars and headings above a run take."""
+
+
+def draw() -> None:
+    entries = shell.entries()
+    waiting = [entry for entry in entries if entry.status == "draft"]
+    wanted = st.query_params.get("eval") or st.session_state.get("queue.last")
+    asked = [
+        entry for entry in (entries if "eval" in st.query_params else waiting) if entry.eval_id == wanted
+    ]
+    entry = next(iter(asked or waiting), None)
+    if entry is None:
+        _undo_button()
+        advice: Child = [
+            "Write notes on ",
+            link("traces", "traces"),
+            ", or download the ",
+            link("handoff", "handoff"),
+            ".",
+        ]
+        return shell.show("queue.empty", empty("No drafts are waiting", advice))
+    if wanted and not asked and "eval" in st.query_params:
+        shell.say("queue.unknown", "warn", f"No eval has the id {wanted}. This is the next draft.")
+    st.session_state["queue.last"] = st.query_params["eval"] = entry.eval_id
+    editing = editor.editing_of(entry)
+    _toolbar(entry, editing, waiting)
+    _heading(entry, editing)
+    names = ["Evidence", "Edit", "YAML"]
+    shown, form, yaml = st.tabs(names, key=f"queue.tab.{entry.eval_id}", on_change="rerun")
+    if shown.open:
+        with shown:
+            _evidence(entry)
+    if form.open:
+        with form:
+            editor.draw(editing)
+    if yaml.open:
+        with yaml:
+            editor.draw_yaml(editing)
+    if asking := st.session_state.get("queue.deciding"):
+        dialog, *arguments = asking
+        dialog(*arguments)
+    return None
+
+
+def _open(eval_id: str | None) -> None:
+    if eval_id:
+        st.query_params["eval"] = eval_id
+
+
+def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
+    ids = [draft.eval_id for draft in waiting]
+    place = ids.index(entry.eval_id) if entry.eval_id in ids else -1
+    following = next((eval_id for eval_id in (*ids[place + 1 :], *ids) if eval_id != entry.eval_id), None)
+    titles = {
+        draft.eval_id: f"{number} of {len(ids)} · {draft.row.spec.get('title') or draft.eval_id}"
+        for number, draft in enumerate(waiting, 1)
+    }
+
+    def approve() -> None:
+        with shell.attempt():
+            st.session_state["queue.deciding"] = (deciding.approve, editor.save(editing), following)
+
+    def reject() -> None:
+        st.session_state["queue.deciding"] = (deciding.reject, entry, following)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        key = f"queue.draft.{entry.eval_id}.{len(ids)}"
+        st.selectbox(
+            "Draft",
+            ids,
+            place if place >= 0 else None,
+            lambda eval_id: titles[eval_id],
+            key=key,
+            on_change=lambda: _open(st.session_state[key]),
+            label_visibility="collapsed",
+            placeholder=f"{count(len(ids), 'draft')} waiting",
+        )
+        _undo_button()
+        st.button("Skip", shortcut="S", on_click=_open, args=[following], disabled=not following)
+        st.button("Reject", shortcut="X", on_click=reject, disabled=entry.status != "draft")
+        settled = entry.status == "approved" and entry.spec.approval and not entry.spec.changed_since_approval
+        st.button(
+            "Approve",
+            shortcut="A",
+            type="primary",
+            on_click=approve,
+            disabled=bool(settled) and not editing.changed,
+        )
+
+
+def _undo_button() -> None:
+    def undo() -> None:
+        step = editor.done().pop()
+        with shell.attempt():
+            revisions.undo(shell.workspace(), step, shell.reviewer())
+            _open(step.eval_id)
+            shell.tell(f"Took back {step.action}.")
+
+    st.button("Undo", shortcut="U", on_click=undo, disabled=not editor.done())
+
+
+def _heading(entry: Entry, editing: Editing) -> None:
+    spec = entry.spec
+    said = [] if spec.uses_judge or spec.sentences() == [f"{spec.name}."] else spec.sentences()
+    clash = None
+    if editing.base.row.version != entry.row.version:
+        last = evals.decisions(shell.workspace().store, entry.eval_id)[-1:]
+        clash = callout(
+            "warn",
+            f"{last[0].who if last else 'Someone'} changed this eval while you were correcting it.",
+            el("button", "Keep my version", **does("mine")),
+            " ",
+            el("button", "Take theirs", **does("theirs")),
+        )
+    shell.show(
+        "queue.heading",
+        el("h1", spec.name),
+        el(
+            ".row",
+            evidence.standing(entry),
+            badge(entry.status.capitalize(), "info") if entry.status != "draft" else None,
+            badge("Unsaved correction", "noted") if editing.changed else None,
+            el("span.muted", " ".join(said)),
+        ),
+        clash,
+        actions={
+            "mine": lambda: setattr(editing, "base", entry),
+            "theirs": lambda: editor.discard(entry.eval_id),
+        },
+    )
+
+
+def _evidence(entry: Entry) -> None:
+    workspace, proof = shell.workspace(), entry.proof
+    own = [note for note in notes.load(workspace.store, None) if note.feedback_id in entry.spec.feedback_ids]
+    theme_ids = {note.theme_id for note in own}
+    about = [view.theme for view in themes.themes(workspace) if view.theme.theme_id in theme_ids]
+    sources: list[Trial] = [*sorted(proof.sources, key=lambda source: not source.explained)]
+    sources += [Trial(trace_id=s.trace_id, verdict="not_applicable", step=s.step) for s in entry.spec.sources]
+    beside: Child
+    if proof.passing:
+        beside = evidence.run("A run that passes", proof.passing[0], ABOVE)
+    elif entry.spec.uses_judge:
+        beside = card("What the judge is asked", scroll("rubric", ABOVE, el("p.text", entry.spec.rubric)))
+    else:
+        beside = card(
+            "A run that passes", el("p.muted", "No stored run puts this rule to the test and keeps it.")
+        )
+    shell.show(
+        "queue.evidence",
+        grid(
+            "minmax(0, 3fr) minmax(0, 4fr) minmax(0, 4fr)",
+            scroll(
+                f"about:{entry.eval_id}",
+                ABOVE - 52,
+                evidence.proof(entry),
+                card(
+                    f"From {count(len(own), 'note')}",
+                    (
+                        el("p.muted", "Theme: ", link(theme.title, "themes", theme=theme.theme_id))
+                        for theme in about
+                    ),
+                    (evidence.quoted(note) for note in own[:20]),
+                ),
+            ),
+            evidence.run("The mistake", sources[0], ABOVE, own)
+            if sources
+            else card("The mistake", el("p.muted", "This eval names no run that it should fail.")),
+            beside,
+        ),
+    )

@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+from judges.yaml_files import read_yaml
+from loop.store import evals
+
+REFUND = "refund-invoice-needs-status"
+
+
+def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billing, visit):
+    page = visit()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("refund_invoice")
+    expect(page.get_by_text("Fails here:")).to_be_visible()
+    expect(page.get_by_text("Keeps the rule here.")).to_be_visible()
+    assert page.url.endswith(f"/queue?eval={REFUND}")
+
+    page.get_by_role("tab", name="Edit").click()
+    page.get_by_label("Must be one of").click()
+    page.get_by_role("option", name="void").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("1 verdict would change")).to_be_visible()
+    expect(page.get_by_text("It would not be proven.")).to_be_visible()
+    page.get_by_role("button", name="Discard").click()
+    expect(page.get_by_text("Unsaved correction")).to_be_hidden()
+    page.get_by_label("Title").fill("Refund only paid invoices")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("dialog")).to_contain_text("title: Refund only paid invoices")
+    page.get_by_label("Reason (optional)").fill("matches our policy")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Approved, and written to")).to_be_visible()
+
+    path = billing.folder / "suites" / "default" / f"{REFUND}.yaml"
+    written = read_yaml(path)
+    assert written["title"] == "Refund only paid invoices"
+    assert written["deterministic_assertions"][0]["one_of"] == ["paid"]
+    assert (written["approval"]["by"], written["approval"]["reason"]) == ("reviewer", "matches our policy")
+
+    expect(page.get_by_role("heading", level=1)).to_contain_text("send_receipt")
+    page.keyboard.press("x")
+    page.get_by_label("Why?").fill("covered elsewhere")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Rejected “")).to_be_visible()
+    [rejection] = evals.decisions(billing.workspace.store, "send-receipt-no-false-success")
+    assert (rejection.action, rejection.reason) == ("rejected", "covered elsewhere")
+
+    for action in ("rejection", "approval"):
+        page.keyboard.press("u")
+        expect(page.get_by_text(f"Took back the {action}.")).to_be_visible()
+    assert not path.exists()
+    assert {entry["status"] for entry in billing.evals().values()} == {"draft"}
