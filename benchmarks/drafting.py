@@ -16,7 +16,7 @@ from itertools import combinations
 from pathlib import Path
 
 from benchmarks import data
-from benchmarks.trades import airline, bank, clinic, devops
+from benchmarks.trades import airline, bank, clinic, devops, helpdesk, library
 
 DATASETS = {
     "retail": data.retail,
@@ -26,6 +26,8 @@ DATASETS = {
     "clinic": clinic.build,
     "devops": devops.build,
     "bank": bank.build,
+    "helpdesk": helpdesk.build,
+    "library": library.build,
 }
 
 

@@ -6,13 +6,17 @@ from pathlib import Path
 from pydantic import NonNegativeFloat, NonNegativeInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from judges.checks import AnyCheck
 from judges.checks.base import Pattern
 from judges.errors import InputError, explain
 from judges.llm.config import ModelConfig
+from loop.runs.config import GateSettings, RunSettings
 
 
 class Settings(BaseSettings, ModelConfig):
-    model_config = SettingsConfigDict(env_prefix="REGRADE_", extra="forbid", hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix="REGRADE_", env_nested_delimiter="__", extra="forbid", hide_input_in_errors=True
+    )
 
     reviewer: str | None = None
     """The name that decisions are kept under. Git's `user.name` if unset."""
@@ -26,6 +30,11 @@ class Settings(BaseSettings, ModelConfig):
     """Python files, relative to the workspace, that register checks."""
     secret_patterns: list[Pattern] = []
     """RE2 patterns for your own secrets. The first group, or else the whole match, is removed."""
+
+    run: RunSettings = RunSettings()
+    gate: GateSettings = GateSettings()
+    kpis: dict[str, AnyCheck] = {}
+    """Checks whose pass rate a run reports under these names."""
 
     @classmethod
     def settings_customise_sources(

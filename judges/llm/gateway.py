@@ -18,6 +18,7 @@ from judges.llm.config import BadReply, ModelConfig, ModelError, TooLong
 from judges.llm.limits import Pace, Purse
 from judges.llm.prompts import Prompt
 from judges.redaction import remove_secrets
+from judges.transcript import Usage
 
 ATTEMPTS = 3
 GIVE_UP_AFTER = 8
@@ -85,7 +86,7 @@ class Model:
                 self.meter.cached += 1
             return shape.model_validate_json(known)
         wanted = {"type": "json_schema", "json_schema": {"name": shape.__name__, "schema": schema}}
-        text = self.chat(messages, response_format=wanted).content or ""
+        text = self.chat(messages, response_format=wanted)[0].content or ""
         try:
             # Models without schema support wrap the object in a code fence or a sentence.
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
@@ -96,8 +97,8 @@ class Model:
         self._replies.put(key, reply.model_dump_json())
         return reply
 
-    def chat(self, messages: list[dict[str, Any]], **options: Any) -> Any:
-        """One whole assistant message, as litellm gives it."""
+    def chat(self, messages: list[dict[str, Any]], **options: Any) -> tuple[Any, Usage]:
+        """One whole assistant message, as litellm gives it, and what it used."""
         import stamina
 
         # A token is at least one byte, and about four.
@@ -124,7 +125,13 @@ class Model:
             raise BadReply("the model's reply is empty")
         if response.choices[0].finish_reason in ("length", "content_filter"):
             raise BadReply(f"the model's reply was cut off ({response.choices[0].finish_reason})")
-        return response.choices[0].message
+        used = getattr(response, "usage", None)
+        if not (used and used.prompt_tokens):
+            return response.choices[0].message, Usage(model_calls=1)
+        tokens = {"input_tokens": used.prompt_tokens, "output_tokens": used.completion_tokens}
+        return response.choices[0].message, Usage(
+            model_calls=1, cost=self._price(**tokens) if self.prices else None, **tokens
+        )
 
     def _call(self, messages: list[dict[str, Any]], options: dict[str, Any], size: int) -> Any:
         if self._gave_up:
@@ -139,12 +146,11 @@ class Model:
                 messages=messages,
                 api_base=config.api_base,
                 api_key=config.api_key and config.api_key.get_secret_value(),
-                timeout=config.timeout,
                 max_tokens=config.max_output_tokens,
                 num_retries=0,
                 max_retries=0,
                 drop_params=True,
-                **{"temperature": 0, **options},
+                **{"temperature": 0, "timeout": config.timeout, **options},
             )
             usage = getattr(response, "usage", None)
             if usage and usage.prompt_tokens:

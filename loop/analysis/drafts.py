@@ -1,13 +1,14 @@
 """Writing drafts, and keeping them apart from what people have already settled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlmodel import select
 
-from judges.checks import Check
+from judges.checks import Check, parse_check
 from loop.analysis import naming
+from loop.analysis.cases import draft_cases
 from loop.analysis.context import Analysis, stand_ins_for
 from loop.analysis.observation import Observation
 from loop.proof.excerpts import excerpt
@@ -148,6 +149,7 @@ def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
 
 def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) -> None:
     """Stores drafts in place of those named. One that shares notes with a draft that it replaces keeps that id."""
+    drafts = _with_cases(analysis, drafts, replacing)
     with analysis.workspace.store.writing() as session:
         rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
         old = {
@@ -178,3 +180,18 @@ def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) 
             session.add(row)
         for row in old.values():
             session.delete(row)
+
+
+def _with_cases(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) -> list[Draft]:
+    store = analysis.workspace.store
+    staying = (
+        [row for row in evals.rows(store) if row.status != "rejected" and row.eval_id not in replacing]
+        if drafts
+        else []
+    )
+    rules = [parse_check(check) for row in staying for check in row.mistake]
+    rules += [check for draft in drafts for check in draft.spec.deterministic_assertions]
+    return [
+        replace(d, spec=d.spec.changed(cases=draft_cases(store, analysis.corpus, d.spec, rules)))
+        for d in drafts
+    ]

@@ -11,6 +11,7 @@ from judges.redaction import StandIns
 from judges.verdict import Result
 from loop.progress import Progress, silent
 from loop.review import catalog, decisions
+from loop.stats import wilson
 from loop.store import evals, traces
 from loop.store.tables import Label
 from loop.suite.scoring import score_each
@@ -32,16 +33,6 @@ class Calibration:
     @property
     def meets_bar(self) -> bool:
         return self.rates.true_positive.meets_bar and self.rates.true_negative.meets_bar
-
-
-def wilson(right: int, of: int) -> tuple[float, float]:
-    """The 95% Wilson interval of a rate."""
-    from scipy.stats import binomtest
-
-    if not of:
-        return 0.0, 1.0
-    interval = binomtest(right, of).proportion_ci(method="wilson")
-    return round(float(interval.low), 4), round(float(interval.high), 4)
 
 
 def measure(
@@ -82,7 +73,7 @@ def measure(
     def rate(verdict: str) -> Rate:
         of = sum(label.verdict == verdict for label, _ in judged)
         right = of - sum(label.verdict == verdict for label, _ in wrong)
-        return Rate(right=right, of=of, interval=wilson(right, of))
+        return Rate(right=right, of=of, interval=wilson(right / (of or 1), of))
 
     return Calibration(
         Rates(

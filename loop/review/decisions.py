@@ -18,6 +18,7 @@ from loop.proof.stored import claim_of, refresh
 from loop.review.catalog import Entry, file_hash
 from loop.store import evals, traces
 from loop.store.tables import EvalRow, Label
+from loop.suite import held_back
 from loop.suite.files import DEFAULT_SUITE, suite_names
 from loop.suite.spec import Approval, EvalSpec, Trust, parse_spec
 from loop.workspace import Workspace
@@ -148,11 +149,17 @@ def write_file(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) -
     if path.exists() and (path != old or file_hash(path.read_bytes()) != row.file_hash):
         raise Conflict(f"{path} holds something else than was last seen there, and is not overwritten")
     text = spec.to_yaml()
+    held_back.write(path, spec)
     write_whole(path, text)
     if old and old != path:
-        old.unlink(missing_ok=True)
+        _remove(old)
     row.spec, row.status = spec.plain(), "approved"
     row.path, row.file_hash = path.relative_to(workspace.root).as_posix(), file_hash(text.encode())
+
+
+def _remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    held_back.write(path, None)
 
 
 def save_trust(workspace: Workspace, entry: Entry, trust: Trust, who: str) -> None:
@@ -169,7 +176,7 @@ def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> No
     """No later analysis drafts it again. An approved eval leaves its suite; the store keeps its content."""
     with changing(workspace, entry) as (session, row):
         if row.path:
-            (workspace.root / row.path).unlink(missing_ok=True)
+            _remove(workspace.root / row.path)
         row.status, row.file_hash = "rejected", None
         evals.record(
             session,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judges.errors import InputError
 from judges.yaml_files import read_yaml
+from loop.suite import held_back
 from loop.suite.spec import EvalSpec, parse_spec
 from loop.workspace import Workspace
 
@@ -37,6 +38,12 @@ def read_eval(path: Path) -> EvalSpec | None:
     data = read_yaml(path)
     if isinstance(data, dict) and data and not _MARKS & {str(key).strip().lower() for key in data}:
         return None
+    if (
+        isinstance(data, dict)
+        and isinstance(data.get("cases") or [], list)
+        and (held := held_back.read(path))
+    ):
+        data["cases"] = [*(data.get("cases") or ()), *held]
     return parse_spec(data, str(path), path.parent)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +14,7 @@ from judges.errors import InputError, explain
 from judges.rule import Rule
 from judges.transcript import Data, Step, Transcript
 from judges.yaml_files import to_yaml
+from loop.suite.cases import Case
 
 if TYPE_CHECKING:
     from judges.llm.judge import Lesson
@@ -114,7 +116,7 @@ class EvalSpec(Rule):
     approval: Approval | None = None
     sources: list[Source] = []
     examples: Examples = Examples()
-    cases: list[dict[str, Any]] = []
+    cases: list[Case] = []
 
     @field_validator("format")
     @classmethod
@@ -122,6 +124,27 @@ class EvalSpec(Rule):
         if version != FORMAT:
             raise ValueError(f"this Regrade reads format {FORMAT}, not {version}; upgrade Regrade")
         return version
+
+    @field_validator("cases", mode="before")
+    @classmethod
+    def _have_ids(cls, cases: Any) -> Any:
+        if not isinstance(cases, list):
+            return cases
+        return [
+            {"case_id": f"case-{n}", **case} if isinstance(case, dict) else case
+            for n, case in enumerate(cases, 1)
+        ]
+
+    @field_validator("cases")
+    @classmethod
+    def _are_distinct(cls, cases: list[Case]) -> list[Case]:
+        if repeated := [name for name, count in Counter(case.case_id for case in cases).items() if count > 1]:
+            raise ValueError(f"two cases have the case_id {repeated[0]!r}")
+        return cases
+
+    def shown(self) -> "EvalSpec":
+        """Less the held-back cases."""
+        return self.changed(cases=[case for case in self.cases if not case.held_back])
 
     @property
     def name(self) -> str:
@@ -141,7 +164,11 @@ class EvalSpec(Rule):
     def content_hash(self) -> str:
         """Of all that decides a verdict or says what it means."""
         return _digest(
-            {key: value for key, value in self.plain().items() if key not in ("approval", "sources", "judge")}
+            {
+                key: value
+                for key, value in self.shown().plain().items()
+                if key not in ("approval", "sources", "judge")
+            }
         )
 
     def prompt_hash(self) -> str:
@@ -163,7 +190,8 @@ class EvalSpec(Rule):
         )
 
     def to_yaml(self) -> str:
-        written = {"format": FORMAT, "rubric": None, "deterministic_assertions": [], **self.plain()}
+        """The eval's own file, which leaves out the held-back cases."""
+        written = {"format": FORMAT, "rubric": None, "deterministic_assertions": [], **self.shown().plain()}
         return to_yaml({key: written[key] for key in _ORDER if key in written})
 
 

@@ -151,6 +151,11 @@ def edit(
         if not isinstance(written, dict):
             raise InputError(f"{file or eval_id}: an eval is a YAML mapping")
         fields = {**dict.fromkeys(entry.spec.plain()), **written}
+        if isinstance(fields.get("cases") or [], list):  # the YAML that was edited did not show these
+            fields["cases"] = [
+                *(fields.get("cases") or ()),
+                *(c.plain() for c in entry.spec.cases if c.held_back),
+            ]
     for name, equals, value in (pair.partition("=") for pair in set_ or ()):
         if not equals:
             raise InputError(f"--set takes FIELD=VALUE, not {name!r}")

@@ -1,0 +1,131 @@
+"""`regrade run`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from judges.errors import InputError
+from loop.cli.commands.check import Evals
+from loop.cli.output import (
+    Json,
+    MaxCost,
+    Suite,
+    emit,
+    next_step,
+    open_workspace,
+    plural,
+    say,
+    table,
+    warn,
+    working,
+)
+
+app = typer.Typer()
+
+AgentName = Annotated[
+    str | None,
+    typer.Option("--agent", help="file.py:function, a command, an http:// address, or a prompt's .md file."),
+]
+
+
+@app.command("run")
+def run(
+    agent: AgentName = None,
+    suite: Suite = None,
+    eval_ids: Evals = None,
+    repeat: Annotated[int, typer.Option(min=1, max=1000, help="Try each case this many times.")] = 1,
+    label: Annotated[str | None, typer.Option(help="A name for this run, for `regrade compare`.")] = None,
+    save_baseline: Annotated[
+        bool, typer.Option("--save-baseline", help="Keep each case's pass rate as the suite's baseline.")
+    ] = False,
+    model: Annotated[str | None, typer.Option(help="The agent's model.")] = None,
+    python: Annotated[Path | None, typer.Option(help="The interpreter for a Python agent.")] = None,
+    env: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Pass this environment variable to the agent.")
+    ] = None,
+    live: Annotated[
+        list[str] | None, typer.Option(metavar="TOOL=FILE:FUNCTION", help="Really run this tool.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(min=0.01, help="Seconds for one case.  [default: 120]")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=128, help="Cases at a time.  [default: 4]")
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(help="Also write JUnit XML here.")] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(help="Also write Markdown for a pull request here.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume an interrupted run.")] = False,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """Rerun the agent on the suite's cases, with recorded tools, and gate on the result."""
+    from loop.files.writing import write_whole
+    from loop.runs import rendering, runner
+
+    workspace = open_workspace(max_cost)
+    settings = workspace.settings.run
+    if malformed := [pair for pair in live or () if "=" not in pair]:
+        raise InputError(f"--live takes TOOL=FILE:FUNCTION, such as {malformed[0]}=tools.py:{malformed[0]}")
+    given = {
+        "model": model,
+        "python": python and str(python.absolute() if python.exists() else python),
+        "timeout": timeout,
+        "workers": workers,
+        "env": [*settings.env, *(env or ())],
+        "live_tools": {**settings.live_tools, **dict(pair.split("=", 1) for pair in live or ())},
+    }
+    workspace.settings.run = settings.changed(**{name: value for name, value in given.items() if value})
+    options = runner.RunOptions(agent, suite, eval_ids or (), repeat, label, save_baseline, fresh)
+    with working("Running the agent") as progress:
+        report = runner.run(workspace, options, progress, _call_out)
+    for path, render in ((junit, rendering.junit), (markdown, rendering.markdown)):
+        if path:
+            write_whole(path, render(report))
+    emit(report) if as_json else describe(report)
+    raise typer.Exit(report["exit_status"])
+
+
+def _call_out(warning: str) -> None:
+    warn(warning)
+    if (
+        sys.stdin.isatty()
+        and sys.stderr.isatty()
+        and not typer.confirm("Go on with the other cases?", default=True, err=True)
+    ):
+        raise typer.Exit(3)
+
+
+def describe(report: dict[str, Any]) -> None:
+    from loop.runs import rendering
+
+    if report["resumed_trials"]:
+        say(f"Resumed after {plural(report['resumed_trials'], 'finished trial')}.")
+    if rows := rendering.notable(report):
+        table(("Case", "Verdict", "Reason"), rows[: rendering.SHOWN])
+        say(
+            f"... and {len(rows) - rendering.SHOWN} more; --json lists them all.\n"
+            if rows[rendering.SHOWN :]
+            else ""
+        )
+    if report["metrics"]["success"]["of"]:
+        table(("Measure", "Value (count; 95% interval)"), rendering.figures(report))
+    if report["unrecorded_calls"]:
+        say("\nCalls with no recording. To add one, with the tool's real answer as RESULT:")
+        for call in report["unrecorded_calls"][:10]:
+            say(f"  {call['command']}")
+    for line in report["warnings"]:
+        say(f"\n{line}")
+    summary = " ".join(report["reasons"]) or f"{plural(len(report['results']), 'case')}."
+    say(f"\n{rendering.HEADLINE[report['exit_status']]}: {summary} The run is {report['run_id']}.")
+    if "baseline" in report:
+        next_step(f"commit {report['baseline']}.")
+    elif not report["results"]:
+        next_step("approve a draft with `regrade review`, or write a case by hand (docs/run.md).")
+    elif bad := next((result for result in report["results"] if result["verdict"] != "pass"), None):
+        next_step(f"`regrade traces show {bad['trace_id']}` shows what happened.")
+    else:
+        next_step("`regrade compare previous latest`, or keep this as the baseline with --save-baseline.")

@@ -1,0 +1,91 @@
+"""An agent with no code: a model and a system prompt. It runs in this process, so that one spending cap covers it."""
+
+import json
+import time
+from typing import TYPE_CHECKING, Any
+
+from judges.errors import InputError
+from judges.llm.config import ModelError
+from judges.llm.gateway import Model
+from judges.values import parse_json
+from loop.runs.agents.base import Agent, Reply
+from loop.runs.conversation import AgentError, Conversation
+from loop.runs.usage import total
+
+if TYPE_CHECKING:
+    from loop.settings import Settings
+
+MAX_ROUNDS = 30
+_TEXT = {"type": "string"}
+WRITE_FILE = {
+    "name": "write_file",
+    "description": "Write one of the deliverables.",
+    "parameters": {
+        "type": "object",
+        "properties": {"path": _TEXT, "content": _TEXT},
+        "required": ["path", "content"],
+    },
+}
+
+
+def agent_model(settings: "Settings") -> Model:
+    name = settings.run.model or settings.model
+    if not name:
+        raise InputError("a prompt needs a model to run on: give --model, or set `model` in regrade.toml")
+    # The address and key that are set belong to the judge's provider, and go to no other.
+    own = not settings.model or name.partition("/")[0] == settings.model.partition("/")[0]
+    elsewhere = {} if own else {"api_base": None, "api_key": None, "input_price": None, "output_price": None}
+    return Model(settings.model_copy(update={"model": name, **elsewhere}))
+
+
+class PromptedAgent(Agent):
+    def __init__(self, model: Model, prompt: str, sampling: dict[str, Any]) -> None:
+        self._model, self._prompt, self._sampling = model, prompt, sampling
+
+    def reply(self, talk: Conversation, deadline: float) -> Reply:
+        case = talk.case
+        session = {key: value for key, value in (("now", case.now), ("context", case.context)) if value}
+        system = self._prompt + (
+            f"\n\nSession data: {json.dumps(session, ensure_ascii=False)}" if session else ""
+        )
+        messages = [{"role": "system", "content": system}, *talk.task()["messages"]]
+        deliverables = case.context.get("deliverables") or []
+        tools = [
+            {"type": "function", "function": tool}
+            for tool in (*talk.offered_tools(), *[WRITE_FILE] * bool(deliverables))
+        ]
+        options = {"temperature": None, **self._sampling, **({"tools": tools} if tools else {})}
+        spent = []
+        for _ in range(MAX_ROUNDS):
+            if (left := deadline - time.monotonic()) <= 0:
+                raise AgentError("the agent did not answer within the time limit (`--timeout`)")
+            try:
+                message, usage = self._model.chat(messages, **options, timeout=left)
+            except ModelError as error:
+                raise AgentError(str(error)) from None
+            spent.append(usage)
+            if not message.tool_calls:
+                return Reply(
+                    text=message.content or "", usage=total(spent), conditions={"model": self._model.name}
+                )
+            messages.append(message.model_dump(exclude_none=True))
+            for call in message.tool_calls:
+                name, arguments = call.function.name, call.function.arguments
+                text = (
+                    _write(talk, deliverables, arguments)
+                    if deliverables and name == "write_file"
+                    else talk.call_tool(name, arguments)
+                )
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": text})
+        raise AgentError(f"the agent was stopped after {MAX_ROUNDS} model calls")
+
+
+def _write(talk: Conversation, deliverables: list[str], arguments: str) -> str:
+    given = parse_json(arguments)
+    name = given.get("path") if isinstance(given, dict) else None
+    path = (talk.folder / name).resolve() if name in deliverables else None
+    if path is None or not path.is_relative_to(talk.folder.resolve()):
+        return f"Error: the path has to be one of {deliverables}"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(str(given.get("content", "")), encoding="utf-8", errors="replace")
+    return "Written."

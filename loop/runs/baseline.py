@@ -1,0 +1,87 @@
+"""How often each case passed for an agent that was accepted. It is kept in git, beside the suite."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import NonNegativeInt, PositiveInt, ValidationError
+
+from judges.errors import InputError, explain
+from judges.rule import Rule
+from judges.transcript import Data
+from loop.files.writing import write_whole
+from loop.suite.cases import Case
+from loop.suite.spec import EvalSpec
+
+NAME = "baseline.json"
+TRIALS = 5
+"""Fewer would say too little about a case's pass rate for the gate to tell a break from bad luck."""
+Key = tuple[str, str]
+
+
+class Standing(Data):
+    passes: NonNegativeInt
+    trials: PositiveInt
+    content: str
+    """The hash of the rule and the case. If either has changed, the case counts as new."""
+    failed_before: bool = False
+
+    @property
+    def rate(self) -> float:
+        return self.passes / self.trials
+
+
+class Baseline(Data):
+    format: int = 1
+    conditions: dict[str, Any] = {}
+    cases: dict[str, dict[str, Standing]] = {}
+
+
+def case_hash(spec: EvalSpec, case: Case) -> str:
+    rule = spec.model_dump(mode="json", include=set(Rule.model_fields), exclude_defaults=True)
+    return hashlib.sha256(json.dumps([rule, case.plain()], sort_keys=True).encode()).hexdigest()[:12]
+
+
+def read(folder: Path) -> Baseline | None:
+    path = folder / NAME
+    try:
+        return Baseline.model_validate_json(path.read_text(encoding="utf-8-sig")) if path.exists() else None
+    except (ValidationError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: {explain(error)}") from None
+
+
+def standings(baseline: Baseline | None, cases: Sequence[tuple[EvalSpec, Case]]) -> dict[Key, Standing]:
+    known = (
+        ((spec, case, baseline.cases.get(spec.eval_id, {}).get(case.case_id)) for spec, case in cases)
+        if baseline
+        else ()
+    )
+    return {
+        (spec.eval_id, case.case_id): s for spec, case, s in known if s and s.content == case_hash(spec, case)
+    }
+
+
+def save(
+    folder: Path,
+    cases: Sequence[tuple[EvalSpec, Case]],
+    outcomes: dict[Key, list[bool]],
+    conditions: dict[str, Any],
+) -> Path:
+    """Cases that this run did not score keep their entries."""
+    baseline = read(folder) or Baseline()
+    for spec, case in cases:
+        if tried := outcomes.get((spec.eval_id, case.case_id)):
+            entries = baseline.cases.setdefault(spec.eval_id, {})
+            old = entries.get(case.case_id)
+            failed_before = bool(old and (old.failed_before or old.rate < 0.5))
+            entries[case.case_id] = Standing(
+                passes=sum(tried),
+                trials=len(tried),
+                content=case_hash(spec, case),
+                failed_before=failed_before,
+            )
+    document = {"format": 1, **baseline.plain(), "conditions": conditions}
+    write_whole(folder / NAME, json.dumps(document, indent=1, ensure_ascii=False, sort_keys=True) + "\n")
+    return folder / NAME

@@ -1,0 +1,193 @@
+"""`regrade compare`: runs or labelled imports, B against A."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from judges.errors import InputError
+from loop.runs import history
+from loop.runs.conditions import digest
+from loop.runs.difference import Difference, difference
+from loop.runs.usage import tokens
+from loop.stats import pass_k, rate_of
+from loop.store import traces
+from loop.traces.model import Trace
+from loop.workspace import Workspace
+
+MEASURES = ("model_calls", "tool_calls", "retries", "errors", "result_size", "seconds", "tokens", "cost")
+MOVED_SHOWN = 10
+# The commit and the hashes of the code all change with the code: together they are one condition.
+_ONE_CONDITION = {"agent": "harness", "code": "harness", "commit": "harness", "uncommitted": "harness"}
+
+
+@dataclass
+class Side:
+    name: str
+    conditions: dict[str, Any]
+    values: dict[str, dict[str, list[float]]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(list))
+    )
+    """By measure, then by task."""
+
+    def summary(self) -> dict[str, Any]:
+        groups = [[value >= 1 for value in values] for values in self.values["success"].values()]
+        return {
+            "name": self.name,
+            "conditions": self.conditions,
+            "tasks": len(groups),
+            "success": rate_of(groups),
+            "pass_k": pass_k(groups),
+        }
+
+
+def _amounts(trace: Trace) -> dict[str, float | None]:
+    transcript = trace.transcript
+    calls, usage = transcript.scored_calls, transcript.usage
+    last_failed: dict[str, bool] = {}
+    retries = 0
+    for call in calls:
+        retries += last_failed.get(call.name, False)
+        last_failed[call.name] = call.failed
+    return {
+        "success": None if trace.outcome is None else float(trace.outcome >= 1 - 1e-6),
+        # A rerun's steps say nothing of how many model calls the agent's own process made.
+        "model_calls": usage.model_calls if transcript.scored_from > 1 else trace.counts()["model_calls"],
+        "tool_calls": len(calls),
+        "retries": retries,
+        "errors": sum(call.failed for call in calls),
+        "result_size": sum(len(call.result or "") for call in calls),
+        "seconds": usage.seconds,
+        "tokens": tokens(usage),
+        "cost": usage.cost,
+    }
+
+
+def _side(workspace: Workspace, name: str) -> Side:
+    rows = traces.rows(workspace.store, name)
+    run = None if rows else history.find(workspace, name)
+    rows = traces.rows(workspace.store, traces.RERUN + run.run_id) if run else rows
+    if not rows:
+        raise InputError(
+            f"{name!r} is neither a label of imported traces nor a finished run; see `regrade runs`"
+        )
+    side = Side(name, dict(run.conditions) if run else {})
+    source_ids = {row.trace_id: row.source_id for row in rows}
+    seen: dict[str, set[str]] = defaultdict(set)
+    for trace in traces.stream(workspace.store, source_ids):
+        if run and int(trace.trial or 0) >= run.report["repeat"]:
+            continue  # a repeat that the gate asked for, because the case had failed
+        for measure, value in _amounts(trace).items():
+            if value is not None:
+                side.values[measure][trace.task_id or source_ids[trace.trace_id]].append(value)
+        prompt = trace.system_prompt or next((text for _, text in trace.transcript.said_by("system")), None)
+        tools = trace.transcript.tools
+        told = {"model": trace.model, "agent": trace.metadata.get("harness") or trace.metadata.get("agent")}
+        for condition, fact in {
+            **told,
+            "prompt": prompt and digest([prompt]),
+            "tools": tools and digest(tools),
+        }.items():
+            seen[condition].update([str(fact)] if fact else [])
+    if not run:
+        side.conditions = {
+            condition: ", ".join(sorted(facts)) if len(facts) < 4 else "various"
+            for condition, facts in seen.items()
+            if facts
+        }
+    return side
+
+
+def _plain(found: Difference) -> dict[str, Any]:
+    return {
+        "a": found.a,
+        "b": found.b,
+        "difference": found.difference,
+        "interval": found.interval,
+        "shown": found.shown,
+    }
+
+
+def compare(workspace: Workspace, names: Sequence[str]) -> dict[str, Any]:
+    """The second against the first, and all of them in a table of harness by model."""
+    sides = [_side(workspace, name) for name in names]
+    a, b = sides[:2]
+    success = difference(a.values["success"], b.values["success"], is_rate=True)
+    if success is None:
+        lacking = a if not a.values["success"] else b
+        raise InputError(
+            f"no trace of {lacking.name!r} has an outcome (`reward` or `success`), so there is no "
+            "success rate to compare"
+        )
+    before, after = a.values["success"], b.values["success"]
+    moves: list[dict[str, Any]] = [
+        {"task": task, "a": fmean(before[task]), "b": fmean(after[task])}
+        for task in sorted(before.keys() & after.keys())
+    ]
+    moved = sorted(
+        (move for move in moves if move["a"] != move["b"]), key=lambda move: -abs(move["b"] - move["a"])
+    )
+    repeats = fmean(len(values) for values in after.values())
+    return {
+        "verdict": "no_difference_shown"
+        if not success.shown
+        else "better"
+        if success.difference > 0
+        else "worse",
+        **_plain(success),
+        "paired": success.paired,
+        "tasks": success.tasks,
+        "tasks_to_settle": None if success.shown else success.tasks_to_settle(),
+        "runs_to_settle": None if success.shown else round(success.tasks_to_settle() * repeats),
+        "measures": {
+            name: _plain(found) for name in MEASURES if (found := difference(a.values[name], b.values[name]))
+        },
+        "tasks_moved": len(moved),
+        "moved_most": moved[:MOVED_SHOWN],
+        "warnings": _warnings(a, b, success),
+        "sides": [side.summary() for side in sides],
+    }
+
+
+def _warnings(a: Side, b: Side, success: Difference) -> list[str]:
+    differing = {
+        name
+        for name in a.conditions.keys() & b.conditions.keys()
+        if json.dumps(a.conditions[name]) != json.dumps(b.conditions[name])
+    }
+    if differing & {"prompt", "sampling", "model", "suite"} and "code" not in differing:
+        differing -= {
+            "commit",
+            "uncommitted",
+            *(["agent"] if "prompt" in differing else []),
+        }  # these only follow from that change
+    changed = sorted({_ONE_CONDITION.get(name, name) for name in differing})
+    warnings = [
+        f"More than one condition differs ({', '.join(changed)}), so a difference cannot be put down to any one."
+    ] * (len(changed) > 1)
+    if not success.paired:
+        warnings.append("The two have no task in common, so they are compared as independent groups.")
+    elif alone := len(a.values["success"].keys() ^ b.values["success"].keys()):
+        warnings.append(f"{alone} tasks were scored on one side only, and are left out.")
+    return warnings
+
+
+def grid(report: dict[str, Any]) -> list[list[str]]:
+    """Success by harness (rows) and model (columns), with its header."""
+    cells: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for side in report["sides"]:
+        conditions, success = side["conditions"], side["success"]
+        harness = conditions.get("agent") or (
+            f"prompt {conditions['prompt']}" if conditions.get("prompt") else side["name"]
+        )
+        rate = f"{success['rate']:.1%}" if success["of"] else "unknown"
+        cells[harness][conditions.get("model") or "unknown model"].append(
+            f"{rate} ({side['name']}, {success['count']}/{success['of']})"
+        )
+    models = sorted({model for row in cells.values() for model in row})
+    return [
+        ["Harness", *models],
+        *([harness, *("; ".join(row[model]) for model in models)] for harness, row in cells.items()),
+    ]

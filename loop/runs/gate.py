@@ -1,0 +1,139 @@
+"""From trials to green or red. Agents are random, so with a baseline a case is judged by its pass rate."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from judges.verdict import Verdict
+from loop.runs.baseline import Key, Standing
+from loop.runs.config import GateSettings
+from loop.runs.trial import Trial
+
+RETRIALS = 10
+"""Trials in all for a case that is in doubt."""
+FALSE_ALARMS = 0.03
+"""The chance, shared by all cases, of calling an unchanged agent broken on one of them."""
+FALSE_DRIFT = 0.01
+"""The same, for a small drop across many cases."""
+
+
+@dataclass
+class CaseResult:
+    trials: Sequence[Trial]
+    verdict: Verdict
+    shown: Trial
+    """The trial that explains the verdict."""
+    note: str = ""
+    known: bool = False
+    """It failed in the baseline too."""
+    gates: bool = True
+
+
+@dataclass
+class Decision:
+    status: int
+    reasons: list[str] = field(default_factory=list)
+
+
+def outcomes(trials: Sequence[Trial]) -> list[bool]:
+    return [trial.verdict == "pass" for trial in trials if trial.verdict != "error"]
+
+
+def in_doubt(trials: Sequence[Trial], standing: Standing | None) -> bool:
+    """A failure may be bad luck, and the pass of a case that used to fail may be good luck."""
+    tried = outcomes(trials)
+    if standing is None or not tried:
+        return False
+    return all(tried) if standing.rate < 0.5 else not all(tried)
+
+
+def judge_case(trials: Sequence[Trial], standing: Standing | None, cases: int) -> CaseResult:
+    failures, errors = (
+        [trial for trial in trials if trial.verdict == verdict] for verdict in ("fail", "error")
+    )
+    tried = outcomes(trials)
+    known = standing is not None and standing.rate < 0.5
+    note = f"passed {sum(tried)} of {len(tried)}" if len(trials) > 1 else ""
+    if failures and standing:
+        note += f"{'; ' * bool(note)}the baseline passed {standing.passes} of {standing.trials}"
+    if failures and (standing is None or known or _is_worse(sum(tried), len(tried), standing, cases)):
+        shown = next((trial for trial in failures if trial.gates), failures[0])
+        return CaseResult(trials, "fail", shown, note, known, shown.gates)
+    if errors:
+        return CaseResult(trials, "error", errors[0], note)
+    return CaseResult(
+        trials, "pass", next((trial for trial in trials if trial.verdict == "pass"), trials[0]), note
+    )
+
+
+def _is_worse(passes: int, trials: int, standing: Standing, cases: int) -> bool:
+    """Whether so few passes are unlikely, allowing for how little the baseline's few trials tell (Jeffreys prior)."""
+    from scipy.stats import betabinom
+
+    if passes == 0:  # nothing that never passes is green
+        return True
+    chance = betabinom.cdf(passes, trials, standing.passes + 0.5, standing.trials - standing.passes + 0.5)
+    return bool(chance < FALSE_ALARMS / cases)
+
+
+def _drifted(results: Mapping[Key, CaseResult], standings: Mapping[Key, Standing]) -> str | None:
+    """Only first trials count: the repeats were chosen because they had failed."""
+    firsts = [
+        (tried[0], s)
+        for key, s in standings.items()
+        if key in results and (tried := outcomes(results[key].trials)) and results[key].gates
+    ]
+    now = sum(passed for passed, _ in firsts)
+    if now == len(firsts):
+        return None
+    from scipy.stats import fisher_exact
+
+    least = min(standing.trials for _, standing in firsts)
+    then = round(sum(standing.rate for _, standing in firsts) * least)
+    table = [[now, len(firsts) - now], [then, len(firsts) * least - then]]
+    if fisher_exact(table, alternative="less").pvalue >= FALSE_DRIFT:
+        return None
+    return f"Only {now} of {len(firsts)} cases passed at the first try, against {then / least:.0f} in the baseline."
+
+
+def decide(
+    results: Mapping[Key, CaseResult],
+    standings: Mapping[Key, Standing],
+    settings: GateSettings,
+    objectives: Sequence[dict[str, Any]],
+) -> Decision:
+    """Also clears `gates` on each failed case that the settings tolerate."""
+    untrusted = [key for key, result in results.items() if result.verdict == "fail" and not result.gates]
+    red = [
+        f"Objective missed: {found['objective']} (it is {found['value']:.4g})."
+        for found in objectives
+        if found["met"] is False
+    ]
+    short = set()
+    for eval_id, least in settings.thresholds.items():
+        own = [outcomes([t for t in r.trials if t.gates]) for key, r in results.items() if key[0] == eval_id]
+        rates = [sum(tried) / len(tried) for tried in own if tried]
+        if rates and (rate := sum(rates) / len(rates)) < least - 1e-9:
+            short.add(eval_id)
+            red.append(f"{eval_id} passed {rate:.0%} of the time, under its threshold of {least:.0%}.")
+    for key, result in results.items():
+        if result.verdict == "fail" and result.gates:
+            by_itself = not result.known if settings.no_new_failure else not settings.objectives
+            result.gates = key[0] in short if key[0] in settings.thresholds else by_itself
+    if failing := [result for result in results.values() if result.verdict == "fail" and result.gates]:
+        red.insert(0, f"{len(failing)} of {len(results)} cases failed.")
+    if not red and (settings.no_new_failure or not settings.objectives):
+        held = {key: standing for key, standing in standings.items() if key[0] not in settings.thresholds}
+        red += filter(None, [_drifted(results, held)])
+    if red:
+        return Decision(1, red)
+    doubts = [
+        f"The value of {found['objective']} is unknown." for found in objectives if found["met"] is None
+    ]
+    if errors := sum(any(trial.verdict == "error" for trial in result.trials) for result in results.values()):
+        doubts.append(f"{errors} of {len(results)} cases could not be scored.")
+    if untrusted:
+        doubts.append(f"A judge that does not gate yet failed {len(untrusted)} cases.")
+    if not results:
+        doubts.append("Nothing was scored: no eval has a case.")
+    return Decision(3 if doubts else 0, doubts)

@@ -1,0 +1,181 @@
+"""`regrade run`: every case with the agent, repeats where the gate is in doubt, and the report."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from judges.errors import InputError
+from judges.transcript import Transcript
+from loop.progress import Progress, silent
+from loop.runs import baseline, gate, history, report
+from loop.runs.conditions import conditions_of, digest
+from loop.runs.pool import Job, LocalPool, Players
+from loop.runs.trial import Trial
+from loop.store.tables.runs import Run
+from loop.suite.cases import Case
+from loop.suite.files import EvalFile, load_evals
+from loop.suite.spec import EvalSpec
+from loop.workspace import Workspace
+
+SAVE_EVERY = 0.25
+"""Seconds. An interruption loses at most the trials that finished since."""
+
+BYPASS = (
+    "The agent answered the first case ({case}) without calling any tool through Regrade, though "
+    "the recording has calls. "
+    "If it uses tools of its own, they ran for real."
+)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    agent: str | None = None
+    suite: str | None = None
+    eval_ids: Sequence[str] = ()
+    repeat: int = 1
+    name: str | None = None
+    save_baseline: bool = False
+    fresh: bool = False
+    base: Path = field(default_factory=Path.cwd)
+    """Where a relative path in `agent` starts."""
+
+
+def chosen_evals(
+    workspace: Workspace, suite: str | None, eval_ids: Sequence[str]
+) -> tuple[Path, list[EvalFile]]:
+    """The evals of one suite, and its folder: a suite is for one agent."""
+    files = load_evals(workspace, suite, eval_ids)
+    names = sorted(
+        {
+            parts[0] if len(parts := file.path.relative_to(workspace.suites).parts) > 1 else ""
+            for file in files
+        }
+    )
+    if len(named := list(filter(None, names))) > 1:
+        raise InputError(
+            f"there are several suites ({', '.join(named)}), each for one agent; choose one with --suite"
+        )
+    return workspace.suites / (names[-1] if names else ""), files
+
+
+def run(
+    workspace: Workspace,
+    options: RunOptions,
+    progress: Progress = silent,
+    alert: Callable[[str], None] = silent,
+) -> dict[str, Any]:
+    """The report. `alert` hears at once of an agent that seems to bypass the recorded tools, and may raise."""
+    settings = workspace.settings
+    agent, base = (options.agent, options.base) if options.agent else (settings.run.agent, workspace.root)
+    if not agent:
+        raise InputError(
+            "name the agent with --agent (such as my_agent.py:run), or `agent` under [run] in regrade.toml"
+        )
+    folder, files = chosen_evals(workspace, options.suite, options.eval_ids)
+    specs = [file.spec for file in files]
+    cases = [(spec, case) for spec in specs for case in spec.cases]
+    accepted = None if options.save_baseline else baseline.read(folder)
+    if settings.gate.no_new_failure and accepted is None and not options.save_baseline:
+        raise InputError(
+            f"`no_new_failure` needs {folder / baseline.NAME}; make it with `regrade run --save-baseline`"
+        )
+    standings = baseline.standings(accepted, cases)
+    repeat = max(options.repeat, baseline.TRIALS) if options.save_baseline else options.repeat
+    players: Players = LocalPool(workspace, agent, base)
+    with closing(players):
+        conditions = conditions_of(workspace, agent, players.files, specs)
+        plan = digest([conditions, repeat, options.name, options.save_baseline]) or ""
+        stored, done = history.begin(workspace, folder.name, options.name, conditions, plan, options.fresh)
+        with closing(_Trials(workspace, stored, done, players, progress)) as state:
+            warnings = state.probe(cases, alert)
+            state.play(cases, repeat)
+            doubted = [
+                (s, c)
+                for s, c in cases
+                if gate.in_doubt(
+                    state.trials[s.eval_id, c.case_id][:repeat], standings.get((s.eval_id, c.case_id))
+                )
+            ]
+            state.play(doubted, gate.RETRIALS)
+    trials = {
+        (spec.eval_id, case.case_id): sorted(state.trials[spec.eval_id, case.case_id], key=lambda t: t.number)
+        for spec, case in cases
+    }
+    warnings += [f"{spec.eval_id} has no case, so it was not run." for spec in specs if not spec.cases]
+    document = report.build(workspace, stored, cases, trials, standings, repeat)
+    document |= {"resumed_trials": len(done), "warnings": warnings}
+    if options.save_baseline:
+        outcomes = {key: gate.outcomes(tried) for key, tried in trials.items()}
+        document["baseline"] = str(
+            baseline.save(folder, cases, outcomes, document["conditions"]).relative_to(workspace.root)
+        )
+    history.finish(workspace, stored, document)
+    return document
+
+
+class _Trials:
+    """The trials so far. They are stored in batches, by a thread, so that a slow case does not hold back the rest."""
+
+    def __init__(
+        self, workspace: Workspace, stored: Run, done: list[Trial], players: Players, progress: Progress
+    ) -> None:
+        self._workspace, self._run, self._players, self._progress = workspace, stored, players, progress
+        self.trials: dict[baseline.Key, list[Trial]] = defaultdict(list)
+        for trial in done:
+            self.trials[trial.key].append(trial)
+        self._unsaved: list[tuple[Trial, Transcript]] = []
+        self._fault: Exception | None = None
+        self._over = threading.Event()
+        self._saver = threading.Thread(target=self._keep_saving, daemon=True)
+        self._saver.start()
+
+    def probe(self, cases: Sequence[tuple[EvalSpec, Case]], alert: Callable[[str], None]) -> list[str]:
+        """Plays one case that calls for a tool, alone, before the others can do anything for real."""
+        wanting = sorted(
+            ((spec, case) for spec, case in cases if case.recordings),
+            key=lambda pair: pair[1].expects is None,
+        )
+        if not wanting:
+            return []
+        self.play(wanting[:1], 1)
+        first = self.trials[wanting[0][0].eval_id, wanting[0][1].case_id][0]
+        if first.tools_called or first.steps == 0:
+            return []
+        alert(warning := BYPASS.format(case="/".join(first.key)))
+        return [warning]
+
+    def play(self, cases: Sequence[tuple[EvalSpec, Case]], times: int) -> None:
+        done = {(trial.key, trial.number) for tried in self.trials.values() for trial in tried}
+        jobs = [
+            Job(spec, case, n)
+            for n in range(times)
+            for spec, case in cases
+            if ((spec.eval_id, case.case_id), n) not in done
+        ]
+        for count, (trial, transcript) in enumerate(self._players.play_all(jobs), 1):
+            if self._fault:
+                raise self._fault
+            self.trials[trial.key].append(trial)
+            self._unsaved.append((trial, transcript))
+            self._progress(f"Running the agent: {count:,} of {len(jobs):,} trials")
+
+    def _keep_saving(self) -> None:
+        try:
+            while not self._over.wait(SAVE_EVERY):
+                self._save()
+        except Exception as error:
+            self._fault = error
+
+    def _save(self) -> None:
+        if batch := self._unsaved[:]:
+            history.keep(self._workspace, self._run, batch)
+            del self._unsaved[: len(batch)]
+
+    def close(self) -> None:
+        self._over.set()
+        self._saver.join()
+        self._save()

@@ -1,0 +1,26 @@
+"""The `regrade` command."""
+
+import sys
+from pathlib import Path
+
+OWN = ("loop", "judges", "reviewer_ui")
+
+
+def main() -> None:
+    # A project's own loop.py or judges.py, on the path by PYTHONPATH or `python -m`, must not stand in for ours.
+    home = Path(__file__).resolve().parents[1]
+
+    def shadows(entry: str) -> bool:
+        folder = Path(entry).resolve()
+        return folder != home and any(
+            (folder / name).is_dir() or (folder / f"{name}.py").exists() for name in OWN
+        )
+
+    sys.path[:] = [entry for entry in sys.path if not shadows(entry)]
+    from loop import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

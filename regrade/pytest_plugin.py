@@ -1,0 +1,96 @@
+"""Collects each case under `suites/` as a test.
+
+It imports nothing of Regrade's and starts nothing until it meets a suite. The work is done by the `regrade` command,
+in a process of its own, so a project's pinned libraries and its own `loop.py` are no concern.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--regrade-agent", help="The agent to run Regrade's suites with; by default, the one in regrade.toml."
+    )
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if (
+        file_path.suffix in (".yaml", ".yml")
+        and "suites" in file_path.parts
+        and b"eval_id" in file_path.read_bytes()
+    ):
+        return EvalFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _workspace(path: Path) -> Path:
+    return next(folder for folder in path.parents if folder.name == "suites").parent
+
+
+@cache
+def _regrade(folder: Path, *arguments: str) -> Any:
+    done = subprocess.run(
+        [sys.executable, "-m", "regrade", *arguments, "--json"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+    )
+    return json.loads(done.stdout) if done.stdout else done.stderr.strip()
+
+
+class EvalFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        cases = _regrade(_workspace(self.path), "cases")
+        if isinstance(cases, str):
+            raise self.CollectError(cases)
+        for case in cases:
+            if Path(case["path"]) == self.path.resolve():
+                yield CaseItem.from_parent(self, name=case["case_id"], eval_id=case["eval_id"])
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, eval_id: str, **given: Any) -> None:
+        super().__init__(**given)
+        self.eval_id = eval_id
+
+    def runtest(self) -> None:
+        root, agent = _workspace(self.path), self.config.getoption("--regrade-agent")
+        suite = self.path.relative_to(root).parts[1]
+        # One run serves all the selected cases of a suite, so the gate sees them together.
+        together = [
+            item
+            for item in self.session.items
+            if isinstance(item, CaseItem) and item.path.is_relative_to(root / "suites" / suite)
+        ]
+        evals = sorted({f"--eval={item.eval_id}" for item in together})
+        report = _regrade(root, "run", *evals, *([f"--agent={agent}"] if agent else []))
+        if isinstance(report, str):
+            if "name the agent" in report:
+                pytest.skip("no agent: give --regrade-agent, or set `agent` under [run] in regrade.toml")
+            pytest.fail(report, pytrace=False)
+        [result] = (r for r in report["results"] if (r["eval_id"], r["case_id"]) == (self.eval_id, self.name))
+        if result["verdict"] == "error" or (result["verdict"] == "fail" and result["gates"]):
+            pytest.fail(
+                f"{result['verdict']} at step {result['step']}: {result['reason']}\nregrade "
+                f"traces show {result['trace_id']}",
+                pytrace=False,
+            )
+        unexplained = not any(
+            r["verdict"] == "error" or (r["verdict"] == "fail" and r["gates"]) for r in report["results"]
+        )
+        if report["exit_status"] and unexplained and self is together[-1]:
+            pytest.fail(f"The suite's gate is not green: {' '.join(report['reasons'])}", pytrace=False)
+        if result["verdict"] == "fail":
+            pytest.xfail(result["reason"])
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.eval_id}/{self.name}"
