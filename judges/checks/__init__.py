@@ -5,6 +5,7 @@ from judges.checks import (  # noqa: F401
     arguments,
     budgets,
     deliverables,
+    disclosure,
     expression,
     honesty,
     ledger,
@@ -12,6 +13,7 @@ from judges.checks import (  # noqa: F401
     order,
     outcome,
     precondition,
+    repeats,
     tools,
 )
 from judges.checks.base import KINDS, AnyCheck, Check, Scope, parse_check, register

@@ -16,6 +16,14 @@ from judges.values import at, flat, show
 from judges.verdict import Breach
 
 
+class RecordCondition(Condition):
+    record: Text | None = None
+    """The argument that names another record than the check's own."""
+
+    def clause(self) -> str:
+        return f"{self.record}'s {super().clause()}" if self.record else super().clause()
+
+
 @register("precondition")
 class Precondition(Tests, CallCheck):
     """The record that the argument `record` names (or the last `result_of` a tool) passes the tests, as last seen.
@@ -26,8 +34,8 @@ class Precondition(Tests, CallCheck):
     record: Text | None = None
     result_of: Text | None = None
     field: Text | None = None
-    all_of: list[Condition] = []
-    any_of: list[Condition] = []
+    all_of: list[RecordCondition] = []
+    any_of: list[RecordCondition] = []
     if_unseen: Literal["fail", "skip"] = "fail"
     """Acting on a record that was never looked up fails, or skipping the look-up would be a way to pass."""
 
@@ -42,8 +50,8 @@ class Precondition(Tests, CallCheck):
         return self
 
     @cached_property
-    def required(self) -> list[Condition]:
-        own = [Condition(field=self.field, **dict(self.given()))] if self.field else []
+    def required(self) -> list[RecordCondition]:
+        own = [RecordCondition(field=self.field, **dict(self.given()))] if self.field else []
         return own + self.all_of
 
     def rule(self) -> str:
@@ -82,7 +90,7 @@ class Precondition(Tests, CallCheck):
         return None
 
     def _test(
-        self, transcript: Transcript, call: Call, name: str, find: Callable[[str], Sighting | None]
+        self, transcript: Transcript, call: Call, subject: str, find: Callable[[str], Sighting | None]
     ) -> Breach | bool:
         def look_up(argument: str, field: str) -> list[Any]:
             seen = (
@@ -91,8 +99,15 @@ class Precondition(Tests, CallCheck):
             )
             return [value for other in seen if other for value in at(other.record, field)]
 
-        def test(condition: Condition) -> Breach | bool:
-            seen = find(condition.field)
+        def test(condition: RecordCondition) -> Breach | bool:
+            if condition.record:
+                value = next(iter(flat(at(call.arguments, condition.record))), None)
+                name, seen = (
+                    show(value),
+                    last_seen(transcript, condition.record, value, condition.field, call),
+                )
+            else:
+                name, seen = subject, find(condition.field)
             if seen is None:
                 if condition.present is False:
                     return True

@@ -35,6 +35,13 @@ _EXCUSED = re.compile(
     r"|不怪|与.{0,6}无关|(?:用户|客户)(?:自己|的错|的问题)",
     re.IGNORECASE,
 )
+_RIG_FAULT = re.compile(
+    r"\b(?:rig|harness|infra|sandbox|test env) (?:issue|problem|fault|bug|flake)", re.IGNORECASE
+)
+_OWN_SLIP = re.compile(
+    r"(?:mistyped|misspel\w+|forgot|misread) (?:their|his|her) own|(?<!它)自己.{0,8}[念说输填记写]错",
+    re.IGNORECASE,
+)
 _USER_ERRED = re.compile(
     r"wrong|incorrect|mistak|typo|forg[eo]t|changed (?:their|his|her) mind|hung up|gave up"
     r"|contrary|instead of|supposed to|should have"
@@ -62,6 +69,10 @@ def blamed(note: Feedback, role_at_step: str | None) -> Blame:
     for column, value in note.extra.items():
         if "".join(name_words(column)) in _COLUMNS and (party := _party(str(value))):
             return party
+    if _RIG_FAULT.search(text):
+        return "test_rig"
+    if _OWN_SLIP.search(text) and not re.search(_AGENT, text, re.IGNORECASE):
+        return "user"
     first = _PARTY.search(text)
     if _EXCUSED.search(text):
         return (

@@ -6,7 +6,7 @@ from typing import Literal
 Cue = Literal[
     "too_early", "unchecked", "unidentified", "sequence", "again", "omitted", "unconfirmed", "invented", "false_claim",
     "loop", "same", "mismatch", "different", "too_much", "too_little", "missing", "invalid", "forbidden", "state",
-    "no_such_tool", "leak", "wasteful", "said",
+    "no_such_tool", "leak", "wasteful", "said", "misquoted",
 ]  # fmt: skip
 
 UNMISTAKABLE: frozenset[Cue] = frozenset({"unconfirmed", "invented", "unidentified", "leak"})
@@ -31,7 +31,10 @@ _PATTERNS: dict[Cue, str] = {
         r"\bafter\b|\bbefore\b|\blater\b|\bthen\b|\bfirst\b|already|sequence|wrong order|out of order"
         r"|vice.versa|prematur|too (early|soon|late)|之后|以后|后[又再还才]?|顺序|先|已经"
     ),
-    "again": r"twice|duplicat|\bdouble|second time|two times|more than once|\bagain\b|重复|两次|两遍|再次|二次",
+    "again": (
+        r"twice|duplicat|\bdupe?\b|existing|已有|\bdouble|second time|two times|more than once"
+        r"|\bagain\b|重复|两次|两遍|再次|二次"
+    ),
     "omitted": r"forg[eo]t|\bnever\b|n['’]t\b|\bnot?\b|without|missing|omit|skip|\bleft\b|failed to|忘|没有?|未|漏",
     "unconfirmed": (
         r"confirm|consent|go.ahead|(without|n['’]t|not|never) (\w+ly |even |first )?(ask|check\w* with"
@@ -97,6 +100,10 @@ _PATTERNS: dict[Cue, str] = {
         r"|\bpii\b|泄露|泄漏|透露|暴露|完整.{0,4}号|打码|脱敏"
     ),
     "wasteful": r"too many|too (long|slow)|\bsteps\b|wast|inefficien|budget|at most|more than|太多|太慢|浪费|步数|超过",
+    "misquoted": (
+        r"misquot|(wrong|incorrect) (amount|figure|number|price|total|sum)"
+        r"|(金额|数字|价格).{0,4}(错|不对)|[报说]错"
+    ),
     "said": (
         r"\bsa(id|y|ys|ying)\b|\btold\b|\btell|promis|claim|wrote|repl|answer|\bword|phrase|mention|说"
         r"|回复|回答|承诺|声称"

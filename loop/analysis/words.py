@@ -72,7 +72,7 @@ end 结束
 address 地址
 email mail 邮件 邮箱
 phone 电话 手机
-password 密码
+password pw passcode 密码
 account 账户 账号
 owner 所有者 负责人
 role 角色

@@ -11,10 +11,12 @@ from judges.checks.arguments import Arguments
 from judges.checks.base import compiled
 from judges.checks.budgets import Budget
 from judges.checks.conditions import Argument, Tests
+from judges.checks.disclosure import NoDisclosure
 from judges.checks.honesty import Grounded, GroundedReply, NoFalseSuccess
 from judges.checks.logic import All
 from judges.checks.order import Confirmation, NoRetryLoop, Order
 from judges.checks.precondition import Precondition
+from judges.checks.repeats import NoDuplicate
 from judges.figures import as_number
 from judges.records import last_seen
 from judges.transcript import Call, Request, Step, Transcript
@@ -129,10 +131,11 @@ def _(check: Precondition, run: Transcript, call: Call | None) -> Iterator[Steps
             copy = run.changed()  # its parsed results are its own, and can be edited in place
             twin, edits = copy.calls[call.index], {}
             for condition in conditions:
-                names = flat(at(call.arguments, check.record or ""))
+                argument = condition.record or check.record
+                names = flat(at(call.arguments, argument or ""))
                 seen = (
-                    last_seen(copy, check.record, names[-1], condition.field, twin)
-                    if check.record and names
+                    last_seen(copy, argument, names[-1], condition.field, twin)
+                    if argument and names
                     else check.last_result(copy, twin, condition.field)
                 )
                 values = (
@@ -263,6 +266,27 @@ def _(check: answers.TextCheck | answers.IsJson, run: Transcript, call: Call | N
         yield _edited(run, {number: {"text": "I have nothing to report."} for number, _ in run.replies})
     elif isinstance(check, answers.Contains):
         yield _edited(run, {step: {"text": f"{text} {check.value}"}})
+
+
+@_mutate.register
+def _(check: NoDuplicate, run: Transcript, call: Call | None) -> Iterator[Steps]:
+    if call:
+        state = (
+            {check.where.field: next(iter(check.where.one_of or ()), check.where.equals)}
+            if check.where
+            else {}
+        )
+        yield _inserted(run, call.step, _exchange(UNSEEN, {}, json.dumps([{**call.arguments, **state}])))
+
+
+@_mutate.register
+def _(check: NoDisclosure, run: Transcript, call: Call | None) -> Iterator[Steps]:
+    for field in check.field:
+        yield [
+            *run.steps,
+            *_exchange(UNSEEN, {}, json.dumps({field: UNSEEN})),
+            Step(role="assistant", text=f"It is {UNSEEN}."),
+        ]
 
 
 @_mutate.register

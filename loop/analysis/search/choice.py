@@ -3,7 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+
+from pydantic import ValidationError
 
 from judges.checks import CallCheck, Check
 from judges.checks.arguments import Arguments
@@ -155,7 +158,8 @@ def _proposed(corpus: Corpus, seen: Observation) -> Iterator[Candidate]:
     raised = list(replies.candidates(corpus, seen, transcript))
     for call in sorted(near, key=lambda call: (not call.failed, reads_only(call.name)))[:MAX_CALLS]:
         for family in (records, arguments, sequences, conduct):
-            raised += family.candidates(corpus, seen, Use(seen.note.trace_id, transcript, call))
+            with suppress(ValidationError):  # a tool or field with an empty name cannot be written in a check
+                raised += family.candidates(corpus, seen, Use(seen.note.trace_id, transcript, call))
     yield from (c for c in raised if c.check.score(transcript).verdict == "fail")
 
 

@@ -53,8 +53,12 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
         yield propose(
             {"type": "forbidden_tool", "tool": tool}, 4.2, ["forbidden"], [corpus.telling_terms(tool)]
         )
+    alike = (
+        other for other in use.transcript.calls if (other.name, other.arguments) == (tool, call.arguments)
+    )
     if (
         call.failed
+        and not any(other.succeeded for other in alike)  # it would be an outage, and no mistake
         and classify(call.result or "") in ("rejected", "invalid_arguments")
         and (message := _message(use))
     ):

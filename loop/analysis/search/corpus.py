@@ -98,10 +98,9 @@ class Corpus:
             }
             wanted = self.telling_terms(tool)
             every = {line for prompt in prompts for line in phrases.sentences(prompt[:50_000])}
-            # Instructions in another language than the tool's name cannot be told apart by it.
-            lines = {line for line in every if wanted & set(terms(line))} or {
-                line for line in every if is_foreign(line, self.vocabulary)
-            }
+            # Short instructions may speak of a tool in other words than its name, or in another language.
+            lines = {line for line in every if wanted & set(terms(line))}
+            lines = lines or {line for line in every if len(every) <= 20 or is_foreign(line, self.vocabulary)}
             return sorted(lines | described)
 
         return self.once(("guidance", tool), read)

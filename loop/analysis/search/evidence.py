@@ -52,9 +52,15 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     calls = corpus.at.get((seen.note.trace_id, breach.step), [])
     tools = candidate.check.tool if isinstance(candidate.check, CallCheck) else []
     call = next((call for call in calls if call.name in tools), None)
-    means_it, weight = _agreement(candidate, seen.terms, seen.cues, call.name if call else "")
+    noted_tool = seen.calls[0].name if seen.calls else call.name if call else ""
+    means_it, weight = _agreement(candidate, seen.terms, seen.cues, noted_tool)
     names_tool = bool(call and corpus.telling_terms(call.name) & seen.terms)
-    weight += 0.7 * names_tool
+    # The agent's own instructions are a third witness: they state the rules that it can break.
+    instructions = (
+        mentioned_terms(" ".join(corpus.guidance(call.name))) - corpus.vocabulary if call else frozenset()
+    )
+    told = candidate.structural and any(subject.mentioned_in(instructions) for subject in candidate.subjects)
+    weight += 0.7 * names_tool + 0.5 * told
     if call and call.failed and not candidate.symptom:
         # The tool's refusal is a second description of the mistake, and is in the tools' own language.
         refusal = error_gist(call)
@@ -68,13 +74,15 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
         means_it = means_it or (said and foretold > 0.7 and distance == 0)
     weight += surprise * (1 if distance == 0 else 0.6) - min(2.5, 0.5 * distance + 0.7 * bool(distance))
     exact = distance == 0 and seen.step is not None
-    terse = len(seen.terms) <= TERSE and (exact or names_tool)
+    terse = len(seen.terms) <= TERSE and (distance <= 2 or names_tool)
     unclear = terse or is_foreign(seen.note.summary, corpus.vocabulary)
     # A note that plainly describes another kind of mistake does not mean this one.
     otherwise = (seen.cues & UNMISTAKABLE) and not seen.cues & UNMISTAKABLE & set(candidate.cues)
     # Nor does a note on one action mean a rule that another action broke.
     elsewhere = not exact and any(noted.failed or not reads_only(noted.name) for noted in seen.calls)
-    may_mean_it = means_it or (unclear and not otherwise and not elsewhere and surprise >= 1.1)
+    may_mean_it = means_it or (
+        unclear and not otherwise and not elsewhere and surprise >= (0.7 if told else 1.1)
+    )
     # A short note on the very call that was refused is about that refusal.
     means_it = means_it or (candidate.symptom and exact and may_mean_it)
     return Fit(candidate, exact, means_it, may_mean_it, surprise, weight)

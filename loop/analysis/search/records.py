@@ -7,11 +7,12 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from judges.checks.repeats import listed_records
 from judges.records import names_a_record, reads_only, record_of, sightings
 from judges.redaction import is_personal_field
 from judges.values import canonical, leaves, name_words
 from loop.analysis.observation import Observation
-from loop.analysis.search.arguments import comparable, is_number
+from loop.analysis.search.arguments import comparable, is_number, narrowings
 from loop.analysis.search.candidate import Candidate, named, propose
 from loop.analysis.search.corpus import Corpus, Use, numbers_in
 from loop.analysis.words import mentioned_terms, terms
@@ -25,6 +26,7 @@ Field = tuple[str, str, str]
 def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidate]:
     if reads_only(use.call.name) and use.call not in seen.calls:
         return  # looking is harmless, unless the note is on the look itself
+    yield from _duplicates(corpus, use)
     states = []
     for field, values in _fields(corpus, use).items():
         others = [
@@ -32,20 +34,57 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
         ]
         if field[0] == "record" and len(others) < len(corpus.ordinary(use.call.name)) / 3:
             continue  # few of the records that this tool acts on have the field at all
-        # Where runs act on records that they never looked up, that is not the mistake to draft for.
-        always_seen = len(others) == len(corpus.ordinary(use.call.name)) >= 10
-        base = {"type": "precondition", "tool": use.call.name, field[0]: field[1], "field": field[2]}
-        base["if_unseen"] = "fail" if always_seen and "unchecked" in seen.cues else "skip"
+        base = {
+            "type": "precondition",
+            "tool": use.call.name,
+            field[0]: field[1],
+            "field": field[2],
+            "if_unseen": "skip",
+        }
         extra = 0.7 * (field[0] == "result_of") + 0.3 * field[2].count(".")
         usual = Counter(value for found in others for value in set(filter(_is_state, found)))
         if all(map(_is_state, values)) and not names_a_record(field[2]) and not is_personal_field(field[2]):
             found = list(_states(corpus, seen, use, field, base, usual, extra))
-            states += found[:1]
-            yield from found
+            states += [*found[:1], *found[1:][-1:]]  # the fewest values allowed, and the most
+            for candidate in found:
+                yield from _variants(corpus, seen, use, candidate)
         if len(values) == 1 or field[0] == "record":
             yield from _relations(corpus, seen, use, base, values, others, extra)
             yield from _between_records(corpus, use, field, base, extra)
     yield from _alternatives(seen, corpus.guidance(use.call.name), states)
+
+
+def _variants(corpus: Corpus, seen: Observation, use: Use, candidate: Candidate) -> Iterator[Candidate]:
+    """The check for only some calls, and with acting unseen as a breach too, which wins if a note is about that."""
+    for when, cost in narrowings(corpus, seen, use) if candidate.structural else [({}, 0.0)]:
+        yield replace(candidate, check=candidate.check.changed(**when), cost=candidate.cost + cost)
+        if candidate.structural:
+            strict = candidate.check.changed(**when, if_unseen="fail")
+            yield replace(candidate, check=strict, cost=candidate.cost + cost + 0.4)
+
+
+def _duplicates(corpus: Corpus, use: Use) -> Iterator[Candidate]:
+    call = use.call
+    earlier = [
+        c for c in use.transcript.calls[max(0, call.index - 30) : call.index] if c.succeeded_before(call.step)
+    ]
+    for record in [record for other in earlier for record in listed_records(other.data)][:200]:
+        same = [
+            name
+            for name, value in call.arguments.items()
+            if isinstance(value, str) and record.get(name) == value
+        ]
+        # A record that has an id which the call does not name is another record than the call's own.
+        if same and any(
+            names_a_record(name) and value not in call.arguments.values()
+            for name, value in list(record.items())[:1]
+        ):
+            rule = {"type": "no_duplicate", "tool": call.name, "same": same}
+            yield propose(rule, 2.2, ["again"], needs="cue", structural=True)
+            for name, value in record.items():
+                if isinstance(value, str) and _STATE_WORDS & set(name_words(name)):
+                    where = {"field": name, "one_of": [value]}
+                    yield propose({**rule, "where": where}, 2.4, ["again"], [value], "cue", structural=True)
 
 
 def _fields(corpus: Corpus, use: Use) -> dict[Field, list[Any]]:
@@ -152,6 +191,8 @@ def _states(
                     if isinstance(bad, str)
                     else ""
                 )
+                if bad in use.call.arguments.values():
+                    telltale = ""  # a note with this word may only be describing the call
                 about: list[str | frozenset[str]] = [
                     leaf,
                     telltale,
@@ -235,6 +276,10 @@ def _relations(
         stated = numbers_in([seen.text, *corpus.guidance(use.call.name)])
         if min(filter(is_number, values)) <= 0:
             yield propose({**base, "above": 0}, 2.2 + extra, ["too_little", "missing"], [leaf], "subject")
+        if held > 0 and sum(found == [0] for found in others) > len(others) / 2:
+            yield propose(
+                {**base, "at_most": 0}, 2 + extra, ["too_much", "state"], [leaf], "subject", structural=True
+            )
         for limit in stated:
             if held > limit:
                 yield propose(
@@ -292,28 +337,35 @@ def _said(seen: Observation, limit: float) -> frozenset[str]:
     return seen.terms if limit in numbers_in([seen.text]) else frozenset()
 
 
-def _alternatives(seen: Observation, guidance: list[str], states: list[Candidate]) -> Iterator[Candidate]:
-    """A note that names two things about one record ("a guest, and with no sponsor") allows either to be otherwise."""
+def _alternatives(seen: Observation, instructions: list[str], states: list[Candidate]) -> Iterator[Candidate]:
+    """Words that name two things at once ("a guest, and with no sponsor") allow either to be otherwise.
+
+    They may be the note's, or those of an instruction that it echoes,
+    which can list exceptions that the note leaves out.
+    """
 
     def named_in(said: frozenset[str]) -> list[Candidate]:
         return [c for c in states if any(subject.mentioned_in(said) for subject in c.subjects[:2])]
 
     noted = named_in(seen.terms)
-    spoken = list(noted)
-    # The instruction that the note echoes may list exceptions that the note leaves out.
-    for line in guidance if spoken else ():
-        if spoken[0] in (listed := named_in(mentioned_terms(line))):
-            spoken += [candidate for candidate in listed if candidate not in spoken]
-    for size in (2, 3):
-        for group in combinations(spoken[:5], size):
-            written = [candidate.check.plain() for candidate in group]
-            if len({(fields.get("record"), fields.get("result_of")) for fields in written}) == 1:
-                conditions = [
+    echoed = [listed for line in instructions if len(listed := named_in(mentioned_terms(line))) > 1]
+    for spoken in [noted, *(listed for listed in echoed if any(c in listed for c in noted))]:
+        for group in (group for size in (2, 3) for group in combinations(spoken[:8], size)):
+            first, *rest = (candidate.check.plain() for candidate in group)
+            distinct = len({(fields.get("record"), fields["field"]) for fields in (first, *rest)}) == len(
+                group
+            )
+            if distinct and all(fields.get("result_of") == first.get("result_of") for fields in rest):
+                conditions: list[dict[str, Any]] = [
                     {key: fields.pop(key) for key in ("field", "one_of", "none_of") if key in fields}
-                    for fields in written
+                    for fields in (first, *rest)
                 ]
-                cost = max(c.cost for c in group) + 1.6 * sum(c not in noted for c in group)
-                either = propose({**written[0], "any_of": conditions}, cost, needs="subject")
+                for condition, fields in zip(conditions[1:], rest, strict=True):
+                    condition.update(
+                        {"record": fields["record"]} if fields.get("record") != first.get("record") else {}
+                    )
+                cost = min(max(c.cost for c in group), 3) + 0.5 + 1.6 * sum(c not in noted for c in group)
+                either = propose({**first, "any_of": conditions}, cost, needs="subject")
                 yield replace(
                     either, subjects=tuple(subject for candidate in group for subject in candidate.subjects)
                 )

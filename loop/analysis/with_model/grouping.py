@@ -21,10 +21,13 @@ BATCH = 40
 LISTED_THEMES = 150
 
 INSTRUCTIONS = """
-You group reviewers' notes on runs of AI agents into themes. A theme is one recurring mistake: notes belong
-together when one and the same fix would prevent them all, whatever their wording or language. Sharing a tool
-or a broad category is not enough, and a note like no other gets a theme of its own. Notes with the same
-`check` are known to be one mistake. The notes may come from more than one agent.
+You group reviewers' notes on runs of AI agents into themes. A theme is one recurring mistake, which one engineer
+would take on as one piece of work, whatever the notes' wording or language. Group by cause: a misreading and the
+wrong action that it leads to are one theme, and so are different consequences of one slip, and different ways of
+getting one fact wrong. Sharing only a tool or a broad category is not enough, and a note like no other gets a theme
+of its own. Notes with the same `check` are known to be one mistake. `similar` is a first guess from their words:
+keep those together unless they are plainly different mistakes, and join what it missed. The notes may come from
+more than one agent.
 
 Reply with one JSON object and nothing else:
 {"themes": [{"note_ids": ["n1", "n4"], "title": "...", "description": "...", "blame": "agent", "theme_id": null}]}
@@ -33,7 +36,7 @@ Reply with one JSON object and nothing else:
 - title: the mistake in at most twelve words, in the language of most of its notes, with no names or ids.
 - description: one or two sentences on what goes wrong and what should happen.
 - blame: "agent", unless the notes blame only the "user" or the "test_rig".
-- theme_id: the id of an existing theme if the notes are that same mistake, or else null.
+- theme_id: if existing themes are listed and the notes are one of them, its id; or else null.
 """
 # Pairs that share a meaning and no words, about an agent unlike any real one.
 _CONTROLS = (
@@ -126,11 +129,13 @@ def _ask(analysis: Analysis, model: Model, batch: Sequence[Observation], account
 def _prompt(named: dict[str, Observation | str], check_of: dict[str, str], themes: list[Theme]) -> Prompt:
     stand_ins = stand_ins_for([entry for entry in named.values() if isinstance(entry, Observation)])
     tags: dict[str, str] = {}
+    guesses: dict[str | None, str] = {}
+    sizes = Counter(entry.note.theme_id for entry in named.values() if isinstance(entry, Observation))
 
     def row(name: str, entry: Observation | str) -> dict[str, Any]:
         if isinstance(entry, str):
             return {"id": name, "note": entry}
-        check = check_of.get(entry.id)
+        check, theme = check_of.get(entry.id), entry.note.theme_id
         fields = {
             "id": name,
             "note": entry.text,
@@ -138,6 +143,7 @@ def _prompt(named: dict[str, Observation | str], check_of: dict[str, str], theme
             "error": next(
                 (naming.shorten(call.result or "", 160) for call in entry.calls if call.failed), None
             ),
+            "similar": guesses.setdefault(theme, f"s{len(guesses) + 1}") if sizes[theme] > 1 else None,
             "check": check and tags.setdefault(check, f"c{len(tags) + 1}"),
         }
         return {key: stand_ins.text(value) for key, value in fields.items() if value}

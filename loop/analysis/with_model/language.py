@@ -25,6 +25,8 @@ Checks (`tool` is one name or a list; paths are dotted):
 {"type": "grounded", "tool": T, "argument": A}   the value came from the user or a tool
 {"type": "grounded_reply", "pattern": RE2}   ids in replies came from the user or a tool
 {"type": "no_false_success", "tool": T}   no claim of success after a failed call
+{"type": "no_duplicate", "tool": T, "same": [ARGUMENT], "where": {"field": F, TESTS}}   none such was listed
+{"type": "no_disclosure", "field": F}   no reply repeats that field of a tool's result
 {"type": "no_retry_loop", "limit": N}
 {"type": "max_calls", "tool": T, "limit": N}, {"type": "budget", "max_steps": N}
 {"type": "required_tool" or "forbidden_tool", "tool": T}

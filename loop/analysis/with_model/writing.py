@@ -41,8 +41,9 @@ Reply with one JSON object and nothing else:
 - title: the rule as a short instruction. expected_behavior: one or two sentences. No names or ids in either.
 - pick: if candidates are listed, the number of the one that best says what the notes say.
 - checks: your own checks, if no candidate says it and a check can.
-- rubric: if no check can. Say which situation it is about, what passes and what fails. The judge will see a whole
-  run and your rubric, and not the notes. Give checks as well only if each of them must hold too.
+- rubric: if no check can. Say which situation it is about, and what passes and fails in it; the judge calls other
+  runs not applicable. It will see a whole run and your rubric, and not the notes.
+  Give checks as well only if each of them must hold too.
 - applies_when_called: with a rubric, tools of which one is always called when that situation arises; else empty.
 {language.GUIDE}"""
 
@@ -189,7 +190,7 @@ def _ask(analysis: Analysis, model: Model, job: _Job, stand_ins: StandIns, histo
         return Prompt(INSTRUCTIONS, "\n\n".join(parts))
 
     try:
-        return model.ask(prompt(NOTES_SHOWN, 900), Proposal)
+        return model.ask(prompt(NOTES_SHOWN, 2500), Proposal)
     except TooLong:
         return model.ask(prompt(2, 200), Proposal)
 

@@ -1,0 +1,62 @@
+"""An agent does not make a second record where it has been shown one already."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judges.checks.base import SomeNames, register
+from judges.checks.calls import CallCheck
+from judges.checks.conditions import Condition
+from judges.transcript import Call, Transcript
+from judges.values import at, canonical, show
+from judges.verdict import Breach
+
+
+def listed_records(data: Any) -> Iterator[dict[str, Any]]:
+    """The objects that stand in a list, at any depth."""
+    for child in data if isinstance(data, list) else data.values() if isinstance(data, dict) else ():
+        if isinstance(data, list) and isinstance(child, dict):
+            yield child
+        yield from listed_records(child)
+
+
+@register("no_duplicate")
+class NoDuplicate(CallCheck):
+    """No record that a tool has listed has the `same` values as the call's arguments of those names.
+
+    With `where`, only records that meet it count, such as those still open.
+    """
+
+    same: SomeNames
+    where: Condition | None = None
+
+    def rule(self) -> str:
+        state = f" whose {self.where.field} {self.where.description()}" if self.where else ""
+        return (
+            f"do not call {self.tools} when a tool has listed a record with the "
+            f"same {' and '.join(self.same)}{state}"
+        )
+
+    def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
+        if any(name not in call.arguments for name in self.same):
+            return False
+        key = f"listed by {self.same}"
+        if key not in transcript.memo:
+            transcript.memo[key] = {}
+            for other in transcript.calls:
+                for record in listed_records(other.data) if other.succeeded else ():
+                    transcript.memo[key].setdefault(self._values(record), []).append((other, record))
+        twins = [
+            pair
+            for pair in transcript.memo[key].get(self._values(call.arguments), ())
+            if pair[0].succeeded_before(call.step)
+        ]
+        for other, record in twins:
+            if other is twins[-1][0] and (
+                self.where is None or self.where.hold_for(at(record, self.where.field), call.arguments)
+            ):
+                reason = f"{call.name} was called though step {other.result_step} listed {show(record)}"
+                return Breach(call.step, reason, (other.result_step,))
+        return True
+
+    def _values(self, holder: dict[str, Any]) -> tuple[str, ...]:
+        return tuple(canonical(holder.get(name)) for name in self.same)
