@@ -16,7 +16,7 @@ from itertools import combinations
 from pathlib import Path
 
 from benchmarks import data
-from benchmarks.trades import airline, bank, clinic, devops, helpdesk, library
+from benchmarks.trades import airline, bank, clinic, devops, helpdesk, insurer, library, telecom
 
 DATASETS = {
     "retail": data.retail,
@@ -28,6 +28,8 @@ DATASETS = {
     "bank": bank.build,
     "helpdesk": helpdesk.build,
     "library": library.build,
+    "insurer": insurer.build,
+    "telecom": telecom.build,
 }
 
 

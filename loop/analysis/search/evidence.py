@@ -32,6 +32,10 @@ class Fit:
     """How unlikely it is that the check would break here by chance."""
     weight: float
 
+    @property
+    def net(self) -> float:
+        return self.weight - self.candidate.cost
+
 
 def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     behaviour = corpus.behaviour(candidate.check)
