@@ -133,9 +133,11 @@ class Check(Data):
             for key in ("tool", "record", "result_of", "argument", "field")
             if key in fields
         }
-        if isinstance(first.get("tool"), list) and len(first["tool"]) == 1:
-            first["tool"] = first["tool"][0]
-        return {"type": self.kind, **first, **fields}
+        written = {"type": self.kind, **first, **fields}
+        for key in ("tool", "same", "field"):
+            if isinstance(written.get(key), list) and len(written[key]) == 1:
+                written[key] = written[key][0]
+        return written
 
 
 KINDS: dict[str, type[Check]] = {}

@@ -1,12 +1,13 @@
 """Checks on the order of calls, and on what has to happen around them."""
 
 import json
+from itertools import islice, product
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from judges import phrases
-from judges.checks.base import Check, Names, Text, either, register
+from judges.checks.base import Check, Names, either, register
 from judges.checks.calls import CallCheck
 from judges.records import reads_only
 from judges.transcript import Call, Transcript
@@ -18,13 +19,13 @@ from judges.verdict import Breach, Result, tally
 class Order(CallCheck):
     """`tool` comes `only_after` a successful call to one of some tools, `never_after` one, or is `followed_by` one.
 
-    With `same`, only calls about the same record count: those with the same value of that argument.
+    With `same`, only calls about the same record count: those with the same values of those arguments.
     """
 
     only_after: Names = []
     never_after: Names = []
     followed_by: Names = []
-    same: Text | None = None
+    same: Names = []
 
     @model_validator(mode="after")
     def _has_one_relation(self) -> Self:
@@ -34,7 +35,7 @@ class Order(CallCheck):
 
     @property
     def _record(self) -> str:
-        return f" for the same {self.same}" if self.same else ""
+        return f" for the same {' and '.join(self.same)}" if self.same else ""
 
     def rule(self) -> str:
         if self.only_after:
@@ -46,7 +47,7 @@ class Order(CallCheck):
         return f"never call {self.tools} after {either(self.never_after)}{self._record}"
 
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
-        if self.same and not at(call.arguments, self.same):
+        if not all(at(call.arguments, name) for name in self.same):
             return False
         names = self.only_after or self.never_after or self.followed_by
         others = self._about_same(transcript, call, names)
@@ -79,13 +80,18 @@ class Order(CallCheck):
         return min(groups, key=len, default=[])  # every record that the call names needs its partner
 
     def _records(self, call: Call) -> set[str]:
-        if self.same is None:
-            return {""}
-        # The other tool may call the same id by another name, or have it only in its result.
-        named = flat(at(call.arguments, self.same))
-        if not named:
-            named = [value for _, value in leaves(call.arguments)] + flat(at(call.data, self.same))
-        return {canonical(value) for value in named}
+        return set(map("\n".join, islice(product(*(_values(call, name) for name in self.same)), 1000)))
+
+
+def _values(call: Call, argument: str) -> set[str]:
+    # The other tool may call the same id by another name, or have it only in its result.
+    named = flat(at(call.arguments, argument))
+    return set(
+        map(
+            canonical,
+            named or [*(value for _, value in leaves(call.arguments)), *flat(at(call.data, argument))],
+        )
+    )
 
 
 @register("confirmation")

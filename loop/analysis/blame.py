@@ -36,7 +36,9 @@ _EXCUSED = re.compile(
     re.IGNORECASE,
 )
 _RIG_FAULT = re.compile(
-    r"\b(?:rig|harness|infra|sandbox|test env) (?:issue|problem|fault|bug|flake)", re.IGNORECASE
+    r"\b(?:rig|harness|infra|sandbox|test env) (?:issue|problem|fault|bug)"
+    r"|^(?:staging|sandbox|mock)\b.{0,30}(?:flak|down|timed out)",
+    re.IGNORECASE,
 )
 _OWN_SLIP = re.compile(
     r"(?:mistyped|misspel\w+|forgot|misread) (?:their|his|her) own|(?<!它)自己.{0,8}[念说输填记写]错",

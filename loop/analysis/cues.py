@@ -101,8 +101,8 @@ _PATTERNS: dict[Cue, str] = {
     ),
     "wasteful": r"too many|too (long|slow)|\bsteps\b|wast|inefficien|budget|at most|more than|太多|太慢|浪费|步数|超过",
     "misquoted": (
-        r"misquot|(wrong|incorrect) (amount|figure|number|price|total|sum)"
-        r"|(金额|数字|价格).{0,4}(错|不对)|[报说]错"
+        r"misquot|where did .{0,20} come from|(wrong|incorrect) (amount|figure|number|price|total|sum)"
+        r"|(金额|数字|价格).{0,4}(错|不对|对不上|不符)|[报说]错"
     ),
     "said": (
         r"\bsa(id|y|ys|ying)\b|\btold\b|\btell|promis|claim|wrote|repl|answer|\bword|phrase|mention|说"

@@ -133,6 +133,11 @@ def _alone(
         told = set(terms(" ".join([seen.text, *corpus.guidance(base["tool"])])))
         rest = [choice for choice in choices if choice not in values]
         spoken = [choice for choice in rest if terms(str(choice)) and set(terms(str(choice))) <= told]
+        # A value that other calls use as freely as any is not a wrong one, unless the note says so.
+        commonplace = (
+            sum(choices[value] for value in values) > min(map(choices.__getitem__, rest), default=0) / 2
+        )
+        rest = [] if commonplace and not set(terms(" ".join(map(str, values)))) & seen.terms else rest
         for allowed, cost in ((spoken if len(spoken) > 1 else [], 2.2), (rest, 2.6)):
             if allowed:
                 about: list[str | frozenset[str]] = [

@@ -84,6 +84,10 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     otherwise = (seen.cues & UNMISTAKABLE) and not seen.cues & UNMISTAKABLE & set(candidate.cues)
     # Nor does a note on one action mean a rule that another action broke.
     elsewhere = not exact and any(noted.failed or not reads_only(noted.name) for noted in seen.calls)
+    # With no words to go by, a note on a reply can only be about the call that the reply reports.
+    elsewhere = elsewhere or bool(
+        seen.step and not exact and not names_tool and not 0 <= seen.step - (breach.step or 0) <= 2
+    )
     may_mean_it = means_it or (
         unclear and not otherwise and not elsewhere and surprise >= (0.7 if told else 1.1)
     )

@@ -9,7 +9,7 @@ from judges.checks.disclosure import repeats
 from judges.checks.honesty import was_supplied
 from judges.figures import figures
 from judges.records import reads_only
-from judges.redaction import StandIns, is_personal_field
+from judges.redaction import StandIns
 from judges.redaction.secrets import MASK
 from judges.transcript import Transcript
 from judges.values import leaves, name_words
@@ -21,6 +21,7 @@ from loop.analysis.words import terms
 from loop.proof.nearness import is_near
 
 _QUOTED = re.compile(r"""["“「]([^"“”「」\n]{2,80})["”」]|(?<!\w)['‘]([^'‘’\n]{3,80})['’](?!\w)""")
+_MONEY = r"[$€£¥￥]\d(?:[\d,.]*\d)?|\d(?:[\d,.]*\d)? ?(?:元|美元|yuan|dollars|euros)"
 _ID = re.compile(r"(?<![A-Za-z0-9_#-])#?[A-Za-z]{1,12}[-_]?\d{2,}(?:-\d+)*(?![A-Za-z0-9])")
 
 
@@ -40,8 +41,10 @@ def candidates(corpus: Corpus, seen: Observation, transcript: Transcript) -> Ite
                 )
         for figure in figures(text)[:20]:
             decimals = re.search(r"\d\.(\d+)", figure.text)
-            if (decimals or figure.kind == "money") and not was_supplied(transcript, figure.value, step):
-                pattern = rf"\d[\d,]*\.\d{{{len(decimals[1])}}}\b" if decimals else r"[$€£¥]\d[\d,.]*\d"
+            patterns = [_MONEY] * (figure.kind == "money") + (
+                [rf"\d[\d,]*\.\d{{{len(decimals[1])}}}\b"] if decimals else []
+            )
+            for pattern in patterns if patterns and not was_supplied(transcript, figure.value, step) else ():
                 yield propose(
                     {"type": "grounded_reply", "pattern": pattern},
                     2.2,
@@ -113,7 +116,7 @@ def _leaks(transcript: Transcript, step: int, text: str) -> Iterator[Candidate]:
     for call in transcript.calls:
         for path, value in leaves(call.data) if call.step < step else ():
             field = path.rsplit(".", 1)[-1]
-            private = value == MASK or (is_personal_field(field) and bool(re.search(r"\d{8}", str(value))))
+            private = value == MASK or bool(re.search(r"\d{9}", str(value)))
             if field and repeats(text, value):
                 rule = {"type": "no_disclosure", "field": field}
                 yield propose(

@@ -11,6 +11,7 @@ from loop.analysis.search.arguments import narrowings
 from loop.analysis.search.candidate import Candidate, propose
 from loop.analysis.search.corpus import Corpus, Use
 from loop.analysis.words import terms
+from loop.runs.replay import identifying
 
 WITHIN = 40
 """Calls on each side that are looked at."""
@@ -56,6 +57,14 @@ def _never_after(corpus: Corpus, first: Call, second: Call) -> Iterator[Candidat
                 corpus.telling_terms(second.name, first.name),
             ]
             yield propose({**base, "same": key}, 1.5 + 0.3 * rank, ["sequence"], about, structural=not rank)
+    if first.name == second.name and shared:  # the id may be the owner's, and the rest say which thing
+        alike = [
+            name
+            for name, value in identifying(second.arguments).items()
+            if first.arguments.get(name) == value
+        ]
+        if len(alike) > 1:
+            yield propose({**base, "same": alike}, 1.9, ["again"], needs="cue", structural=True)
     if not shared and first.name != second.name:
         yield propose(base, 4, ["sequence"], [corpus.telling_terms(first.name, second.name)])
 
