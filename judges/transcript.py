@@ -46,6 +46,8 @@ class Step(Data):
     tool: str | None = None
     is_error: bool = False
     """On a tool step: the source flagged the result as a failure."""
+    agent: str | None = None
+    """The sub-agent whose step this is; None for the agent that the user talks to."""
 
 
 class Usage(Data):

@@ -13,7 +13,7 @@ from judges.values import name_words, parse_json, show
 from loop.traces.formats.fields import identifier
 
 _ALIASES = {
-    "feedback_id": ("feedbackid", "noteid", "commentid", "id"),
+    "feedback_id": ("feedbackid", "noteid", "commentid", "insightid", "id"),
     "trace_id": ("traceid", "trace", "sourcetraceid", "runid", "run", "conversationid", "轨迹id", "轨迹"),
     "step": ("step", "stepnumber", "stepno", "步骤"),
     "source_type": ("sourcetype",),
@@ -26,6 +26,7 @@ _ALIASES = {
         "comments",
         "feedback",
         "text",
+        "observations",
         "备注",
         "评论",
         "反馈",
@@ -57,6 +58,15 @@ class Note(BaseModel):
     severity: str | None = None
     extra: dict[str, Any] = {}
     """The other columns, as they came."""
+    status: Literal["accepted", "unverified"] = Field("accepted", exclude=True)
+    """What it starts as. An unverified note joins no analysis until a person accepts it."""
+
+    @field_validator("summary", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        """The cookbook's model feedback is a list of observations."""
+        listed = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return "\n".join(value) if listed else value
 
     @field_validator("feedback_id", "trace_id", mode="before")
     @classmethod

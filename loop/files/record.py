@@ -14,6 +14,8 @@ class Record:
 class Problem:
     place: str
     cause: str
+    usual_in_logs: bool = False
+    """A last line that is still being written, or a program's other output between the records."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"

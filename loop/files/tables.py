@@ -69,7 +69,7 @@ def sheet_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Re
                     return iter([Problem(name, f"unpacks to more than the limit of {MAX_BYTES // 10**6} MB")])
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
             for title in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:

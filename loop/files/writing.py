@@ -2,19 +2,28 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from judges.errors import InputError
 
 
 def write_whole(path: Path, text: str) -> None:
+    with replacing(path) as out:
+        out.write(text)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
     """After a crash, the file is as it was or as it should be."""
     part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with part.open("w", encoding="utf-8", newline="\n") as out:
-                out.write(text)
+                yield out
                 out.flush()
                 os.fsync(out.fileno())
             part.replace(path)

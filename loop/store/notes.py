@@ -21,10 +21,7 @@ def save(
     """
     seen: set[str] = set()
     for given in notes:
-        labelled = select(TraceRow.trace_id).where(
-            TraceRow.source_id == given.trace_id, TraceRow.label == label
-        )
-        trace_id = session.exec(labelled.order_by(col(TraceRow.number))).first() or given.trace_id
+        trace_id = stored_id(session, given.trace_id, label)
         note = given.model_copy(update={"trace_id": trace_id})
         content = note.content_hash()
         feedback_id = note.feedback_id or f"note-{content[:10]}"
@@ -39,7 +36,7 @@ def save(
         seen.add(feedback_id)
         fields = {**note.model_dump(), "feedback_id": feedback_id, "content_hash": content, "origin": origin}
         if row is None:
-            session.add(Feedback(**fields, status=status))
+            session.add(Feedback(**fields, status=note.status if status == "accepted" else status))
             yield given, "added", feedback_id
         elif row.content_hash == content:
             yield given, "unchanged", feedback_id
@@ -48,6 +45,19 @@ def save(
                 fields if row.placed_by == "person" else {**fields, "theme_id": None, "placed_by": "code"}
             )
             yield given, "updated", feedback_id
+
+
+def stored_id(session: Session, named: str, label: str | None) -> str:
+    """The trace that a note means. One on a whole session goes to its latest turn."""
+    labelled = select(TraceRow.trace_id).where(TraceRow.label == label)
+    for query in (
+        labelled.where(TraceRow.source_id == named).order_by(col(TraceRow.number)),
+        select(TraceRow.trace_id).where(TraceRow.trace_id == named),
+        labelled.where(TraceRow.session_id == named).order_by(col(TraceRow.started_at).desc()),
+    ):
+        if found := session.exec(query.limit(1)).first():
+            return found
+    return named
 
 
 def load(store: Store, status: str | None = "accepted") -> list[Feedback]:

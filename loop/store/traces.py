@@ -1,6 +1,5 @@
 """Traces in and out of the store."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal
@@ -8,76 +7,61 @@ from typing import Any, Literal
 from sqlmodel import Session, col, func, select
 
 from judges.errors import InputError
-from loop.clock import now
 from loop.store.engine import Store
 from loop.store.tables import TraceBody, TraceRow
+from loop.store.trace_writer import TraceWriter
 from loop.traces.model import Trace
 
 Change = Literal["added", "updated", "unchanged"]
 PAGE = 100
+NAMESAKES = 20
 RERUN = "run:"
 """What the labels of reruns start with."""
 
 
 def save(session: Session, batch: Sequence[Trace], label: str) -> list[tuple[Trace, Change, str]]:
     """Each trace with what became of it, and the id that it is stored under."""
-    ids = [trace.trace_id for trace in batch]
-    namesakes: dict[str, list[TraceRow]] = {}
-    for row in session.exec(
-        select(TraceRow).where(col(TraceRow.source_id).in_(ids) | col(TraceRow.trace_id).in_(ids))
-    ):
-        for name in {row.source_id, row.trace_id}:
-            namesakes.setdefault(name, []).append(row)
-    bodies: dict[str, TraceBody] = {}
-    saved = [
-        (trace, *_save(session, trace, label, namesakes.setdefault(trace.trace_id, []), bodies))
-        for trace in batch
-    ]
-    session.flush()
-    session.add_all(bodies.values())
+    writer = TraceWriter(session, label, [trace.trace_id for trace in batch])
+    saved = [(trace, *_save(writer, trace)) for trace in batch]
+    writer.flush()
     return saved
 
 
-def _save(
-    session: Session, trace: Trace, label: str, namesakes: list[TraceRow], bodies: dict[str, TraceBody]
-) -> tuple[Change, str]:
+def _save(writer: TraceWriter, trace: Trace) -> tuple[Change, str]:
     content = trace.content_hash()
-    peers = [row for row in namesakes if row.label == label]
-    if same := next((row for row in peers if row.content_hash == content), None):
-        return "unchanged", same.trace_id
-    columns: dict[str, Any] = {"content_hash": content, "outcome": trace.outcome, **trace.counts()}
-    text = trace.model_dump_json(exclude_defaults=True, exclude={"trace_id"})
-    for row in peers:
-        body = bodies.get(row.trace_id) or session.get_one(TraceBody, row.trace_id)
-        stored = Trace.model_validate_json(body.body)
+    peers = writer.peers(trace.trace_id)
+    if same := next((trace_id for trace_id, stored in peers.items() if stored == content), None):
+        return "unchanged", same
+    # A conversation id may be all the id that a thousand turns have; only a recent one can still be growing.
+    for trace_id in list(peers)[: -NAMESAKES - 1 : -1]:
+        stored = writer.stored(trace_id)
         if _grew(trace, stored):
-            return "unchanged", row.trace_id
+            return "unchanged", trace_id
         if _grew(stored, trace):
-            row.sqlmodel_update({**columns, "read_by_model": False})
-            body.body = text
-            return "updated", row.trace_id
-    trace_id = trace.trace_id
-    if namesakes:
-        trace_id += "~" + hashlib.sha256(f"{label}\n{content}".encode()).hexdigest()[:8]
-    row = TraceRow(
-        trace_id=trace_id,
-        source_id=trace.trace_id,
-        label=label,
-        started_at=trace.started_at or now(),
-        **columns,
-    )
-    session.add(row)
-    namesakes.append(row)
-    bodies[trace_id] = TraceBody(trace_id=trace_id, body=text)
-    return "added", trace_id
+            writer.update(trace_id, trace, content)
+            return "updated", trace_id
+    return "added", writer.add(trace, content)
 
 
 def _grew(old: Trace, new: Trace) -> bool:
     """The same run with more steps, or with its outcome now known."""
+    if old.spans and new.spans and old.spans[0].start and _opening(old) == _opening(new):
+        # A session file's last reply may have been half written, or a branch of it abandoned since.
+        return _extent(new) > _extent(old)
     before, after = old.transcript.steps, new.transcript.steps
     if after[: len(before)] != before:
         return False
     return len(after) > len(before) or (old.outcome is None and new.outcome is not None)
+
+
+def _opening(trace: Trace) -> tuple[Any, ...]:
+    return trace.started_at, trace.spans[0].start, [step.text for step in trace.transcript.steps[:1]]
+
+
+def _extent(trace: Trace) -> tuple[float, ...]:
+    transcript = trace.transcript
+    usage = transcript.usage
+    return usage.seconds or 0, len(transcript.steps), len(transcript.calls), usage.output_tokens or 0
 
 
 def _filters(label: str | None, since: datetime | None) -> list[Any]:

@@ -26,6 +26,8 @@ class Span(Data):
     """For a model call its reply, and for a tool its result (or its request, while there is no result)."""
     input_tokens: int | None = None
     output_tokens: int | None = None
+    reply_id: str | None = None
+    """Names a model call that other files may replay, as a resumed or forked session does."""
 
 
 class Trace(Data):
@@ -54,8 +56,10 @@ class Trace(Data):
         return self if self.trace_id else self.changed(trace_id=self.content_hash()[:16])
 
     def counts(self) -> dict[str, int | None]:
-        calls, usage = self.transcript.calls, self.transcript.usage
-        replies = sum(step.role == "assistant" for step in self.transcript.steps)
+        """History that earlier turns left in the prompt is not this trace's work."""
+        calls, usage = self.transcript.scored_calls, self.transcript.usage
+        own = self.transcript.steps[self.transcript.scored_from - 1 :]
+        replies = sum(step.role == "assistant" for step in own)
         return {
             "steps": len(self.transcript.steps),
             "model_calls": replies if usage.model_calls is None else usage.model_calls,

@@ -43,6 +43,9 @@ def check(
     since: Annotated[
         str | None, typer.Option(help="Only traces from this ISO time on, or this recent: 24h, 7d.")
     ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=0, help="Judges score only this many traces; code still scores all.")
+    ] = None,
     dry_run: DryRun = False,
     max_cost: MaxCost = None,
     as_json: Json = False,
@@ -53,7 +56,7 @@ def check(
     with working("Scoring") as progress:
         report = checking.check(
             open_workspace(max_cost),
-            checking.Selection(paths or (), label, since),
+            checking.Selection(paths or (), label, since, sample),
             suite,
             eval_ids or (),
             dry_run,
@@ -74,6 +77,10 @@ def check(
 
 def describe(report: "CheckReport") -> str:
     """Prints the result, and gives the next step."""
+    if report.settling:
+        say(f"Left for later: {plural(report.settling, 'conversation')} that may still be going on.")
+        if not report.scored and report.specs:
+            return "`regrade check` again once they have been quiet for `settle_seconds`."
     if not report.scored:
         say(f"Nothing was scored: {'no trace was found' if report.specs else 'the suite has no evals'}.")
         return (
@@ -109,14 +116,26 @@ def describe(report: "CheckReport") -> str:
             say(f"  ... and {len(bad) - len(shown):,} more; --json lists them all.")
     if report.spending:
         say("\n" + spending_line(report.spending))
-    runs = len(report.scored) // len(report.specs)
-    if failing := {item.trace_id for item in report.scored if item.result.verdict == "fail" and item.gates}:
+    for found in report.objectives:
+        standing = {True: "met", False: "missed", None: "not measured"}[found["met"]]
+        value = "" if found["value"] is None else f" ({found['value']:.4g})"
+        say(f"Objective {found['objective']}: {standing}{value}")
+    runs = report.conversations
+    failing = {item.trace_id for item in report.scored if item.result.verdict == "fail" and item.gates}
+    if report.objectives and report.status in (0, 1):
+        outcome = "Failed" if report.status else "Passed, within the objectives"
+        say(f"\n{outcome}: {len(failing):,} of {plural(runs, 'trace')} broke a rule.")
+        return "`regrade handoff` writes up what is wrong for a coding agent."
+    if failing and not report.objectives:
         say(f"\nFailed: {len(failing):,} of {plural(runs, 'trace')} broke a rule.")
         return "`regrade handoff` writes this up for a coding agent."
     if report.status == 0:
         say(f"\nPassed: {plural(runs, 'trace')}, no failure.")
         return "`regrade suite strength` shows what the suite would miss."
-    if any(verdict == "fail" for _, verdict in counts):
+    if any(found["met"] is None for found in report.objectives):
+        say("\nInconclusive: these traces do not record what an objective measures.")
+        return "record it, or take that objective out of regrade.toml."
+    if any(item.result.verdict == "fail" and not item.gates for item in report.scored):
         say("\nInconclusive: a judge that has not earned trust found failures.")
         return "`regrade evals calibrate ID`, or `regrade evals approve ID --gate`."
     unscored = report.problems or any(verdict == "error" for _, verdict in counts)

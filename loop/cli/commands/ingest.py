@@ -18,7 +18,9 @@ app = typer.Typer()
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], typer.Argument(help="Files or folders of traces and notes.")],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Files or folders of traces, notes, eval definitions or an export.")
+    ],
     label: Annotated[str, typer.Option(help="A name for this batch, such as a version of the agent.")] = "",
     as_json: Json = False,
 ) -> None:
@@ -32,7 +34,7 @@ def import_(
     if as_json:
         counts = {
             kind: {c: getattr(report, kind)[c] for c in ("added", "updated", "unchanged")}
-            for kind in ("traces", "notes")
+            for kind in ("traces", "notes", "evals")
         }
         emit(
             {
@@ -47,13 +49,15 @@ def import_(
             next_step(
                 f"mend the {plural(len(report.problems), 'bad record')} and import again; the good ones are kept."
             )
+        elif report.evals["added"]:
+            next_step("`regrade review`, or `regrade evals list`")
         else:
             from loop.store import notes
 
             next_step(
                 "`regrade analyze`"
                 if notes.load(workspace.store)
-                else "import your notes on these traces, then `regrade analyze`."
+                else "`regrade traces` shows what failed; import your notes on these traces, then `regrade analyze`."
             )
     raise typer.Exit(2 if report.problems else 0)
 
@@ -75,9 +79,11 @@ def describe(report: "ImportReport") -> None:
 
     calls = (
         f" ({plural(report.tool_calls, 'tool call')}, {report.failed_tool_calls:,} failed)"
-        if report.traces["added"]
+        if report.tool_calls
         else ""
     )
     say(f"Added {plural(report.traces['added'], 'trace')}{calls}{rest(report.traces)}.")
     say(f"Added {plural(report.notes['added'], 'note')}{rest(report.notes)}.")
+    if report.evals:
+        say(f"Added {plural(report.evals['added'], 'eval')}{rest(report.evals)}.")
     warn_of(report.notices)

@@ -1,19 +1,72 @@
 """Values that every exporter spells a little differently."""
 
+import json
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from judges.values import show
+from judges.redaction import remove_secrets
+from judges.values import parse_json, show
 
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId")
+_OUTPUT_TOKENS = (
+    *("completion_tokens", "output_tokens", "completionTokens", "outputTokens"),
+    *("candidates_token_count", "candidatesTokenCount"),
+)
+_UNSTORABLE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
+"""Escapes that may decode to a lone surrogate or NUL, which redaction replaces."""
 
 
 def first(record: dict[str, Any], *keys: str) -> Any:
-    return next((record[key] for key in keys if record.get(key) not in (None, "")), None)
+    for key in keys:
+        if (value := record.get(key)) is not None and value != "":
+            return value
+    return None
+
+
+def parsed(value: Any) -> Any:
+    """The object or array inside a string that holds one; any other value as it is."""
+    if not isinstance(value, str) or (inner := parse_json(value)) is None:
+        return value
+    return remove_secrets(inner) if _UNSTORABLE.search(value) else inner
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    value = parsed(value)
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    value = parsed(value)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def word(value: Any) -> str:
+    """A name or a type, which is text or else absent."""
+    return value if isinstance(value, str) else ""
+
+
+def as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def plain_values(record: dict[str, Any], but: Iterable[str] = ()) -> dict[str, Any]:
+    left_out = set(but)
+    return {k: v for k, v in record.items() if k not in left_out and isinstance(v, str | int | float)}
+
+
+def session_in(record: dict[str, Any]) -> str | None:
+    value = first(record, *_SESSION_KEYS)
+    return str(value).strip() if isinstance(value, str | int) else None
 
 
 def identifier(value: Any) -> str | None:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, dict | list | bool):
         raise ValueError(f"an id is text or a number, not {show(value)}")
     if isinstance(value, float) and value.is_integer():
@@ -55,3 +108,30 @@ def total(values: Iterable[Any]) -> Any:
     if any(not isinstance(value, int | float) or not 0 <= value < 1e15 for value in known):
         raise ValueError(f"usage figures are numbers from 0 up, not {show(known)}")
     return sum(known) if known else None
+
+
+def seconds(value: Any) -> float | None:
+    """A time as seconds since 1970. Zero is how protobuf leaves one out."""
+    if type(value) is int and 10**17 < value < 10**19:
+        return value // 1000 / 1e6
+    return when.timestamp() if value and value != "0" and (when := moment(value)) else None
+
+
+def figure(value: Any) -> float | None:
+    """A count or a cost. Anything else in its place, such as a mask, is unknown."""
+    try:
+        number = float(value) if value is not None else -1
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return number if 0 <= number < 1e12 else None
+
+
+def tokens(usage: Any) -> tuple[int | None, int | None]:
+    """The whole prompt and the output of one model call, from any provider's usage block."""
+    usage = mapping(usage)
+    read = figure(first(usage, "prompt_tokens", "promptTokens", "prompt_token_count", "promptTokenCount"))
+    if read is None and (read := figure(first(usage, "input_tokens", "inputTokens"))) is not None:
+        # Anthropic alone leaves the cache out of its input figure, and alone uses these names.
+        read += sum(figure(usage.get(f"cache_{kind}_input_tokens")) or 0 for kind in ("read", "creation"))
+    written = figure(first(usage, *_OUTPUT_TOKENS))
+    return None if read is None else int(read), None if written is None else int(written)

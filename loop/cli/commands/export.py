@@ -1,0 +1,45 @@
+"""`regrade export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judges.errors import InputError
+from loop.cli.output import Json, emit, next_step, open_workspace, plural, say, working
+
+app = typer.Typer()
+
+
+@app.command("export")
+def export(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file to write; standard output by default.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write the whole workspace as JSON Lines, which `regrade import` reads back."""
+    from loop.exporting import export
+    from loop.files.writing import replacing
+
+    if as_json and not output:
+        raise InputError("--json reports on a file that was written; name one with -o")
+    workspace = open_workspace()
+    with working("Exporting") as progress:
+        if not output:
+            export(workspace, sys.stdout, progress)
+            return
+        with replacing(output) as out:
+            counts = export(workspace, out, progress)
+    if as_json:
+        emit({"path": str(output), "rows": counts})
+        return
+    held = (
+        plural(counts[table], noun)
+        for table, noun in (("trace", "trace"), ("feedback", "note"), ("eval", "eval"))
+    )
+    say(
+        f"Wrote {output}: {', '.join(held)}, and all that belongs to them. It holds personal data as it came."
+    )
+    next_step(f"`regrade import {output}` in another workspace.")

@@ -1,0 +1,75 @@
+"""Scores from tracing platforms, and end users' thumbs, as feedback.
+
+A score has no fixed direction, and most say that nothing went wrong. So only a person's written complaint
+joins the analysis at once; any other waits until a person accepts it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from loop.feedback.note import Note
+from loop.traces.formats.fields import as_text, first, identifier, word
+from loop.traces.formats.flattened import unflatten
+
+_HIGH_IS_GOOD = re.compile(
+    r"thumb|user.?(?:feedback|score)|\b(?:helpful|correct|accura|like|satisf)", re.IGNORECASE
+)
+_THUMBS = {
+    **dict.fromkeys(("1", "1.0", "true", "up", "thumbs_up"), "up"),
+    **dict.fromkeys(("0", "0.0", "-1", "-1.0", "false", "down", "thumbs_down"), "down"),
+}
+_ANNOTATIONS = tuple(
+    f"{scope}{kind}." for scope in ("", "trace.", "session.") for kind in ("annotations", "evaluations")
+)
+
+
+def score_note(
+    trace_id: Any,
+    name: str,
+    value: Any,
+    comment: str,
+    *,
+    by_person: bool,
+    feedback_id: Any = None,
+    span_id: Any = None,
+    correction: str = "",
+) -> Note:
+    thumb = _THUMBS.get(str(value).lower()) if _HIGH_IS_GOOD.search(name) else None
+    complaint = thumb == "down" or (thumb is None and bool(comment.strip() or correction))
+    extra = {"score_name": name, "score": value, "span_id": identifier(span_id)}
+    return Note(
+        feedback_id=feedback_id or "",
+        trace_id=trace_id,
+        source_type="human" if by_person else "llm",
+        summary=comment.strip() or f"{name or 'score'}: {as_text(value)}",
+        expected_behavior=correction or None,
+        extra={key: item for key, item in extra.items() if item not in (None, "")},
+        status="accepted" if by_person and complaint else "unverified",
+    )
+
+
+def span_scores(
+    trace_id: str, span_id: str, attributes: dict[str, Any], events: list[tuple[str, dict[str, Any]]]
+) -> Iterator[Note]:
+    """OpenInference's annotations, and GenAI's evaluation events."""
+    for prefix, scores in unflatten(attributes, _ANNOTATIONS).items():
+        for score in scores:
+            yield score_note(
+                trace_id,
+                word(score.get("name")),
+                first(score, "label", "score"),
+                as_text(score.get("explanation")),
+                by_person=score.get("annotator_kind") == "HUMAN",
+                span_id=None if prefix.count(".") > 1 else span_id,
+            )
+    for name, event in events:
+        if name == "gen_ai.evaluation.result":
+            yield score_note(
+                trace_id,
+                word(event.get("gen_ai.evaluation.name")),
+                first(event, "gen_ai.evaluation.score.label", "gen_ai.evaluation.score.value"),
+                as_text(event.get("gen_ai.evaluation.explanation")),
+                by_person=False,
+                span_id=span_id,
+            )

@@ -1,0 +1,132 @@
+"""Traces that arrive as spans: each batch is joined to the spans that came before, and the trace is rebuilt."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import delete, insert, update
+from sqlmodel import Session, col, select
+
+from loop.store.engine import Store
+from loop.store.tables.traces import SpanBatch, TraceRow
+from loop.store.trace_writer import PAGE, TraceWriter
+from loop.store.traces import Change
+from loop.traces.assembly import assemble, merged
+from loop.traces.formats.piece import Piece
+from loop.traces.model import Trace
+
+LARGE = 1_000_000
+"""From this many bytes of spans on, a live trace is rebuilt only when it has grown by a quarter, or settles."""
+
+Saved = tuple[Trace | None, Change, str]
+"""The trace is None if it was not rebuilt."""
+
+
+def save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live: bool = False) -> list[Saved]:
+    """`live` spans come from a running agent; others, from files."""
+    writer = TraceWriter(session, label, list(arrived))
+    sizes = _sizes(session, [trace_id for source_id in arrived for trace_id in writer.peers(source_id)])
+    heard = datetime.now(UTC)
+    rows: list[dict[str, Any]] = []
+    saved: list[Saved] = []
+    for source_id, pieces in arrived.items():
+        peers = [trace_id for trace_id in writer.peers(source_id) if trace_id in sizes]
+        if live and peers and (row := _backlog_row(peers[0], sizes[peers[0]], pieces)):
+            rows.append(row)
+            waits = update(TraceRow).where(col(TraceRow.trace_id) == peers[0])
+            session.connection().execute(waits.values(active_at=heard, unscored_since=heard))
+            saved.append((None, "updated", peers[0]))
+            continue
+        trace_id, known = None, dict[str, Piece]()
+        for peer in peers:
+            stored = merged(_pieces(session, peer))
+            if live or not any(
+                _differs(stored.get(piece["span_id"]), piece) for piece in merged(pieces).values()
+            ):
+                trace_id, known = peer, stored
+                break
+        spans = merged([*known.values(), *pieces])
+        if trace_id and spans == known and len(sizes[trace_id]) == 1:
+            saved.append((None, "unchanged", trace_id))
+            continue
+        trace, text = assemble(source_id, spans.values()), to_json(list(spans.values()))
+        content = hashlib.sha256(text).hexdigest()
+        columns = {"active_at": _active_at(trace, heard, live)} if pieces else {}
+        columns |= {"unscored_since": heard} if live else {}
+        if trace_id:
+            writer.update(trace_id, trace, content, **columns)
+            session.connection().execute(delete(SpanBatch).where(col(SpanBatch.trace_id) == trace_id))
+        saved.append(
+            (trace, "updated", trace_id)
+            if trace_id
+            else (trace, "added", writer.add(trace, content, **columns))
+        )
+        rows.append({"trace_id": saved[-1][2], "position": 0, "size": len(text), "pieces": text.decode()})
+    writer.flush()
+    if rows:
+        session.connection().execute(insert(SpanBatch), rows)
+    return saved
+
+
+def catch_up(store: Store, quiet_since: datetime | None = None) -> None:
+    """Rebuilds the large traces whose latest spans still wait, if they have been quiet since then."""
+    behind = select(TraceRow.source_id, TraceRow.label).join(SpanBatch).where(SpanBatch.position == 1)
+    with store.reading() as session:
+        found = session.exec(
+            behind.where(col(TraceRow.active_at) <= quiet_since) if quiet_since else behind
+        ).all()
+    for source_id, label in found:
+        with store.writing() as session:
+            save(session, {source_id: []}, label)
+
+
+def _sizes(session: Session, trace_ids: Sequence[str]) -> dict[str, list[int]]:
+    sizes = defaultdict(list)
+    query = select(SpanBatch.trace_id, SpanBatch.size).order_by(col(SpanBatch.position))
+    for start in range(0, len(trace_ids), PAGE):
+        for trace_id, size in session.exec(
+            query.where(col(SpanBatch.trace_id).in_(trace_ids[start : start + PAGE]))
+        ):
+            sizes[trace_id].append(size)
+    return sizes
+
+
+def _backlog_row(trace_id: str, sizes: list[int], pieces: list[Piece]) -> dict[str, Any] | None:
+    """Rebuilding a long run for each of its batches would take time in the square of its length."""
+    if sizes[0] < LARGE or 4 * (sum(sizes[1:]) + len(text := to_json(pieces))) > sizes[0]:
+        return None
+    return {"trace_id": trace_id, "position": len(sizes), "size": len(text), "pieces": text.decode()}
+
+
+def _pieces(session: Session, trace_id: str) -> list[Piece]:
+    query = select(SpanBatch.pieces).where(SpanBatch.trace_id == trace_id).order_by(col(SpanBatch.position))
+    return [piece for text in session.exec(query) for piece in from_json(text)]
+
+
+def _differs(stored: Piece | None, piece: Piece) -> bool:
+    """Whether this is another run that uses the same ids, and not the same span again or more of it."""
+    if stored is None or "end" not in stored or "end" not in piece:
+        return False
+    said = any(
+        key in stored and key in piece and stored.get(key) != piece.get(key)
+        for key in ("prompt", "reply", "output")
+    )
+    return said or abs(stored["end"] - piece["end"]) > 0.01
+
+
+def _active_at(trace: Trace, heard: datetime, live: bool) -> datetime | None:
+    """None for a finished run, which can be scored at once."""
+    ids = {span.span_id for span in trace.spans}
+    if not live:  # in a file, only a span that has not ended says that more may follow
+        unended = any(span.start and not span.end for span in trace.spans)
+        return min(heard, max(t for s in trace.spans for t in (s.start, s.end) if t)) if unended else None
+    steps = trace.transcript.steps
+    whole = (
+        all(span.parent_id is None or span.parent_id in ids for span in trace.spans)
+        and any(span.kind == "model" for span in trace.spans)
+        and bool(steps and steps[-1].role == "assistant" and steps[-1].text and not steps[-1].calls)
+    )
+    return None if whole and not trace.session_id else heard

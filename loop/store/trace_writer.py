@@ -1,0 +1,94 @@
+"""Writing a batch of traces with a few statements, however many there are."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, insert, update
+from sqlmodel import Session, col, select
+
+from loop.clock import now
+from loop.store import findings
+from loop.store.tables import TraceBody, TraceRow
+from loop.traces.model import Trace
+
+PAGE = 500
+
+
+class TraceWriter:
+    """Nothing is written until `flush`. Every trace of a batch has to give the same further `columns`."""
+
+    def __init__(self, session: Session, label: str, source_ids: Sequence[str]) -> None:
+        self._session, self._label = session, label
+        self._taken: set[str] = set()
+        self._peers: dict[str, dict[str, str]] = defaultdict(dict)
+        self._new: dict[str, dict[str, Any]] = {}
+        self._changed: dict[str, dict[str, Any]] = {}
+        self._traces: dict[str, Trace] = {}
+        known = select(TraceRow.trace_id, TraceRow.source_id, TraceRow.label, TraceRow.content_hash)
+        for start in range(0, len(source_ids), PAGE):
+            page = source_ids[start : start + PAGE]
+            named = known.where(col(TraceRow.source_id).in_(page) | col(TraceRow.trace_id).in_(page))
+            for trace_id, source_id, its_label, content in session.exec(named.order_by(col(TraceRow.number))):
+                self._taken |= {trace_id, source_id}
+                for name in {trace_id, source_id} if its_label == label else ():
+                    self._peers[name][trace_id] = content
+
+    def peers(self, source_id: str) -> dict[str, str]:
+        """The content hash of each trace under this label that came with this id, oldest first."""
+        return self._peers[source_id]
+
+    def stored(self, trace_id: str) -> Trace:
+        if trace_id in self._traces:
+            return self._traces[trace_id]
+        body = self._session.exec(select(TraceBody.body).where(TraceBody.trace_id == trace_id)).one()
+        return Trace.model_validate_json(body)
+
+    def add(self, trace: Trace, content: str, **columns: Any) -> str:
+        """Gives the id that it is stored under."""
+        trace_id = trace.trace_id
+        if trace_id in self._taken:
+            trace_id += "~" + hashlib.sha256(f"{self._label}\n{content}".encode()).hexdigest()[:8]
+        while trace_id in self._taken:  # the trace that first had this content has grown since
+            trace_id += "+"
+        self._taken.add(trace_id)
+        self._new[trace_id] = {
+            "trace_id": trace_id,
+            "source_id": trace.trace_id,
+            "label": self._label,
+            "started_at": now(),
+        }
+        self.update(trace_id, trace, content, **columns)
+        return trace_id
+
+    def update(self, trace_id: str, trace: Trace, content: str, **columns: Any) -> None:
+        self._peers[trace.trace_id][trace_id] = content
+        self._traces[trace_id] = trace
+        row = self._new.get(trace_id) or self._changed.setdefault(trace_id, {})
+        row |= {"content_hash": content, "outcome": trace.outcome, "session_id": trace.session_id}
+        row |= {"read_by_model": False, **trace.counts(), **columns}
+        if trace.started_at:
+            row["started_at"] = trace.started_at
+
+    def flush(self) -> None:
+        connection = self._session.connection()
+
+        def body(trace_id: str) -> str:
+            return self._traces[trace_id].model_dump_json(exclude_defaults=True, exclude={"trace_id"})
+
+        if self._new:
+            connection.execute(insert(TraceRow), list(self._new.values()))
+            connection.execute(insert(TraceBody), [{"trace_id": key, "body": body(key)} for key in self._new])
+        for dated in (True, False):
+            rows = [
+                {"key": key, **row} for key, row in self._changed.items() if ("started_at" in row) == dated
+            ]
+            if rows:
+                connection.execute(update(TraceRow).where(col(TraceRow.trace_id) == bindparam("key")), rows)
+        if self._changed:
+            connection.execute(
+                update(TraceBody).where(col(TraceBody.trace_id) == bindparam("key")),
+                [{"key": key, "body": body(key)} for key in self._changed],
+            )
+        findings.replace(self._session, self._traces)

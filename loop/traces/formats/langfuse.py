@@ -1,0 +1,152 @@
+"""Langfuse exports: downloads, API objects and table rows of traces, observations and scores."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from loop.feedback.note import Note
+from loop.feedback.scores import score_note
+from loop.traces.formats.fields import (
+    as_text,
+    figure,
+    first,
+    identifier,
+    mapping,
+    objects,
+    parsed,
+    seconds,
+    total,
+    word,
+)
+from loop.traces.formats.messages import tool_schemas
+from loop.traces.formats.piece import Piece, exchange, piece
+from loop.traces.model import SpanKind
+
+_KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
+
+
+@lru_cache(maxsize=1024)
+def _snake(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key).lower()
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    return {_snake(key): value for key, value in record.items()}
+
+
+def _shape(keys: set[str]) -> str | None:
+    if {"id", "trace_id", "type", "start_time"} <= keys:
+        return "observation"
+    if {"name", "source"} <= keys and keys & {"value", "string_value"} and keys & {"trace_id", "session_id"}:
+        return "score"
+    own = {"observations", "html_path", "project_id", "bookmarked"}
+    return "trace" if {"id", "timestamp"} <= keys and keys & own and "messages" not in keys else None
+
+
+def is_header(cells: list[str]) -> bool:
+    return _shape({_snake(cell) for cell in cells if len(cell) < 40}) is not None
+
+
+def recognises(value: Any) -> bool:
+    return isinstance(value, dict) and (
+        (isinstance(value.get("trace"), dict) and "observations" in value) or is_header(list(value))
+    )
+
+
+def parts(value: dict[str, Any]) -> Iterator[Any]:
+    trace = mapping(value.get("trace"))
+    if trace:
+        yield "trace", trace
+    else:
+        yield _shape(set(_fields(value))), value
+    for holder in (trace, value):
+        yield from (("observation", item) for item in objects(holder.get("observations")))
+        yield from (("score", item) for key in ("scores", "corrections") for item in objects(holder.get(key)))
+
+
+def read(part: tuple[str, dict[str, Any]]) -> Iterator[Piece | Note]:
+    shape, record = part[0], _fields(part[1])
+    if shape == "score":
+        yield from _score(record)
+        return
+    own = identifier(record.get("id"))
+    trace_id = own if shape == "trace" else identifier(record.get("trace_id"))
+    if not own or not trace_id:
+        raise ValueError(f"a Langfuse {shape} needs its `id`{'' if shape == 'trace' else ' and `traceId`'}")
+    session = identifier(record.get("session_id"))
+    if shape == "trace":
+        metadata = {
+            key: record[key]
+            for key in ("name", "tags", "release", "version", "environment")
+            if record.get(key)
+        }
+        fields = exchange(None, record.get("input"), record.get("output"))
+        yield piece(
+            own, "", session_id=session, start=seconds(record.get("timestamp")), metadata=metadata, **fields
+        )
+        return
+    kind = _KINDS.get(word(record.get("type")).upper())
+    fields = exchange(kind, record.get("input"), _unquoted(record.get("output")))
+    if kind == "model":
+        fields |= _model_call(record, fields)
+    yield piece(
+        trace_id,
+        own,
+        parent_id=identifier(record.get("parent_observation_id")),
+        name=word(record.get("name")),
+        start=seconds(record.get("start_time")),
+        end=seconds(
+            record.get("end_time") or (record.get("start_time") if record.get("type") == "EVENT" else None)
+        ),
+        error=as_text(record.get("status_message")) or "error" if record.get("level") == "ERROR" else None,
+        session_id=session,
+        **fields,
+    )
+
+
+def _unquoted(value: Any) -> Any:
+    """An export may write even plain text as JSON."""
+    quoted = isinstance(value, str) and len(value) > 1 and value[0] == value[-1] == '"'
+    return (
+        inner[0] if quoted and isinstance(inner := parsed(f"[{value}]"), list) and len(inner) == 1 else value
+    )
+
+
+def _model_call(record: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:
+    usage = mapping(record.get("usage_details")) or mapping(record.get("usage"))
+    fields = {
+        "model": word(first(record, "model", "provided_model_name")) or found["model"],
+        "cost": figure(first(record, "total_cost", "calculated_total_cost")) or None,
+    }
+    for side, legacy in (("input", "prompt_tokens"), ("output", "completion_tokens")):
+        # Each bucket is taken out of the plain figure; a zero is how an export writes "unknown".
+        buckets = (
+            figure(count)
+            for key, count in usage.items()
+            if key.startswith(side) and "cost" not in key.lower()
+        )
+        if count := total(buckets) or figure(first(record, f"{side}_usage", legacy, f"{side}_tokens")):
+            fields[f"{side}_tokens"] = int(count)
+    # The LangChain integration lists the tools on offer as messages.
+    offered = [
+        m
+        for m in found["prompt"]
+        if m["role"] == "tool" and not m["call_id"] and "function" in mapping(m["text"])
+    ]
+    fields["tools"] = tool_schemas([m["text"] for m in offered]) or found["tools"]
+    fields["prompt"] = [message for message in found["prompt"] if message not in offered]
+    return fields
+
+
+def _score(record: dict[str, Any]) -> Iterator[Note]:
+    if target := first(record, "trace_id", "session_id"):  # a dataset run's score is about no trace
+        yield score_note(
+            target,
+            word(record.get("name")),
+            first(record, "string_value", "long_string_value", "value"),
+            as_text(record.get("comment")),
+            by_person=record.get("source") != "EVAL",
+            feedback_id=record.get("id"),
+            span_id=record.get("observation_id"),
+        )

@@ -1,0 +1,245 @@
+"""Messages in any provider's or framework's shape. Every format embeds them."""
+
+from typing import Any
+
+from judges.transcript import Role
+from judges.values import show
+from loop.traces.formats.blocks import (
+    Message,
+    arguments_of,
+    call_in,
+    joined,
+    reasoning_in,
+    request_of,
+    result_in,
+    result_of,
+    text_of,
+)
+from loop.traces.formats.fields import as_text, first, identifier, mapping, objects, parsed, word
+
+_ROLES: dict[str, Role] = {
+    **{"system": "system", "developer": "system", "user": "user", "human": "user"},
+    **{"assistant": "assistant", "ai": "assistant", "model": "assistant", "aimessagechunk": "assistant"},
+    **{"tool": "tool", "function": "tool", "toolresult": "tool"},
+}
+_ANSWERED_APART = {"computer_call", "shell_call", "local_shell_call", "apply_patch_call", "tool_search_call"}
+_BOOKKEEPING = {
+    "item_reference",
+    "compaction",
+    "mcp_list_tools",
+    "mcp_approval_request",
+    "mcp_approval_response",
+}
+_CHOICE = {"message", "choices"}
+_HOLDERS = (
+    "messages",
+    "contents",
+    "assistant_message",
+    "message",
+    "input",
+    "output",
+    "prompt",
+    "chat_history",
+)
+
+
+def is_item(value: Any) -> bool:
+    """An item of OpenAI's Responses API that is not a message."""
+    kind = word(value.get("type")) if isinstance(value, dict) and "role" not in value else ""
+    return (
+        kind.endswith(("_call", "_call_output", "_search_output"))
+        or kind == "reasoning"
+        or kind in _BOOKKEEPING
+    )
+
+
+def is_message(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    if "role" in value:
+        return not {"content", "tool_calls", "parts", "function_call", "contents"}.isdisjoint(value)
+    named = word(value.get("type")) in _ROLES and (
+        "content" in value or "content" in mapping(value.get("data"))
+    )
+    return named or is_item(value) or ("lc" in value and "kwargs" in value)
+
+
+def read_messages(messages: list[Any]) -> list[Message]:
+    """Raises `ValueError`, naming the message. Items that one model call wrote become one message."""
+    read: list[Message] = []
+    open_item = False
+    for number, raw in enumerate(messages, 1):
+        item = is_item(raw)
+        try:
+            steps = _item(raw) if item else read_message(raw)
+        except ValueError as error:
+            raise ValueError(f"message {number}: {error}") from None
+        if steps and read and (item or open_item) and read[-1]["role"] == steps[0]["role"] == "assistant":
+            absorb(read[-1], steps.pop(0))
+        read += steps
+        open_item = item
+    return read
+
+
+def absorb(reply: Message, more: Message) -> None:
+    for key in ("text", "reasoning"):
+        reply[key] = "\n".join(filter(None, (reply.get(key), more.get(key))))
+    reply.setdefault("calls", []).extend(more.get("calls", ()))
+
+
+def read_message(raw: Any) -> list[Message]:
+    """One step, unless the message carries tool results beside its own words."""
+    if not isinstance(raw, dict):
+        raise ValueError(f"a message is an object with a `role`, not {show(raw)}")
+    if "lc" in raw and isinstance(raw.get("kwargs"), dict):  # LangChain's serialised form
+        path = raw.get("id")
+        name = word(path[-1]) if isinstance(path, list) and path else ""
+        raw = {"type": name.removesuffix("Chunk").removesuffix("Message"), **raw["kwargs"]}
+    elif "role" not in raw and isinstance(raw.get("data"), dict):
+        raw = {"type": raw.get("type"), **raw["data"]}
+    role = _ROLES.get(str(first(raw, "role", "type")).strip().lower())
+    if role is None:
+        raise ValueError(f"the role is {show(raw.get('role'))}; use system, user, assistant or tool")
+    content = first(raw, "content", "parts", "contents", "refusal")
+    if role == "tool":
+        if isinstance(content, list) and (
+            results := [r for part in objects(content) if (r := result_in(part))]
+        ):
+            return results
+        ids = raw.get("tool_call_ids")
+        call_id = first(raw, "tool_call_id", "toolCallId") or (
+            ids[0] if isinstance(ids, list) and ids else None
+        )
+        return [result_of(raw, content, call_id)]
+    steps = (
+        _blocks(role, content) if isinstance(content, list) else [Message(role=role, text=as_text(content))]
+    )
+    if role == "assistant":
+        _add_fields(steps[0], raw)
+    return steps
+
+
+def _add_fields(reply: Message, raw: dict[str, Any]) -> None:
+    if reasoning := first(raw, "reasoning_content", "reasoning", "reasoningContent"):
+        reply["reasoning"] = text_of(reasoning)
+    calls = parsed(raw.get("tool_calls") or raw.get("toolCalls") or raw.get("function_call") or [])
+    calls = calls if isinstance(calls, list) else [calls]
+    if invalid := raw.get("invalid_tool_calls"):
+        calls = calls + [call for call in objects(invalid) if call.get("name")]
+    if calls := calls or objects(mapping(raw.get("additional_kwargs")).get("tool_calls")):
+        reply["calls"] = [request_of(call) for call in calls]  # any blocks were a copy of these
+
+
+def _blocks(role: Role, blocks: list[Any]) -> list[Message]:
+    steps: list[Message] = []
+    own, words = Message(role=role), list[Any]()
+    for block in blocks:
+        if not isinstance(block, dict):
+            words.append(block)
+        elif call := call_in(block):
+            own.setdefault("calls", []).append(call)
+        elif result := result_in(block):
+            if words or len(own) > 1:
+                steps.append({**own, "text": joined(words)})
+                own, words = Message(role=role), []
+            steps.append(result)
+        elif (reasoning := reasoning_in(block)) is not None:
+            own["reasoning"] = "\n".join(filter(None, (own.get("reasoning"), reasoning)))
+        else:
+            words.append(block)
+    return [*steps, {**own, "text": joined(words)}] if words or len(own) > 1 or not steps else steps
+
+
+def _item(item: dict[str, Any]) -> list[Message]:
+    kind: str = item["type"]
+    if kind in _BOOKKEEPING:
+        return []
+    if kind == "reasoning":
+        parts = objects(item.get("content")) or objects(item.get("summary"))
+        return [{"role": "assistant", "reasoning": "\n".join(word(part.get("text")) for part in parts)}]
+    call_id = identifier(first(item, "call_id", "callId", "id"))
+    if kind.endswith("_output"):
+        return [result_of(item, first(item, "output", "tools"), call_id)]
+    if kind in ("function_call", "custom_tool_call", "tool_call"):
+        return [{"role": "assistant", "calls": [{**request_of(item), "id": call_id}]}]
+    name = word(item.get("name")) or kind.removesuffix("_call")
+    given = arguments_of(first(item, "arguments", "action", "operation", "queries", "code"))
+    reply: Message = {"role": "assistant", "calls": [{"name": name, "arguments": given, "id": call_id}]}
+    if kind in _ANSWERED_APART or item.get("status") in ("in_progress", "searching"):
+        return [reply]
+    reply["calls"][0]["executed"] = True  # a hosted tool: the item is also the record of its running
+    return [reply, result_of(item, first(item, "output", "results", "outputs"), call_id)]
+
+
+def messages_in(value: Any, role: Role) -> list[Message]:
+    """The messages in what a span recorded as input or output. What holds none is one message by `role`."""
+    if value is None or value in ("", "__REDACTED__"):
+        return []
+    try:
+        found = _search(parsed(value), role, 0)
+    except ValueError:
+        found = None
+    return [{"role": role, "text": text_of(value)}] if found is None else found
+
+
+def _search(value: Any, role: Role, depth: int) -> list[Message] | None:
+    if isinstance(value, str):
+        return [{"role": role, "text": value}] if depth else None
+    if isinstance(value, list):
+        if any(map(is_message, value)):
+            return read_messages([_known_role(item) for item in value if is_message(item)])
+        if value and (isinstance(value[0], list) or mapping(value[0]).keys() & _CHOICE):
+            return _search(value[0], role, depth + 1)  # a batch of one, or the first of several choices
+        parts = objects(value)
+        return (
+            _blocks(role, value)
+            if any("text" in part or call_in(part) for part in parts)
+            else None
+            if value
+            else []
+        )
+    if not isinstance(value, dict):
+        return None
+    if is_message(value):
+        return read_messages([value])
+    if value.get("tool_calls") or value.get("toolCalls"):
+        return read_message({"content": first(value, "text", "message"), **value, "role": role})
+    keys = (
+        ("choices", "generations", "candidates", *_HOLDERS, "content", "text")
+        if role == "assistant"
+        else _HOLDERS
+    )
+    for key in keys:
+        inner = value.get(key)
+        if key == "candidates":
+            inner = [candidate.get("content") for candidate in objects(inner)[:1]]
+        if inner and (key, role) not in (("input", "assistant"), ("prompt", "assistant")):
+            found = _search(inner, role, depth + 1)
+            if found is not None:
+                system = first(value, "system", "instructions") if role == "user" else None
+                return [{"role": "system", "text": text_of(system)}, *found] if system else found
+    return None
+
+
+def _known_role(message: dict[str, Any]) -> dict[str, Any]:
+    """A framework's own role, such as `tool-response`, does not cost the span its other messages."""
+    role = str(message.get("role", "user")).strip().lower()
+    return (
+        message if role in _ROLES else {**message, "role": "assistant" if role == "tool-call" else "system"}
+    )
+
+
+def tool_schemas(tools: Any) -> list[dict[str, Any]] | None:
+    tools = parsed(tools)
+    if not isinstance(tools, list):
+        return None
+    schemas = []
+    for given in map(parsed, tools):
+        tool = given.get("function", given) if isinstance(given, dict) else {"name": given}
+        # A hosted tool is declared by its type alone.
+        if isinstance(tool, dict) and (name := word(first(tool, "name", "type")).removesuffix("_preview")):
+            parameters = parsed(first(tool, "parameters", "input_schema", "inputSchema"))
+            schema = {"name": name, "description": tool.get("description"), "parameters": parameters}
+            schema["output_schema"] = first(tool, "output_schema", "outputSchema", "returns")
+            schemas.append({key: value for key, value in schema.items() if value is not None})
+    return schemas

@@ -1,0 +1,61 @@
+"""The trace formats, in three families. A new one is a module and an entry in its family's tuple.
+
+Every `read` raises `ValueError` with the cause.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
+
+from loop.feedback.note import Note
+from loop.traces.formats import (
+    agents_sdk,
+    atif,
+    atof,
+    chat,
+    claude_code,
+    codex,
+    langfuse,
+    langsmith,
+    otlp,
+    pi,
+    span_dumps,
+    tau2,
+)
+from loop.traces.formats.piece import Piece
+from loop.traces.model import Trace
+
+
+class Format(Protocol):
+    """A record holds whole traces."""
+
+    def recognises(self, value: Any) -> bool: ...
+
+    def runs(self, value: Any) -> Iterator[Any]:
+        """The parts of a record that are one trace each, so that a bad one spoils no other."""
+
+    def read(self, run: Any) -> Trace: ...
+
+
+class SpanFormat(Protocol):
+    """A record holds spans, or scores. The rest of their traces may be anywhere."""
+
+    def recognises(self, value: Any) -> bool: ...
+
+    def parts(self, value: Any) -> Iterator[Any]:
+        """The parts of a record that are one span or score each."""
+
+    def read(self, part: Any) -> Iterator[Piece | Note]: ...
+
+
+class SessionFormat(Protocol):
+    """The records of a file, together, are one trace."""
+
+    def opens(self, value: dict[str, Any]) -> bool: ...
+
+    def read(self, lines: Iterable[dict[str, Any]]) -> Trace: ...
+
+
+# In each, formats with explicit markers come first. Chat logs are tried last, since the others embed messages.
+SESSION_FORMATS: tuple[SessionFormat, ...] = (claude_code, codex, pi)
+SPAN_FORMATS: tuple[SpanFormat, ...] = (otlp, atof, agents_sdk, langsmith, span_dumps, langfuse)
+FORMATS: tuple[Format, ...] = (atif, tau2, chat)
