@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from judges.errors import InputError
-from judges.verdict import passed
+from judges.verdict import Breach, passed
 from loop.files.opening import files_in
 from loop.files.record import Problem
 from loop.progress import Progress, silent
@@ -171,7 +171,8 @@ def _placed(item: Scored, places: Places) -> Scored:
     if not item.result.step:
         return item
     trace_id, step = places.of(item.result.step)
-    return replace(item, trace_id=trace_id, result=replace(item.result, step=step))
+    breach = Breach(step, item.result.breaches[0].reason)
+    return replace(item, trace_id=trace_id, result=replace(item.result, breaches=(breach,), upheld=()))
 
 
 def _from_files(workspace: Workspace, paths: list[Path], report: CheckReport) -> Iterator[list[Trace]]:
@@ -204,6 +205,6 @@ def _from_store(
     spans.catch_up(store, quiet)
     chosen = traces.ids(store, selection.label, since)
     found = stored.around(store, chosen)
-    settled = [turns for turns in found if all(not t.active_at or t.active_at <= quiet for t in turns)]
+    settled = [turns for turns in found if stored.settled(turns, quiet)]
     report.settling = len(found) - len(settled)
     return conversations(stored.load(store, settled), set(chosen))

@@ -93,7 +93,7 @@ def restore(workspace: Workspace, source: Export, report: "ImportReport") -> Non
                 row = {column: _clean(value, patterns) for column, value in record["row"].items()}
                 loaders[-1].add(row)
                 if name == "trace_body":
-                    Trace.model_validate_json(row.get("body"))
+                    Trace.model_validate_json(row.get("body") or "")
                     if loaders[-1].counts["kept"]:
                         raise ValueError(
                             f"this workspace has another trace called {row['trace_id']}; import into an empty one"
@@ -166,7 +166,7 @@ def _bytes_of(record: dict[str, Any], patterns: Sequence[str]) -> bytes:
     return base64.b64decode(record.get("base64"))  # type: ignore[arg-type]
 
 
-def _suite_path(workspace: Workspace, named: Any) -> Path:
+def _suite_path(workspace: Workspace, named: str) -> Path:
     path = (workspace.root / named).resolve()
     suites = workspace.suites.resolve()
     if suites not in path.parents or any(part.startswith(".") for part in path.relative_to(suites).parts):

@@ -10,7 +10,7 @@ from loop.files.opening import files_in
 from loop.files.record import Problem
 from loop.progress import Progress, silent
 from loop.reading import Export, Reader
-from loop.store import evals, notes, replays, spans, traces
+from loop.store import evals, notes, replays, spans
 from loop.store.tables import EvalRow
 from loop.suite.spec import EvalSpec
 from loop.traces.model import Trace
@@ -106,8 +106,11 @@ class _Import:
     def save_notes(self) -> None:
         report, unverified = self.report, 0
         for path, written in self._notes.items():
-            placed = self._placed(written)
+            for note in written:  # LangSmith's feedback may name only a run, which need not be the root
+                if note.extra.get("span_id") == note.trace_id:
+                    note.trace_id = self._reader.spool.trace_of(note.trace_id) or note.trace_id
             with self._workspace.store.writing() as session:
+                placed = notes.placed(session, written, self._label)
                 for note, change, stored_as in notes.save(session, placed, path.name, self._label):
                     report.notes[change] += 1
                     unverified += change == "added" and note.status == "unverified"
@@ -123,22 +126,6 @@ class _Import:
             report.notices.append(
                 f"Notes wait for traces that are not stored yet ({len(waiting)}): {', '.join(waiting[:5])}"
             )
-
-    def _placed(self, written: list[Note]) -> list[Note]:
-        """A score that names a span is given that span's trace and step. One that is listed twice is one."""
-        placed = list({(note.feedback_id, note.content_hash()): note for note in written}.values())
-        on_spans: dict[str, list[Note]] = {}
-        with self._workspace.store.reading() as session:
-            for note in placed:
-                if "score_name" in note.extra and (span_id := note.extra.get("span_id")):
-                    if span_id == note.trace_id:
-                        note.trace_id = self._reader.spool.trace_of(span_id) or span_id
-                    on_spans.setdefault(notes.stored_id(session, note.trace_id, self._label), []).append(note)
-        for trace in traces.stream(self._workspace.store, on_spans):
-            steps = {span.span_id: span.step for span in trace.spans}
-            for note in on_spans[trace.trace_id]:
-                note.step = steps.get(note.extra["span_id"])
-        return placed
 
     def save_evals(self) -> None:
         """As drafts: nothing reaches a suite unapproved, and nothing that is in the queue is overwritten."""
@@ -160,7 +147,7 @@ class _Import:
                 self.report.evals["unchanged"] += 1
                 if known[spec.eval_id] != spec.content_hash():
                     self.report.notices.append(
-                        f"The workspace has another eval called {spec.eval_id}, and keeps it; give this one a new `eval_id`."
+                        f"The workspace has another eval called {spec.eval_id}, and keeps it; rename this one."
                     )
         # Those of an import that was cut off at this point have no proof either.
         refresh(self._workspace, [row for row in evals.rows(self._workspace.store) if not row.proof], None)

@@ -1,5 +1,6 @@
 """The one path from records to traces, spans, notes and evals. Secrets are removed here, before all else."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap
@@ -237,9 +238,18 @@ def read_spans(
                 if isinstance(item, Note):
                     yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
                 else:
-                    yield remove_secrets(item, secret_patterns)
+                    yield _cleaned(item, secret_patterns)
         except ValueError as error:
             yield f"span {number}: {remove_secrets(explain(error), secret_patterns)}"
+
+
+def _cleaned(piece: Piece, secret_patterns: Sequence[str]) -> Piece:
+    """An id that looks like a secret becomes its hash: masked, it would make one trace of many."""
+    clean: Piece = remove_secrets(piece, secret_patterns)
+    for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
+        if clean.get(key) != piece.get(key):
+            clean[key] = hashlib.sha256(ascii(piece[key]).encode()).hexdigest()[:24]
+    return clean
 
 
 def _note_or_eval(place: str, value: Any) -> Note | EvalSpec | Problem:

@@ -4,6 +4,7 @@ A score has no fixed direction, and most say that nothing went wrong. So only a 
 joins the analysis at once; any other waits until a person accepts it.
 """
 
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +16,7 @@ from loop.traces.formats.flattened import unflatten
 _HIGH_IS_GOOD = re.compile(
     r"thumb|user.?(?:feedback|score)|\b(?:helpful|correct|accura|like|satisf)", re.IGNORECASE
 )
-_THUMBS = {
+THUMBS = {
     **dict.fromkeys(("1", "1.0", "true", "up", "thumbs_up"), "up"),
     **dict.fromkeys(("0", "0.0", "-1", "-1.0", "false", "down", "thumbs_down"), "down"),
 }
@@ -35,11 +36,13 @@ def score_note(
     span_id: Any = None,
     correction: str = "",
 ) -> Note:
-    thumb = _THUMBS.get(str(value).lower()) if _HIGH_IS_GOOD.search(name) else None
+    thumb = THUMBS.get(str(value).lower()) if _HIGH_IS_GOOD.search(name) else None
     complaint = thumb == "down" or (thumb is None and bool(comment.strip() or correction))
+    # Its step may shift as more spans arrive, so one with no id is known by what it says.
+    said = ascii((trace_id, span_id, name, value, comment))
     extra = {"score_name": name, "score": value, "span_id": identifier(span_id)}
     return Note(
-        feedback_id=feedback_id or "",
+        feedback_id=feedback_id or f"score-{hashlib.sha256(said.encode()).hexdigest()[:10]}",
         trace_id=trace_id,
         source_type="human" if by_person else "llm",
         summary=comment.strip() or f"{name or 'score'}: {as_text(value)}",

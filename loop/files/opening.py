@@ -7,7 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from judges.errors import InputError
 from loop.files import tables
@@ -56,7 +56,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
 
 
 class _Unpacked(io.RawIOBase):
-    def __init__(self, packed: io.BufferedReader, size: int) -> None:
+    def __init__(self, packed: IO[bytes], size: int) -> None:
         self._stream = gzip.GzipFile(fileobj=packed)
         self._limit = max(MAX_UNPACKED, MAX_RATIO * size)
 

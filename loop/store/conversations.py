@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import Any
 
+from sqlalchemy import update
 from sqlmodel import col, select
 
 from loop.store import traces
@@ -59,3 +60,27 @@ def load(store: Store, conversations: Sequence[Sequence[Turn]]) -> Iterator[list
     place = {turn.trace_id: number for number, turns in enumerate(conversations) for turn in turns}
     for _, turns in groupby(traces.stream(store, place), lambda trace: place[trace.trace_id]):
         yield list(turns)
+
+
+def settled(turns: Sequence[Turn], quiet: datetime) -> bool:
+    return all(turn.active_at is None or turn.active_at <= quiet for turn in turns)
+
+
+def unscored(store: Store, quiet: datetime, recent: datetime) -> list[str]:
+    """The traces that the service has yet to score, and that are themselves no longer active."""
+    query = select(TraceRow.trace_id).where(
+        col(TraceRow.unscored_since) <= recent,
+        col(TraceRow.active_at).is_(None) | (col(TraceRow.active_at) <= quiet),
+    )
+    with store.reading() as session:
+        return list(session.exec(query))
+
+
+def mark_scored(store: Store, trace_ids: Sequence[str], up_to: datetime) -> None:
+    """One that has had more spans since `up_to` stays unscored."""
+    scored = update(TraceRow).where(col(TraceRow.unscored_since) <= up_to).values(unscored_since=None)
+    with store.writing() as session:
+        for start in range(0, len(trace_ids), PAGE):
+            session.connection().execute(
+                scored.where(col(TraceRow.trace_id).in_(trace_ids[start : start + PAGE]))
+            )

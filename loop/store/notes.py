@@ -6,8 +6,9 @@ from sqlmodel import Session, col, select
 
 from loop.feedback.note import Note
 from loop.store.engine import Store
-from loop.store.tables import Feedback, TraceRow
+from loop.store.tables import Feedback, TraceBody, TraceRow
 from loop.store.traces import Change
+from loop.traces.model import Trace
 
 
 def save(
@@ -64,6 +65,29 @@ def load(store: Store, status: str | None = "accepted") -> list[Feedback]:
     query = select(Feedback).order_by(Feedback.feedback_id)
     with store.reading() as session:
         return list(session.exec(query.where(Feedback.status == status) if status else query))
+
+
+def page(store: Store, trace_id: str | None, limit: int, offset: int) -> list[Feedback]:
+    """The newest first."""
+    query = select(Feedback).order_by(col(Feedback.created_at).desc(), Feedback.feedback_id)
+    query = query.where(Feedback.trace_id == trace_id) if trace_id else query
+    with store.reading() as session:
+        return list(session.exec(query.limit(limit).offset(offset)))
+
+
+def placed(session: Session, given: Sequence[Note], label: str) -> list[Note]:
+    """A score that names a span is given that span's step. One that is listed twice is one."""
+    distinct = list({(note.feedback_id, note.content_hash()): note for note in given}.values())
+    on_spans: dict[str, list[Note]] = {}
+    for note in distinct:
+        if "score_name" in note.extra and "span_id" in note.extra:
+            on_spans.setdefault(stored_id(session, note.trace_id, label), []).append(note)
+    for trace_id, scores in on_spans.items():
+        body = session.exec(select(TraceBody.body).where(TraceBody.trace_id == trace_id)).first()
+        steps = {span.span_id: span.step for span in Trace.model_validate_json(body).spans} if body else {}
+        for note in scores:
+            note.step = steps.get(note.extra["span_id"])
+    return distinct
 
 
 def waiting_for_traces(store: Store) -> list[str]:

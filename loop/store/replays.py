@@ -1,4 +1,4 @@
-"""A resumed or forked session replays the model calls of another file. Each is counted in the first trace that has it."""
+"""A resumed or forked session replays another file's model calls. Each counts in the first trace that has it."""
 
 from collections.abc import Sequence
 

@@ -78,6 +78,14 @@ def rows(store: Store, label: str | None = None) -> list[TraceRow]:
         )
 
 
+def page(store: Store, label: str | None, session_id: str | None, limit: int, offset: int) -> list[TraceRow]:
+    """The newest first."""
+    chosen = _filters(label, None) + ([TraceRow.session_id == session_id] if session_id else [])
+    query = select(TraceRow).where(*chosen).order_by(col(TraceRow.number).desc())
+    with store.reading() as session:
+        return list(session.exec(query.limit(limit).offset(offset)))
+
+
 def count(store: Store) -> int:
     with store.reading() as session:
         return session.exec(select(func.count()).select_from(TraceRow)).one()
@@ -104,11 +112,11 @@ def stream(store: Store, trace_ids: Iterable[str] | None = None) -> Iterator[Tra
     """Those of these traces that exist (all, by default), a page at a time, with no transaction left open."""
     wanted = ids(store) if trace_ids is None else list(dict.fromkeys(trace_ids))
     for start in range(0, len(wanted), PAGE):
-        page = wanted[start : start + PAGE]
+        some = wanted[start : start + PAGE]
         with store.reading() as session:
-            query = select(TraceBody.trace_id, TraceBody.body).where(col(TraceBody.trace_id).in_(page))
+            query = select(TraceBody.trace_id, TraceBody.body).where(col(TraceBody.trace_id).in_(some))
             bodies = dict(session.exec(query).all())
-        for trace_id in page:
+        for trace_id in some:
             if trace_id in bodies:
                 trace = Trace.model_validate_json(bodies.pop(trace_id))
                 trace.trace_id = trace_id

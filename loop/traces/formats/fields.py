@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from judges.redaction import remove_secrets
+from judges.redaction.secrets import MASK
 from judges.values import parse_json, show
 
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -61,7 +62,8 @@ def plain_values(record: dict[str, Any], but: Iterable[str] = ()) -> dict[str, A
 
 def session_in(record: dict[str, Any]) -> str | None:
     value = first(record, *_SESSION_KEYS)
-    return str(value).strip() if isinstance(value, str | int) else None
+    # Masked, every session would have the same id.
+    return str(value).strip() if isinstance(value, str | int) and MASK not in str(value) else None
 
 
 def identifier(value: Any) -> str | None:
@@ -80,9 +82,9 @@ def outcome(record: dict[str, Any]) -> float | None:
         return (
             None
             if value is None
-            else _TRUTH[word]
-            if (word := str(value).strip().lower()) in _TRUTH
-            else float(word)
+            else _TRUTH[said]
+            if (said := str(value).strip().lower()) in _TRUTH
+            else float(said)
         )
     except ValueError:
         raise ValueError(f"`reward` or `success` is a number, true or false, not {show(value)}") from None

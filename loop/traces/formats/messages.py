@@ -82,8 +82,8 @@ def read_messages(messages: list[Any]) -> list[Message]:
 
 
 def absorb(reply: Message, more: Message) -> None:
-    for key in ("text", "reasoning"):
-        reply[key] = "\n".join(filter(None, (reply.get(key), more.get(key))))
+    reply["text"] = "\n".join(filter(None, (reply.get("text"), more.get("text"))))
+    reply["reasoning"] = "\n".join(filter(None, (reply.get("reasoning"), more.get("reasoning"))))
     reply.setdefault("calls", []).extend(more.get("calls", ()))
 
 

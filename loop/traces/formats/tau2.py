@@ -9,8 +9,8 @@ from typing import Any
 from judges.transcript import Transcript
 from judges.values import at
 from loop.traces.formats.chat_messages import steps_of, usage_of
-from loop.traces.formats.messages import tool_schemas
 from loop.traces.formats.fields import identifier, moment, outcome, total
+from loop.traces.formats.messages import tool_schemas
 from loop.traces.model import Trace
 
 

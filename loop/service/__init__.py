@@ -1,0 +1,1 @@
+"""The doors that other programs use: OTLP and a REST API over HTTP."""

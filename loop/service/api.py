@@ -1,0 +1,117 @@
+"""The REST API: feedback in, and traces, feedback, themes, evals and runs out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from starlette.concurrency import run_in_threadpool
+
+from judges.errors import InputError, explain
+from loop.feedback.posted import POSTED_SCHEMA, post_feedback
+from loop.review import catalog, themes
+from loop.runs import history
+from loop.service.bodies import Admission, Refusal, json_object, media_type, unpacked
+from loop.store import Store, findings, notes, traces
+from loop.workspace import Workspace
+
+MAX_FEEDBACK = 1 << 20
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+Document = dict[str, Any]
+
+
+@contextmanager
+def _or_not_found() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Refusal(404, str(error)) from None
+
+
+def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
+    routes = APIRouter(prefix="/v1", tags=["REST"])
+    store = workspace.store
+
+    @routes.post(
+        "/feedback",
+        status_code=201,
+        openapi_extra={
+            "requestBody": {"required": True, "content": {"application/json": {"schema": POSTED_SCHEMA}}}
+        },
+    )
+    async def add_feedback(request: Request) -> Document:
+        """A note or a thumb on a trace, which need not have arrived yet. Sending it again adds nothing."""
+        if media_type(request) != "application/json":
+            raise Refusal(415, "the Content-Type is application/json")
+        async with admission.body(request, MAX_FEEDBACK) as content:
+            fields = json_object(unpacked(request, content, MAX_FEEDBACK))
+            try:
+                return await run_in_threadpool(post_feedback, workspace, fields, label)
+            except ValueError as error:
+                raise Refusal(422, explain(error)) from None
+
+    @routes.get("/feedback")
+    def list_feedback(trace_id: str | None = None, limit: Limit = 100, offset: Offset = 0) -> list[Document]:
+        """The newest first."""
+        return [
+            row.model_dump(mode="json", exclude={"content_hash"})
+            for row in notes.page(store, trace_id, limit, offset)
+        ]
+
+    @routes.get("/traces")
+    def list_traces(
+        label: str | None = None, session_id: str | None = None, limit: Limit = 100, offset: Offset = 0
+    ) -> list[Document]:
+        """The newest first, with their counts and findings."""
+        rows = traces.page(store, label, session_id, limit, offset)
+        found = _findings(store, [row.trace_id for row in rows])
+        hidden = {"number", "content_hash", "read_by_model"}
+        return [
+            {**row.model_dump(mode="json", exclude=hidden), "findings": found.get(row.trace_id, [])}
+            for row in rows
+        ]
+
+    @routes.get("/traces/{trace_id:path}")
+    def show_trace(trace_id: str) -> Document:
+        """Its steps, spans, counts and findings."""
+        with _or_not_found():
+            trace = traces.get(store, trace_id)
+        return {**trace.plain(), **trace.counts(), "findings": _findings(store, [trace_id]).get(trace_id, [])}
+
+    @routes.get("/themes")
+    def list_themes() -> list[Document]:
+        return [view.plain() for view in themes.themes(workspace)]
+
+    @routes.get("/evals")
+    def list_evals() -> list[Document]:
+        return [entry.plain() for entry in catalog.entries(workspace)]
+
+    @routes.get("/evals/{eval_id}")
+    def show_eval(eval_id: str) -> Document:
+        if entry := next((entry for entry in catalog.entries(workspace) if entry.eval_id == eval_id), None):
+            return {**entry.plain(), "spec": entry.spec.plain()}
+        raise Refusal(404, f"no eval has the id {eval_id!r}")
+
+    @routes.get("/runs")
+    def list_runs(limit: Limit = 100) -> list[Document]:
+        """The newest first."""
+        return history.listing(workspace, limit)
+
+    @routes.get("/runs/{run_id}")
+    def show_run(run_id: str) -> Document:
+        with _or_not_found():
+            return history.document(workspace, run_id)
+
+    return routes
+
+
+def _findings(store: Store, trace_ids: list[str]) -> dict[str, list[Document]]:
+    return {
+        trace_id: [
+            {"finding_id": row.finding_id, **findings.finding_of(row).plain()}
+            for row in rows
+            if row.status != "overruled"
+        ]
+        for trace_id, rows in findings.by_trace(store, trace_ids).items()
+    }

@@ -1,0 +1,105 @@
+"""The OTLP/HTTP receiver. A batch is acknowledged only once it is committed."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from google.protobuf.json_format import MessageToDict  # type: ignore[import-untyped]
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+from starlette.concurrency import run_in_threadpool
+
+from judges.errors import InputError, explain
+from judges.redaction import remove_secrets
+from loop.feedback.note import Note
+from loop.reading import read_spans
+from loop.service.bodies import (
+    MAX_BODY,
+    PROTOBUF,
+    RETRY,
+    Admission,
+    Refusal,
+    json_object,
+    media_type,
+    unpacked,
+)
+from loop.store import notes, spans
+from loop.traces.formats import otlp
+from loop.traces.formats.piece import Piece
+from loop.workspace import Workspace
+
+
+@dataclass
+class Rejected:
+    count: int = 0
+    first_cause: str = ""
+
+
+def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -> Rejected:
+    """Stores an export request. Raises `ValueError` for one that cannot be decoded, and then stores none of it."""
+    arrived: dict[str, list[Piece]] = defaultdict(list)
+    scores: list[Note] = []
+    rejected = Rejected()
+    for item in read_spans(otlp, request, workspace.settings.secret_patterns):
+        if isinstance(item, dict):
+            arrived[item["trace_id"]].append(item)
+        elif isinstance(item, Note):
+            scores.append(item)
+        else:
+            rejected = Rejected(rejected.count + 1, rejected.first_cause or item)
+    with workspace.store.writing() as session:
+        spans.save(session, arrived, label, live=True)
+        list(notes.save(session, notes.placed(session, scores, label), "otlp", label))
+    return rejected
+
+
+def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
+    routes = APIRouter(tags=["OTLP"])
+    one_at_a_time = asyncio.Lock()  # the store has one writer, and only one body is ever held unpacked
+
+    def store(request: Request, content: bytes, logs: bool) -> Rejected:
+        content = unpacked(request, content, MAX_BODY)
+        try:
+            if media_type(request) != PROTOBUF:
+                return receive(workspace, json_object(content), label)
+            return receive(
+                workspace,
+                MessageToDict(ExportLogsServiceRequest.FromString(content)) if logs else content,
+                label,
+            )
+        except (ValueError, DecodeError) as error:
+            cause = (
+                explain(error) if isinstance(error, ValueError) else "not an OTLP export request in protobuf"
+            )
+            raise Refusal(400, remove_secrets(cause, workspace.settings.secret_patterns)) from None
+        except InputError as error:  # a full disk or a locked store: a client drops the batch on a 500
+            raise Refusal(503, str(error), RETRY) from None
+
+    async def accept(request: Request, logs: bool) -> Response:
+        if media_type(request) not in (PROTOBUF, "application/json"):
+            raise Refusal(415, f"the Content-Type is {PROTOBUF} or application/json")
+        async with admission.body(request, MAX_BODY) as content, one_at_a_time:
+            rejected = await run_in_threadpool(store, request, content, logs)
+        reply = ExportTraceServiceResponse()  # the reply to logs has the same fields
+        if rejected.count:
+            reply.partial_success.rejected_spans = rejected.count
+            reply.partial_success.error_message = rejected.first_cause[:1000]
+        if media_type(request) == PROTOBUF:
+            return Response(reply.SerializeToString(), media_type=PROTOBUF)
+        return JSONResponse(MessageToDict(reply))
+
+    @routes.post("/v1/traces")
+    async def receive_spans(request: Request) -> Response:
+        """An `ExportTraceServiceRequest`, as protobuf or JSON."""
+        return await accept(request, logs=False)
+
+    @routes.post("/v1/logs")
+    async def receive_events(request: Request) -> Response:
+        """An `ExportLogsServiceRequest`. GenAI events join their spans; other records are not kept."""
+        return await accept(request, logs=True)
+
+    return routes

@@ -1,0 +1,66 @@
+"""Scoring what arrives by the suite's deterministic evals, once it has settled."""
+
+import logging
+import threading
+from datetime import datetime
+
+from judges.errors import InputError
+from loop import checking
+from loop.review import themes
+from loop.store import conversations, spans
+from loop.store.conversations import Turn, quiet_since
+from loop.suite.files import load_evals
+from loop.workspace import Workspace
+
+GRACE = 2
+"""Seconds that even a whole run waits, in case the batches of its spans overtook each other."""
+_AT_ONCE = 200
+
+log = logging.getLogger("regrade")
+
+
+def score_arrivals(workspace: Workspace, stop: threading.Event) -> None:
+    """A trace is marked as scored last, so a crash only has it scored again."""
+    store, settle = workspace.store, workspace.settings.settle_seconds
+    quiet, recent = quiet_since(settle), quiet_since(min(settle, GRACE))
+    spans.catch_up(store, quiet)
+    waiting = conversations.unscored(store, quiet, recent)
+    due = [turns for turns in conversations.around(store, waiting) if _settled(turns, quiet, recent)]
+    specs = [file.spec for file in load_evals(workspace) if not file.spec.uses_judge] if due else []
+    for start in range(0, len(due), _AT_ONCE):
+        if stop.is_set():
+            return
+        page = due[start : start + _AT_ONCE]
+        new = {turn.trace_id for turns in page for turn in turns if turn.unscored_since}
+        runs = checking.conversations(conversations.load(store, page), new)
+        failures = (
+            [item for item in checking.score(specs, runs, None) if item.result.verdict == "fail"]
+            if specs
+            else []
+        )
+        for item in failures:
+            log.warning("%s fails %s at step %s", ascii(item.trace_id), item.eval_id, item.result.step)
+        for theme_id in themes.reopen(workspace, [(item.eval_id, item.trace_id) for item in failures]):
+            log.warning("The theme %s is back.", theme_id)
+        conversations.mark_scored(store, list(new), recent)
+
+
+def _settled(turns: list[Turn], quiet: datetime, recent: datetime) -> bool:
+    return conversations.settled(turns, quiet) and all(
+        (turn.unscored_since or recent) <= recent for turn in turns
+    )
+
+
+def watch(workspace: Workspace, stop: threading.Event) -> None:
+    """Until `stop` is set. What cannot be scored now, as with a broken eval file, waits and is tried again."""
+    last_fault = None
+    while not stop.wait(0.5):
+        try:
+            score_arrivals(workspace, stop)
+            last_fault = None
+        except Exception as error:
+            if str(error) != last_fault:
+                log.error(
+                    "Arriving traces wait to be scored: %s", error, exc_info=not isinstance(error, InputError)
+                )
+            last_fault = str(error)
