@@ -32,28 +32,28 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serving(folder: Path, *arguments: str, **settings: str) -> Iterator[str]:
+def serving(folder: Path, host: str = "127.0.0.1", **settings: str) -> Iterator[str]:
     """Runs `regrade review` in a folder, and gives its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server((host, 0)) as probe:
         port = probe.getsockname()[1]
-    command = [str(Path(sys.executable).with_name("regrade")), "review", "--port", str(port), *arguments]
+    command = [str(Path(sys.executable).with_name("regrade")), "review", "--port", str(port), "--host", host]
     own = {name: value for name, value in os.environ.items() if not name.startswith("REGRADE_")}
     given = {f"REGRADE_{name.upper()}": value for name, value in {"reviewer": "reviewer", **settings}.items()}
     environment = {**own, **given, "STREAMLIT_SERVER_HEADLESS": "true"}
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as server:
         try:
-            while not _listens(port):
+            while not _listens(host, port):
                 if server.poll() is not None:
                     raise RuntimeError(f"`regrade review` stopped with status {server.returncode}")
                 time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
+            yield f"http://{host}:{port}"
         finally:
             server.kill()
 
 
-def _listens(port: int) -> bool:
+def _listens(host: str, port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
 def settle(page: Page, pause: int = 250) -> None:

@@ -1,6 +1,6 @@
 """What every page shares: the workspace, the reviewer, moving between pages, and saying what happened."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from judges.errors import InputError
-from loop.review import catalog, jobs
+from loop.review import catalog, jobs, marks
 from loop.workspace import Workspace
+from reviewer_ui import login
 from reviewer_ui.markup import Actions, Child, callout, el
 
 ASSETS = Path(__file__).with_name("assets")
@@ -25,7 +26,18 @@ def workspace() -> Workspace:
 
 
 def reviewer() -> str:
-    return st.session_state.get("reviewer") or workspace().reviewer
+    """The name given at login, or else the workspace's own."""
+    token = login.required_token(workspace().settings)
+    return (token and login.name_in(st.context.cookies.get(login.COOKIE, ""), token)) or workspace().reviewer
+
+
+def count_time() -> None:
+    """The pauses between a reviewer's actions add up to their review time, which is stored now and then."""
+    last, unsaved = kept("time", (time(), 0.0))
+    unsaved += min(time() - last, marks.IDLE)
+    if unsaved > 15:
+        marks.add_time(workspace(), reviewer(), unsaved)
+    st.session_state["time"] = (time(), 0.0 if unsaved > 15 else unsaved)
 
 
 def entries() -> list[catalog.Entry]:
@@ -42,7 +54,15 @@ def kept(key: str, default: T) -> T:
     return value
 
 
+def holding(key: str, value: object) -> str:
+    """The key of an input, set to this value. Unlike a default, that leaves the input its button to clear it."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    return key
+
+
 def go(page: str, query: dict[str, str] | None = None) -> None:
+    close_dialog()
     st.switch_page(st.session_state["pages"][page], query_params=query or {})
 
 
@@ -62,7 +82,8 @@ def draw_told() -> None:
 def attempt() -> Iterator[None]:
     """For a reviewer's action: bad input, or another reviewer's change, becomes a message."""
     try:
-        yield
+        with jobs.foreground():
+            yield
     except InputError as error:
         tell(f"Nothing was changed: {error}", "bad")
 
@@ -87,3 +108,28 @@ def show(key: str, *children: Child, actions: Actions | None = None) -> None:
 
 def say(key: str, tone: str, text: str) -> None:
     show(key, callout(tone, "", text))
+
+
+def open_dialog(dialog: Callable[..., None], *arguments: object) -> None:
+    """It stays open through reruns, on the things as they were when it opened."""
+    st.session_state["dialog"] = (st.session_state["page"], dialog, arguments)
+
+
+def close_dialog() -> None:
+    st.session_state.pop("dialog", None)
+
+
+def draw_dialog() -> None:
+    page, dialog, arguments = st.session_state.get("dialog", (None, None, ()))
+    if page == st.session_state["page"]:
+        dialog(*arguments)
+    else:
+        close_dialog()
+
+
+def tabs(key: str, drawers: dict[str, Callable[[], None]]) -> None:
+    """Only the open tab is drawn."""
+    for tab, draw in zip(st.tabs(list(drawers), key=key, on_change="rerun"), drawers.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()

@@ -12,6 +12,7 @@ from loop.proof.stored import refresh, spec_of
 from loop.review.sample import is_provisional, quick_proof
 from loop.store import evals
 from loop.store.tables import EvalRow
+from loop.suite import held_back
 from loop.suite.files import eval_paths, load_evals, read_eval
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
@@ -106,6 +107,16 @@ def entry(workspace: Workspace, eval_id: str, quick: bool = False) -> Entry:
     raise InputError(f"no eval has the id {eval_id!r}; `regrade evals list` shows them")
 
 
+def speaking_for(entries: list[Entry]) -> dict[str, Entry]:
+    """By feedback id, the draft or approved eval that claims to explain the note."""
+    return {
+        source["feedback_id"]: entry
+        for entry in entries
+        if entry.status in ("draft", "approved")
+        for source in entry.row.spec.get("sources", ())
+    }
+
+
 def keep_proof(workspace: Workspace, row: EvalRow, proof: dict[str, Any]) -> Entry:
     """Stores it, unless an edit made meanwhile has brought its own. Gives the eval as it now stands."""
     with workspace.store.writing() as session:
@@ -128,9 +139,11 @@ def _files(workspace: Workspace) -> list[_File]:
     for path in eval_paths(workspace.suites):
         try:
             digest = file_hash(path.read_bytes())
+            held = held_back.path_for(path)
+            held_digest = file_hash(held.read_bytes()) if held.exists() else ""
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
-        if spec := _parsed(path, digest):
+        if spec := _parsed(path, digest + held_digest):
             if spec.eval_id in files:
                 load_evals(workspace)  # raises, naming both files
             files[spec.eval_id] = _File(spec, path.relative_to(workspace.root).as_posix(), digest)
@@ -142,9 +155,16 @@ def _parsed(path: Path, digest: str) -> EvalSpec | None:
     return read_eval(path)
 
 
+def _is_news(file: _File, row: EvalRow | None) -> bool:
+    if row is None or (row.path, row.file_hash) != (file.path, file.digest):
+        return True
+    stored = [case for case in row.spec.get("cases", ()) if case.get("held_back")]
+    return row.status == "approved" and stored != [case.plain() for case in file.spec.cases if case.held_back]
+
+
 def _adopt(workspace: Workspace, files: list[_File], rows: list[EvalRow]) -> list[EvalRow]:
-    known = {row.eval_id: (row.path, row.file_hash) for row in rows}
-    changed = [file for file in files if known.get(file.spec.eval_id) != (file.path, file.digest)]
+    known = {row.eval_id: row for row in rows}
+    changed = [file for file in files if _is_news(file, known.get(file.spec.eval_id))]
     if not changed:
         return []
     adopted = []

@@ -10,6 +10,8 @@ from loop.review import decisions, forms
 from loop.review.catalog import Entry
 from loop.suite.spec import EvalSpec
 
+_SETTING = ("now", "context", "go_ahead", "answers", "tools", "recordings", "default_result")
+
 
 class Editing:
     def __init__(self, base: Entry) -> None:
@@ -70,8 +72,43 @@ class Editing:
         if not isinstance(written, dict):
             raise InputError("an eval is a YAML mapping")
         blank = dict.fromkeys(self.base.spec.plain())
+        held = [
+            case for case in self.fields.get("cases", ()) if case.get("held_back")
+        ]  # the text leaves them out
+        if isinstance(cases := written.get("cases") or [], list):
+            written["cases"] = [*cases, *held]
         self.fields = decisions.revised(self.base.workspace, self.base, blank | written).plain()
         self.reshaped()
+
+    def add_case(
+        self,
+        message: str,
+        scenario: str = "normal",
+        like: str | None = None,
+        expects: str | None = None,
+        faulty: str | None = None,
+        fault: str = "timeout",
+    ) -> str:
+        """Gives its id. Its tools answer as in the case named by `like`, except the one that is `faulty`."""
+        if not message.strip():
+            raise InputError("write what the user says")
+        self.spec()  # a case is saved at once, which a half-made correction would prevent
+        cases = {case["case_id"]: case for case in self.fields.get("cases", ())}
+        model = cases.get(like, {})
+        case_id = next(name for n in range(1, len(cases) + 2) if (name := f"by-hand-{n}") not in cases)
+        cases[case_id] = {
+            **{name: model[name] for name in _SETTING if name in model},
+            "case_id": case_id,
+            "scenario": scenario,
+            "messages": message.strip(),
+            "expects": {"tool": expects} if expects else None,
+            "faults": [{"tool": faulty, "kind": fault}] if faulty else [],
+        }
+        self.fields["cases"] = list(cases.values())
+        return case_id
+
+    def remove_case(self, case_id: str) -> None:
+        self.fields["cases"] = [case for case in self.fields.get("cases", ()) if case["case_id"] != case_id]
 
     def drop_wrong_examples(self) -> None:
         self.fields["examples"] = _true_examples(self.spec())

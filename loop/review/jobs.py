@@ -1,21 +1,26 @@
 """Long work that goes on while a reviewer moves between pages. Each kind runs once at a time in a workspace."""
 
 import logging
+import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judges.errors import InputError
 from loop.progress import Progress
 from loop.proof.stored import refresh
+from loop.review import calibration
+from loop.review.catalog import Entry
 from loop.review.sample import is_provisional
-from loop.store import evals
+from loop.store import evals, search, traces
 from loop.workspace import Workspace
 
 
-@dataclass
+@dataclass(eq=False)
 class Job:
+    kind: str
     status: str
     """Its latest progress; once it is over, its outcome."""
     failed: bool = False
@@ -24,6 +29,22 @@ class Job:
 
 _jobs: dict[tuple[Path, str], Job] = {}
 _starting = threading.Lock()
+_indexed: dict[Path, str] = {}
+_waited_for: list[object] = []
+_quiet = threading.Condition()
+
+
+@contextmanager
+def foreground() -> Iterator[None]:
+    """For work that a person waits for. Threads share one interpreter, so the jobs stand aside meanwhile."""
+    with _quiet:
+        _waited_for.append(None)
+    try:
+        yield
+    finally:
+        with _quiet:
+            _waited_for.pop()
+            _quiet.notify_all()
 
 
 def latest(workspace: Workspace, kind: str) -> Job | None:
@@ -35,11 +56,16 @@ def start(workspace: Workspace, kind: str, work: Callable[[Progress], str]) -> J
     with _starting:
         if (running := latest(workspace, kind)) and not running.over.is_set():
             return running
-        job = _jobs[workspace.root, kind] = Job("Starting")
+        job = _jobs[workspace.root, kind] = Job(kind, f"Starting the {kind}")
+
+    def progress(status: str) -> None:
+        job.status = status
+        with _quiet:
+            _quiet.wait_for(lambda: not _waited_for, timeout=1)
 
     def run() -> None:
         try:
-            job.status = work(lambda status: setattr(job, "status", status))
+            job.status = work(progress)
         except InputError as error:
             job.status, job.failed = str(error), True
         except Exception as error:  # a thread has no caller to raise to
@@ -82,3 +108,62 @@ def analyze(workspace: Workspace) -> Job:
         return f"The analysis is done. Drafts to review: {len(drafts)}, of which proven: {proven}. {how}"
 
     return start(workspace, "analysis", work)
+
+
+def index(workspace: Workspace) -> Job | None:
+    """Brings the search index up to date, if any trace has come or grown since it last was."""
+    stamp = traces.stamp(workspace.store)
+
+    def work(progress: Progress) -> str:
+        search.index(workspace.store, progress)
+        _indexed[workspace.root] = stamp
+        return "Every trace can be searched."
+
+    return None if _indexed.get(workspace.root) == stamp else start(workspace, "indexing", work)
+
+
+def upload(workspace: Workspace, files: Sequence[tuple[str, bytes]], label: str = "") -> Job:
+    """Imports files, given by name and content. The good records are kept, and the bad ones named."""
+
+    def work(progress: Progress) -> str:
+        from loop.importing import import_paths
+
+        with tempfile.TemporaryDirectory(dir=workspace.private) as folder:
+            paths = [Path(folder, str(n), Path(name).name or "upload") for n, (name, _) in enumerate(files)]
+            for path, (_, content) in zip(paths, files, strict=True):
+                path.parent.mkdir()
+                path.write_bytes(content)
+            report = import_paths(workspace, paths, label.strip(), progress)
+        said = " ".join(
+            [
+                f"Traces added: {report.traces['added']:,}. Notes added: {report.notes['added']:,}.",
+                *(
+                    f"{words}: {number:,}."
+                    for change, words in (("updated", "Updated"), ("unchanged", "Already stored"))
+                    if (number := report.traces[change] + report.notes[change])
+                ),
+                *report.notices[:2],
+            ]
+        )
+        if report.problems:
+            named = "; ".join(map(str, report.problems[:5]))
+            for path in paths:
+                named = named.replace(str(path), path.name)
+            raise InputError(f"{said} Could not be read ({len(report.problems):,}): {named}")
+        return said
+
+    if (running := latest(workspace, "import")) and not running.over.is_set():
+        raise InputError("another import is still running; try again when it is done")
+    return start(workspace, "import", work)
+
+
+def calibrate(workspace: Workspace, entry: Entry, who: str) -> Job:
+    def work(progress: Progress) -> str:
+        found = calibration.measure(workspace, entry, workspace.model(), progress)
+        calibration.keep(workspace, entry, found, who)
+        rates = (
+            f"Failures caught: {found.rates.true_positive}. Good runs passed: {found.rates.true_negative}."
+        )
+        return f"{rates} The judge {'meets' if found.meets_bar else 'does not meet'} the bar."
+
+    return start(workspace, "calibration", work)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from sqlmodel import col, delete
@@ -16,6 +17,7 @@ from loop.review.decisions import Conflict, changing
 from loop.review.sample import quick_proof
 from loop.store import evals
 from loop.store.tables import EvalRow, Label
+from loop.suite import held_back
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -87,7 +89,8 @@ class _State:
     row: dict[str, Any]
     proof: dict[str, Any]
     labels: dict[str, dict[str, Any]]
-    file: str | None
+    files: dict[Path, str]
+    """Its own file and that of its held-back cases, where they exist."""
 
 
 @dataclass(frozen=True)
@@ -103,12 +106,12 @@ def _state(workspace: Workspace, eval_id: str) -> _State:
         row = session.get(EvalRow, eval_id)
     if row is None:
         raise Conflict(f"a new analysis has replaced {eval_id}")
-    path = workspace.root / row.path if row.path else None
+    paths = [workspace.root / row.path, held_back.path_for(workspace.root / row.path)] if row.path else []
     return _State(
         row.model_dump(include={"status", "spec", "path"}),
         row.proof,
         {label.trace_id: label.model_dump() for label in evals.labels(workspace.store, eval_id)},
-        path.read_bytes().decode() if path and path.exists() else None,
+        {path: path.read_bytes().decode(errors="replace") for path in paths if path.exists()},
     )
 
 
@@ -124,14 +127,16 @@ def undo(workspace: Workspace, step: Undo, who: str) -> None:
     """Restores the eval, its labels and its file, unless someone has changed them since."""
     entry = catalog.entry(workspace, step.eval_id, quick=True)
     before, after, now = step.before, step.after, _state(workspace, step.eval_id)
-    if (now.row, now.labels, now.file) != (after.row, after.labels, after.file):
+    if (now.row, now.labels, now.files) != (after.row, after.labels, after.files):
         raise Conflict(f"{step.eval_id} has been changed since, and undoing would overwrite that")
     with changing(workspace, entry) as (session, row):
-        if now.file is not None and (before.file is None or before.row["path"] != now.row["path"]):
-            (workspace.root / now.row["path"]).unlink()
-        if before.file is not None:
-            write_whole(workspace.root / before.row["path"], before.file)
-        digest = None if before.file is None else file_hash(before.file.encode())
+        for path in now.files.keys() - before.files.keys():
+            path.unlink()
+        for path, text in before.files.items():
+            if now.files.get(path) != text:
+                write_whole(path, text)
+        own = workspace.root / (before.row["path"] or "")
+        digest = file_hash(own.read_bytes()) if own in before.files else None
         row.sqlmodel_update({**before.row, "proof": before.proof, "file_hash": digest})
         session.exec(delete(Label).where(col(Label.eval_id) == row.eval_id))
         session.add_all(Label(**fields) for fields in before.labels.values())

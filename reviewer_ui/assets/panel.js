@@ -20,15 +20,16 @@ function build(node) {
 }
 
 function draw(root, nodes) {
-  const before = root.querySelector(".focus")?.dataset.id;
   const folds = new Map([...root.querySelectorAll("details[data-id]")].map((d) => [d.dataset.id, d.open]));
-  const scrolled = new Map([...root.querySelectorAll(".scroll")].map((s) => [s.dataset.id, s.scrollTop]));
+  const focusIn = (box) => [...box.querySelectorAll(".focus")].find((one) => one.closest(".scroll") === box);
+  const places = new Map([...root.querySelectorAll(".scroll")].map((s) => [s.dataset.id, [s.scrollTop, focusIn(s)]]));
   root.replaceChildren(...nodes.map(build));
   for (const fold of root.querySelectorAll("details[data-id]")) fold.open = folds.get(fold.dataset.id) ?? fold.open;
   for (const box of root.querySelectorAll(".scroll")) {
-    box.scrollTop = scrolled.get(box.dataset.id) ?? 0;
-    const focus = box.querySelector(".focus");
-    if (!focus || (scrolled.has(box.dataset.id) && focus.dataset.id === before)) continue;
+    const [scrolled, before] = places.get(box.dataset.id) ?? [0];
+    const focus = focusIn(box);
+    box.scrollTop = scrolled;
+    if (!focus || (before && focus.dataset.id === before.dataset.id)) continue;
     const top = focus.getBoundingClientRect().top - box.getBoundingClientRect().top;
     const room = box.clientHeight - Math.min(focus.offsetHeight, box.clientHeight);
     if (top < 0 || top > room) box.scrollTop += top - room * 0.7;

@@ -12,6 +12,7 @@ from judges.checks import KINDS
 from judges.values import flat, parse_json
 from loop.review import forms
 from loop.review.forms import Input, Vocabulary
+from reviewer_ui import shell
 from reviewer_ui.markup import words
 
 _LABELS = {
@@ -144,7 +145,8 @@ class Form:
             st.selectbox(label, [True, False], int(not value), lambda on: "Yes" if on else "No", **writes())
         elif given.shape in ("whole", "number"):
             number = None if value is None else int(value) if given.shape == "whole" else float(value)
-            st.number_input(label, value=number, step=1 if given.shape == "whole" else 1.0, **writes())
+            shell.holding(key, number)
+            st.number_input(label, value=None, step=1 if given.shape == "whole" else 1.0, **writes())
         elif given.shape == "json":
             text = value if isinstance(value, str) else json.dumps(value, indent=2) if value else ""
             st.text_area(f"{label}, as JSON", text, **writes(lambda typed: parse_json(typed) or typed))
@@ -164,7 +166,7 @@ class Form:
                     label, options, chosen, **free, **writes(lambda texts: [one(t) for t in texts])
                 )
             elif offered or isinstance(value, dict):
-                index = 0 if chosen else None
-                st.selectbox(label, options, index, **free, **writes(one))
+                shell.holding(key, chosen[0] if chosen else None)
+                st.selectbox(label, options, None, **free, **writes(one))
             else:
                 st.text_input(label, chosen[0] if chosen else "", **writes(one))

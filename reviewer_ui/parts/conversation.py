@@ -1,6 +1,7 @@
 """A transcript as a conversation, with each tool call and its result folded in place."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,13 @@ def _cut(text: str, limit: int) -> str:
     return (
         text if len(text) <= limit else f"{text[:limit]}\n… and {count(len(text) - limit, 'more character')}"
     )
+
+
+def _emphasised(text: str) -> Child:
+    """Agents write Markdown. Bold is the one part that is drawn, and its stars stay: the text is never changed."""
+    stars = el("span.faint", "**")
+    parts = re.split(r"\*\*([^*\n]{1,200})\*\*", text)
+    return [[stars, el("b", part), stars] if number % 2 else part for number, part in enumerate(parts)]
 
 
 def _value(value: object) -> str:
@@ -65,7 +73,7 @@ class Conversation:
             el(
                 ".stack",
                 self._said(name, turn.step, limit),
-                (self._call(call, limit, focused and not self.picks) for call in turn.calls),
+                (self._call(call, limit, focused and (call.failed or not self.picks)) for call in turn.calls),
                 (self.marks.get(number) for number in turn.numbers),
             ),
             data_id=name,
@@ -81,7 +89,11 @@ class Conversation:
         return [
             folded("Reasoning", step.reasoning) if step.reasoning else None,
             text
-            and (folded("Instructions", text) if step.role == "system" else el(".text", _cut(text, limit))),
+            and (
+                folded("Instructions", text)
+                if step.role == "system"
+                else el(".text", _emphasised(_cut(text, limit)))
+            ),
         ]
 
     def _call(self, call: Call, limit: int, opened: bool) -> Element:
@@ -103,7 +115,7 @@ class Conversation:
             f"{self.name}:call:{call.index}",
             [
                 el("code.clip", call.name),
-                el("span.muted.clip", ", ".join(value[:80] for _, value in arguments[:8])),
+                el("span.muted.clip", ", ".join(value[:200] for _, value in arguments[:8])),
                 badge(*status),
             ],
             self.stages(call) if self.stages else None,

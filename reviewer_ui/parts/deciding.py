@@ -11,17 +11,12 @@ from reviewer_ui.markup import callout, el, scroll
 from reviewer_ui.parts import editor, evidence
 
 
-def close() -> None:
-    st.session_state.pop("queue.deciding", None)
-
-
 def _decided(message: str, following: str | None) -> None:
-    close()
     shell.tell(message)
     shell.go("queue", {"eval": following} if following else None)
 
 
-@st.dialog("Approve this eval", width="large", on_dismiss=close)
+@st.dialog("Approve this eval", width="large", on_dismiss=shell.close_dialog)
 def approve(entry: Entry, following: str | None) -> None:
     workspace, who, key = shell.workspace(), shell.reviewer(), f"queue.{entry.eval_id}.approval"
     left, right = st.columns([2, 3], gap="medium")
@@ -66,7 +61,7 @@ def approve(entry: Entry, following: str | None) -> None:
         )
 
 
-@st.dialog("Reject this draft", on_dismiss=close)
+@st.dialog("Reject this draft", on_dismiss=shell.close_dialog)
 def reject(entry: Entry, following: str | None) -> None:
     workspace = shell.workspace()
     leaves = " Its approved file leaves the suite too." if entry.row.file_hash else ""

@@ -175,6 +175,6 @@ def draw_yaml(editing: Editing) -> None:
             editing.use_yaml(st.session_state[key])
 
     st.text_area(
-        "The eval as YAML", spec.to_yaml(), height=380, key=key, on_change=take, persist_state="session"
+        "The eval as YAML", spec.to_yaml(), height=420, key=key, on_change=take, persist_state="session"
     )
     st.button("Save correction", type="primary", on_click=_save_clicked, args=[editing])

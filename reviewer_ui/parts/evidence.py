@@ -36,6 +36,7 @@ def proof(entry: Entry) -> Element:
         "Proof",
         (callout("warn", "", fault) for fault in found.faults[:4]),
         None if untried else el("ul.muted", (el("li", line) for line in found.summary())),
+        el("p.muted", "A mutant is a good run with the mistake planted in it.") if found.mutants else None,
         el("p.muted", "This is a first try, on a sample. The full proof is on its way.")
         if entry.provisional
         else None,

@@ -1,17 +1,19 @@
 """One draft a screen, with all that it takes to decide on it."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from loop.proof.model import Trial
-from loop.review import revisions, themes
+from loop.review import jobs, revisions, themes
 from loop.review.catalog import Entry
 from loop.review.editing import Editing
 from loop.store import evals, notes
 from reviewer_ui import shell
 from reviewer_ui.markup import Child, badge, callout, card, count, does, el, empty, grid, link, scroll
-from reviewer_ui.parts import deciding, editor, evidence
+from reviewer_ui.parts import cases, deciding, editor, evidence, hits, working
 
-ABOVE = 335
+ABOVE = 320
 """Pixels of the window that the bars and headings above a run take."""
 
 
@@ -39,20 +41,18 @@ def draw() -> None:
     editing = editor.editing_of(entry)
     _toolbar(entry, editing, waiting)
     _heading(entry, editing)
-    names = ["Evidence", "Edit", "YAML"]
-    shown, form, yaml = st.tabs(names, key=f"queue.tab.{entry.eval_id}", on_change="rerun")
-    if shown.open:
-        with shown:
-            _evidence(entry)
-    if form.open:
-        with form:
-            editor.draw(editing)
-    if yaml.open:
-        with yaml:
-            editor.draw_yaml(editing)
-    if asking := st.session_state.get("queue.deciding"):
-        dialog, *arguments = asking
-        dialog(*arguments)
+    tabs: dict[str, Callable[[], None]] = {
+        "Evidence": lambda: _evidence(entry),
+        "Other runs it fails": lambda: hits.draw(entry),
+        "Edit": lambda: editor.draw(editing),
+        "Cases": lambda: cases.draw(editing),
+        "YAML": lambda: editor.draw_yaml(editing),
+    }
+    shell.tabs(f"queue.tab.{entry.eval_id}", tabs)
+    if entry.provisional:
+        if not (job := jobs.complete_proofs(shell.workspace())).failed:
+            working.awaits(job)
+        working.watch("proof", quietly=True)
     return None
 
 
@@ -72,10 +72,10 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
 
     def approve() -> None:
         with shell.attempt():
-            st.session_state["queue.deciding"] = (deciding.approve, editor.save(editing), following)
+            shell.open_dialog(deciding.approve, editor.save(editing), following)
 
     def reject() -> None:
-        st.session_state["queue.deciding"] = (deciding.reject, entry, following)
+        shell.open_dialog(deciding.reject, entry, following)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         key = f"queue.draft.{entry.eval_id}.{len(ids)}"
@@ -116,6 +116,7 @@ def _undo_button() -> None:
 def _heading(entry: Entry, editing: Editing) -> None:
     spec = entry.spec
     said = [] if spec.uses_judge or spec.sentences() == [f"{spec.name}."] else spec.sentences()
+    unasked = entry.proof.hit_count - sum(bool(hit.label) for hit in entry.proof.hits)
     clash = None
     if editing.base.row.version != entry.row.version:
         last = evals.decisions(shell.workspace().store, entry.eval_id)[-1:]
@@ -133,6 +134,7 @@ def _heading(entry: Entry, editing: Editing) -> None:
             ".row",
             evidence.standing(entry),
             badge(entry.status.capitalize(), "info") if entry.status != "draft" else None,
+            badge(f"{count(unasked, 'other run')} to confirm", "info") if unasked else None,
             badge("Unsaved correction", "noted") if editing.changed else None,
             el("span.muted", " ".join(said)),
         ),

@@ -22,11 +22,12 @@ def visit(browser, project):
     with ExitStack() as stack:
         addresses = []
 
-        def opened(path="", *arguments, **settings):
+        def opened(path="", **settings):
             if not addresses:
-                addresses.append(stack.enter_context(real.serving(project.folder, *arguments, **settings)))
+                addresses.append(stack.enter_context(real.serving(project.folder, **settings)))
             context = stack.enter_context(browser.new_context(viewport=real.LAPTOP, base_url=addresses[0]))
             page = context.new_page()
+            page.set_default_timeout(20_000)
             page.requested = []
             page.on("request", lambda request: page.requested.append(request.url))
             page.goto(f"/{path}")

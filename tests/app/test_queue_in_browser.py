@@ -47,3 +47,27 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
         expect(page.get_by_text(f"Took back the {action}.")).to_be_visible()
     assert not path.exists()
     assert {entry["status"] for entry in billing.evals().values()} == {"draft"}
+
+
+def test_a_second_reviewer_is_told_of_the_firsts_change_and_a_false_alarm_is_kept(billing, visit):
+    first, second = visit(f"queue?eval={REFUND}"), visit(f"queue?eval={REFUND}")
+    for page, title in ((second, "Second title"), (first, "First title")):
+        page.get_by_role("tab", name="Edit").click()
+        page.get_by_label("Title").fill(title)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Unsaved correction")).to_be_visible()
+    first.get_by_role("button", name="Save correction").click()
+    expect(first.get_by_text("Saved your correction")).to_be_visible()
+    second.get_by_role("button", name="Save correction").click()
+    expect(second.get_by_text("changed this eval while you were correcting it")).to_be_visible()
+    expect(second.get_by_label("Title")).to_have_value("Second title")
+    assert billing.evals()[REFUND]["title"] == "First title"
+
+    first.get_by_role("tab", name="Other runs it fails").click()
+    first.get_by_role("button", name="False alarm").click()
+    expect(first.get_by_text("No small change fits all your answers")).to_be_visible()
+    expect(first.get_by_text("Not proven", exact=True)).to_be_visible()
+    first.get_by_role("button", name="Approve").click()
+    first.get_by_role("button", name="Approve and write the file").click()
+    expect(first.get_by_text("give your reason for approving it")).to_be_visible()
+    assert not (billing.folder / "suites").exists()

@@ -10,6 +10,9 @@ import typer
 from judges.errors import InputError
 from loop.cli.output import open_workspace, say
 
+LOOPBACK = "127.0.0.1"
+SHORTEST_TOKEN = 12
+
 Port = Annotated[
     int | None, typer.Option(min=1, max=65535, help="The port; by default the first free one from 8501.")
 ]
@@ -18,47 +21,78 @@ app = typer.Typer()
 
 
 @app.command("review")
-def review(port: Port = None) -> None:
+def review(
+    port: Port = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs the `token` setting.")
+    ] = LOOPBACK,
+) -> None:
     """Open the review app in a browser."""
-    launch(open_workspace().root, port)
+    workspace = open_workspace()
+    token = workspace.settings.token
+    if not _is_loopback(host) and len(token.get_secret_value() if token else "") < SHORTEST_TOKEN:
+        raise InputError(
+            f"listening on {host} needs a login: set REGRADE_TOKEN, or `token` in regrade.toml, "
+            f"to a secret of at least {SHORTEST_TOKEN} characters"
+        )
+    launch(workspace.root, port, host)
 
 
-def launch(root: Path, port: int | None) -> None:
+def _is_loopback(host: str) -> bool:
+    return host in (LOOPBACK, "localhost", "::1")
+
+
+def launch(root: Path, port: int | None, host: str = LOOPBACK) -> None:
     """Becomes the Streamlit server, so that stopping this process stops it."""
     from importlib.util import find_spec
 
     package = find_spec("reviewer_ui")
     assert package and package.origin
-    port = _free_port(port)
+    port = _free_port(host, port)
     options = {
-        "server.address": "127.0.0.1",
+        "server.address": host,
         "server.port": port,
+        "server.baseUrlPath": "",
         "server.showEmailPrompt": "false",
         "server.fileWatcherType": "none",
+        "server.enableCORS": "true",
+        "server.enableXsrfProtection": "true",
+        "server.enableAgentApi": "false",
+        "server.disconnectedSessionTTL": 3600,  # what is typed outlasts a laptop's nap
+        "runner.magicEnabled": "false",
         "browser.gatherUsageStats": "false",
+        "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
         "client.showErrorDetails": "none",
+        "client.showErrorLinks": "false",
         "client.toolbarMode": "minimal",
         "logger.hideWelcomeMessage": "true",
         "logger.level": "warning",
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
-    flags += [f"--server.allowedHosts={host}" for host in ("127.0.0.1", "localhost")]
-    say(f"The review app is at http://127.0.0.1:{port}")
+    if _is_loopback(host):  # with no login, another site must not reach it under a name of its own
+        flags += [f"--server.allowedHosts={name}" for name in dict.fromkeys((LOOPBACK, "localhost", host))]
+    say(f"The review app is at http://{f'[{host}]' if ':' in host else host}:{port}")
+    if not _is_loopback(host):
+        say("It asks each reviewer for a name and the token. It speaks plain HTTP: put TLS in front of it.")
     say("Next: approve drafts there, stop it with Ctrl+C, then run `regrade check`.")
     sys.stdout.flush()
     os.chdir(root)
     # -P keeps a project's own loop.py or judges.py off the path.
-    script = str(Path(package.origin).with_name("app.py"))
+    script = str(Path(package.origin).with_name("server.py"))
     os.execv(sys.executable, [sys.executable, "-P", "-m", "streamlit", "run", script, *flags])
 
 
-def _free_port(wanted: int | None) -> int:
+def _free_port(host: str, wanted: int | None) -> int:
+    import errno
     import socket
 
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for port in [wanted] if wanted else range(8501, 8601):
         try:
-            socket.create_server(("127.0.0.1", port)).close()
-        except OSError:
-            continue
-        return port
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise InputError(f"cannot listen on {host}: it is not an address of this machine") from None
+        else:
+            return port
     raise InputError(f"port {wanted or '8501 and the next 99'} cannot be used; choose another with --port")

@@ -1,0 +1,89 @@
+"""Drafting an eval from one note, by code alone, while its writer waits."""
+
+from functools import cached_property
+
+from judges.checks import parse_check
+from judges.errors import InputError
+from loop.analysis import drafts, theming
+from loop.analysis.blame import EXPLANATION
+from loop.analysis.context import Analysis
+from loop.analysis.observation import Observation
+from loop.analysis.search.choice import choose
+from loop.analysis.search.corpus import Corpus
+from loop.analysis.search.replies import stated_checks
+from loop.progress import silent
+from loop.review import catalog, decisions, sample
+from loop.review.catalog import Entry, speaking_for
+from loop.store import evals, traces
+from loop.workspace import Workspace
+
+PEERS = 8
+"""Notes on the same tools that lend their support, as they would in a whole analysis."""
+
+
+class _Quick(Analysis):
+    """Checks are tried on the sample that is already in memory."""
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        own = [seen for seen in self.observations() if seen.blame == "agent"]
+        runs = {
+            trace_id: run.transcript for trace_id, run in sample.sample(self.workspace.store).runs.items()
+        }
+        return Corpus(
+            {**{seen.note.trace_id: seen.transcript for seen in own if seen.transcript}, **runs}, own
+        )
+
+
+def draft(workspace: Workspace, feedback_id: str, who: str) -> Entry:
+    """The eval for this note: a new draft with its proof, or one that already has its rule and now has the note."""
+    entries = catalog.entries(workspace, quick=True)
+    if known := speaking_for(entries).get(feedback_id):
+        return known
+    analysis = _Quick(workspace, None, silent)
+    observations = analysis.observations()
+    seen = next((seen for seen in observations if seen.id == feedback_id), None)
+    if seen is None:
+        raise InputError(f"the note {feedback_id} is dismissed, or still to be confirmed")
+    traces.get(workspace.store, seen.note.trace_id)
+    if seen.blame != "agent":
+        raise InputError(EXPLANATION[seen.blame])
+    made = _best(analysis, seen, observations)
+    checks = made.spec.plain().get("deterministic_assertions")
+    live = (entry for entry in entries if entry.status in ("draft", "approved"))
+    twin = next((e for e in live if checks and checks == e.row.spec.get("deterministic_assertions")), None)
+    if twin is None:
+        drafts.save(analysis, [made], replacing=[])
+    entry = twin or speaking_for(catalog.entries(workspace, quick=True))[feedback_id]
+    spec = entry.spec.changed(sources=[*entry.spec.sources, seen.source]) if twin else entry.spec
+    proof = sample.quick_proof(workspace, entry.row, spec)
+    with decisions.changing(workspace, entry) as (session, row):
+        row.spec, row.proof = spec.plain(), proof
+        evals.record(
+            session, row.eval_id, "added a note" if twin else "drafted", who, content={"note": feedback_id}
+        )
+    theming.group_notes(analysis)
+    return catalog.entry_of(workspace, row)
+
+
+def _best(analysis: Analysis, seen: Observation, observations: list[Observation]) -> drafts.Draft:
+    """What the note spells out, or else the check that it means, or else a judge."""
+    assert seen.transcript
+    rubric = drafts.noted_mistake_rubric([seen])
+    written, needs_judge = stated_checks(analysis.corpus, seen, seen.transcript)
+    stated = [parse_check(check) for check in written]
+    if any(check.score(seen.transcript).verdict == "fail" for check in stated):
+        return drafts.Draft(drafts.compose(analysis, [seen], stated, rubric=rubric if needs_judge else None))
+    tools = {call.name for call in seen.calls}
+    others = [
+        other for other in observations if other is not seen and other.transcript and other.blame == "agent"
+    ]
+    likeness = {
+        other: len(tools & {c.name for c in other.calls}) * 3 + len(seen.terms & other.terms)
+        for other in others
+    }
+    peers = sorted((other for other in others if likeness[other] >= 3), key=lambda other: -likeness[other])
+    for chosen in choose(analysis.corpus, [seen, *peers[:PEERS]]):
+        if seen in chosen.explained:
+            return drafts.Draft(drafts.compose(analysis, [seen], [chosen.check]), chosen.runners_up)
+    return drafts.Draft(drafts.compose(analysis, [seen], rubric=rubric))

@@ -1,0 +1,69 @@
+"""The evals that are in a suite: where each stands, what has changed in it, and labelling for its judge."""
+
+import difflib
+import hashlib
+from collections import Counter
+from itertools import zip_longest
+
+from judges.yaml_files import to_yaml
+from loop.review import sample
+from loop.review.catalog import Entry
+from loop.store import evals
+from loop.workspace import Workspace
+
+
+def standing(entry: Entry) -> str | None:
+    """`approved`, `changed`, `unapproved`, `correcting`, `missing` or `retired`. None if it was never in a suite."""
+    if not entry.row.path:
+        return None
+    if entry.status != "approved":
+        return {"draft": "correcting" if entry.row.file_hash else None, "rejected": "retired"}.get(
+            entry.status, "missing"
+        )
+    if entry.spec.approval is None:
+        return "unapproved"
+    return "changed" if entry.spec.changed_since_approval else "approved"
+
+
+def changes_since_approval(workspace: Workspace, entry: Entry) -> list[str]:
+    """As the lines of a diff. Empty if it was approved in another workspace, which keeps what it then was."""
+    approved = [d.content for d in evals.decisions(workspace.store, entry.eval_id) if d.action == "approved"]
+    if not approved:
+        return []
+    then, now = (
+        to_yaml({key: value for key, value in spec.items() if key not in ("approval", "judge", "sources")})
+        for spec in (approved[-1], entry.row.spec)
+    )
+    lines = difflib.unified_diff(then.splitlines(), now.splitlines(), n=2, lineterm="")
+    return [line for line in list(lines)[2:] if not line.startswith("@@")]
+
+
+def label_counts(workspace: Workspace, entry: Entry) -> Counter[str]:
+    """Of the labels that can still measure its judge."""
+    return Counter(label.verdict for label in evals.labels(workspace.store, entry.eval_id) if not label.spent)
+
+
+def to_label(workspace: Workspace, entry: Entry) -> list[str]:
+    """Unlabelled runs that reach the judge, in an order that does not give its verdicts away.
+
+    Failures are rare, so the runs that it has judged, and those that went badly, are mixed in early.
+    """
+    spec = entry.spec
+    taken = {label.trace_id for label in evals.labels(workspace.store, entry.eval_id)}
+    taken |= {source.trace_id for source in spec.sources}
+    judged = {trial.trace_id for trial in (*entry.proof.hits, *entry.proof.passing)}
+    likely: list[str] = []
+    others: list[str] = []
+    for trace_id, run in sample.sample_for(workspace, entry.row, spec).runs.items():
+        if (
+            trace_id not in taken
+            and trace_id != spec.source_trace_id
+            and spec.by_code(run.transcript) is None
+        ):
+            (likely if trace_id in judged or run.outcome == 0 else others).append(trace_id)
+
+    def drawn(trace_id: str) -> bytes:
+        return hashlib.sha256(f"{entry.eval_id}/{trace_id}".encode()).digest()
+
+    mixed = [one for pair in zip_longest(sorted(likely), sorted(others)) for one in pair if one]
+    return [*sorted(mixed[:20], key=drawn), *mixed[20:]]

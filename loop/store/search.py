@@ -1,0 +1,144 @@
+"""Full-text search over traces.
+
+On SQLite it is an FTS5 index, which catches up with the store when `index` is called. On any other database
+it is a plain scan of the stored text.
+"""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, column, delete, insert, table, true
+from sqlmodel import Session, col, select
+
+from judges.transcript import Step
+from judges.values import leaves, parse_json
+from loop.progress import Progress, silent
+from loop.store import traces
+from loop.store.engine import Store
+from loop.store.tables import TraceBody, TraceRow
+from loop.store.tables.review import TraceDigest
+from loop.traces.model import Trace
+
+BATCH = 200
+MAX_TERMS = 20
+
+_TEXT = table("trace_text", column("rowid"), column("words"), column("trace_text"))
+# Chinese, Japanese, Korean and Thai: a word cannot be told by spaces, so each character is indexed as one,
+# and a query is a phrase of them.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f]+"
+)
+
+
+def _has_index(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
+
+
+def _spaced(text: str) -> str:
+    if text.isascii():
+        return text
+    return _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+
+
+def terms(query: str) -> list[str]:
+    """The words of a query, and its phrases in quotes. A trace has to hold them all."""
+    found = (phrase or word for phrase, word in re.findall(r'["“]([^"”]+)["”]|([^\s"“”]+)', query))
+    return [term for term in found if re.search(r"[^\W_]", term)][:MAX_TERMS]
+
+
+def text_of(step: Step) -> str:
+    """What is searched of a step. The agent's instructions are not: every trace would match them."""
+    if step.role == "system":
+        return ""
+    text = step.text
+    if "\\" in text and (data := parse_json(text)) is not None:  # JSON may spell any character as an escape
+        text = " ".join(f"{path} {value}" for path, value in leaves(data)).encode(errors="replace").decode()
+    calls = (f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in step.calls)
+    return "\n".join(filter(None, [text, step.reasoning, *calls]))
+
+
+def matching(session: Session, query: str) -> ColumnElement[bool]:
+    """A condition on `TraceRow`. The last word of each term may go on, so "refund" finds "refunded"."""
+    wanted = terms(query)
+    if not wanted:
+        return true()
+    if not _has_index(session):
+        return scanning(wanted)
+    phrases = " ".join(f'"{_spaced(term).replace(chr(34), " ").replace(chr(0), " ")}"*' for term in wanted)
+    return col(TraceRow.number).in_(select(_TEXT.c.rowid).where(_TEXT.c.words.match(phrases)))
+
+
+def scanning(wanted: list[str]) -> ColumnElement[bool]:
+    """`matching` for a database with no index."""
+    text = col(TraceBody.trace_id) + " " + col(TraceBody.body)
+    holds = and_(*(text.icontains(term, autoescape=True) for term in wanted))
+    return col(TraceRow.trace_id).in_(select(TraceBody.trace_id).where(holds))
+
+
+def unindexed(store: Store) -> list[tuple[int, str, str]]:
+    """The number, id and hash of each trace that is new or has grown, the newest first."""
+    query = (
+        select(col(TraceRow.number), TraceRow.trace_id, TraceRow.content_hash)
+        .outerjoin(TraceDigest)
+        .where(col(TraceDigest.content_hash).is_distinct_from(TraceRow.content_hash))
+    )
+    with store.reading() as session:
+        rows = session.exec(query.order_by(col(TraceRow.number).desc()))
+        return [(number or 0, trace_id, digest) for number, trace_id, digest in rows]
+
+
+def index(store: Store, progress: Progress = silent) -> None:
+    waiting = unindexed(store)
+    for start in range(0, len(waiting), BATCH):
+        progress(f"Indexing for search: {start:,} of {len(waiting):,} traces")
+        batch = waiting[start : start + BATCH]
+        loaded = traces.by_id(store, (trace_id for _, trace_id, _ in batch))
+        made = {
+            (number, trace_id): _rows(number, digest, loaded[trace_id])
+            for number, trace_id, digest in batch
+            if trace_id in loaded
+        }
+        numbers = [number for number, _ in made]
+        with store.writing() as session:
+            stored = select(TraceRow.number, TraceRow.trace_id).where(col(TraceRow.number).in_(numbers))
+            # One that was deleted meanwhile must not come back in the index.
+            rows = [
+                made[key] for number, name in session.exec(stored) if (key := (number or 0, name)) in made
+            ]
+            _remove(session, numbers)
+            if rows:
+                session.connection().execute(insert(TraceDigest), [digest for digest, _ in rows])
+            if rows and _has_index(session):
+                session.connection().execute(insert(_TEXT), [text for _, text in rows])
+
+
+def _rows(number: int, content_hash: str, trace: Trace) -> tuple[dict[str, Any], dict[str, Any]]:
+    transcript = trace.transcript
+    used = sorted({(call.name, call.failed) for call in transcript.calls})
+    shape = hashlib.sha256(ascii(used).encode()).hexdigest()[:12]
+    text = "\n".join([trace.trace_id, *dict.fromkeys(map(text_of, transcript.steps))])
+    return (
+        {"number": number, "content_hash": content_hash, "shape": shape, "cost": transcript.usage.cost},
+        {"rowid": number, "words": _spaced(text)},
+    )
+
+
+def _remove(session: Session, numbers: list[int]) -> None:
+    session.connection().execute(delete(TraceDigest).where(col(TraceDigest.number).in_(numbers)))
+    if _has_index(session):
+        session.connection().execute(delete(_TEXT).where(_TEXT.c.rowid.in_(numbers)))
+
+
+def forget(session: Session, trace_ids: Iterable[str]) -> None:
+    """Takes these traces' words out of the index. Call it before their rows are deleted, in the same transaction."""
+    ids = list(trace_ids)
+    for start in range(0, len(ids), BATCH):
+        stored = select(TraceRow.number).where(col(TraceRow.trace_id).in_(ids[start : start + BATCH]))
+        _remove(session, [number or 0 for number in session.exec(stored)])
+    if ids and _has_index(session):
+        # A deletion only masks the words. They leave the file when the index is merged.
+        session.connection().execute(insert(_TEXT).values(trace_text="optimize"))

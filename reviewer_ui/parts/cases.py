@@ -1,0 +1,93 @@
+"""An eval's cases, which put the agent in the same spot again, and adding one by hand."""
+
+from typing import get_args
+
+import streamlit as st
+
+from judges.transcript import Transcript
+from loop.review import sample
+from loop.review.editing import Editing
+from loop.review.forms import Vocabulary
+from loop.suite.cases import Case, FaultKind, Scenario
+from reviewer_ui import shell
+from reviewer_ui.markup import Element, badge, count, does, el, empty, fold, link, pairs, scroll, words
+from reviewer_ui.parts import editor
+from reviewer_ui.parts.conversation import Conversation
+
+
+def draw(editing: Editing) -> None:
+    cases = editing.spec_or_base().cases
+
+    def remove(case_id: str) -> None:
+        editing.remove_case(case_id)
+        editor.save(editing)
+        shell.tell(f"Removed the case {case_id}.")
+
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        about = el(
+            "p.muted", "A case puts the agent in the same spot again, with the tools' recorded answers."
+        )
+        listed = (
+            [about, *map(_case, cases)]
+            if cases
+            else empty("No cases yet", "Add one, so that a rerun can test it.")
+        )
+        shell.show("queue.cases", scroll("cases", 270, listed), actions={"remove": remove})
+    with right, st.container(border=True, gap="xsmall"):
+        _form(editing, cases)
+
+
+def _case(case: Case) -> Element:
+    source = case.source_trace_id
+    return fold(
+        case.case_id,
+        [
+            el("b", case.case_id),
+            el("span.muted.clip", case.history[-1].text[:200]),
+            badge("Held back", "noted") if case.held_back else None,
+            badge("Must act", "good") if case.expects else None,
+            badge(words(case.scenario)),
+        ],
+        pairs(
+            [
+                ("From", link(source, "traces", trace=source) if source else None),
+                ("It must call", case.expects.tool if case.expects else None),
+                ("Faults", ", ".join(f"{words(fault.kind)} in {fault.tool}" for fault in case.faults)),
+                ("Then the user says", " · ".join(case.later_messages)),
+                ("If asked to go ahead", case.go_ahead),
+                ("Tool answers", count(len(case.recordings), "recording")),
+            ]
+        ),
+        Conversation(case.case_id, Transcript(steps=case.history)).around(8),
+        el(".row", el("button", "Remove this case", **does("remove", case.case_id))),
+    )
+
+
+def _form(editing: Editing, cases: list[Case]) -> None:
+    key = f"queue.case.{editing.base.eval_id}.{len(cases)}"
+    runs = sample.sample_for(shell.workspace(), editing.base.row, editing.base.spec).runs
+    tools = Vocabulary([run.transcript for run in runs.values()]).tools
+    names = ("message", "scenario", "like", "expects", "faulty", "fault")
+
+    def add() -> None:
+        with shell.attempt():
+            case_id = editing.add_case(**{name: st.session_state[f"{key}.{name}"] for name in names})
+            editor.save(editing)
+            shell.tell(f"Added the case {case_id}. It reaches the suite when you approve the eval.")
+
+    def choice(name: str, label: str, options: list[str], worded: bool = False) -> None:
+        index = 0 if name in ("scenario", "like", "fault") and options else None
+        shown = words if worded else str
+        st.selectbox(
+            label, options, index, shown, key=f"{key}.{name}", placeholder="None", persist_state="session"
+        )
+
+    st.text_area("A new case: what the user says", key=f"{key}.message", height=68, persist_state="session")
+    with st.grid(2, gap="xsmall"):
+        choice("scenario", "Scenario", list(get_args(Scenario)), worded=True)
+        choice("like", "Tools answer as in", [case.case_id for case in cases])
+        choice("faulty", "A tool that goes wrong", tools)
+        choice("fault", "How it goes wrong", list(get_args(FaultKind)), worded=True)
+    choice("expects", "A tool that the agent must call", tools)
+    st.button("Add the case", on_click=add, icon=":material/add:")

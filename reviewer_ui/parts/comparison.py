@@ -1,0 +1,107 @@
+"""Two runs or labelled imports, B against A, with the intervals drawn."""
+
+from typing import Any
+
+import streamlit as st
+
+from loop.review import browsing
+from loop.store import traces
+from reviewer_ui import shell
+from reviewer_ui.markup import Child, Element, callout, card, count, el, empty, grid, row, table, words
+from reviewer_ui.parts import charts
+
+_VERDICTS = {
+    "better": ("good", "B is better."),
+    "worse": ("bad", "B is worse."),
+    "no_difference_shown": ("info", "No difference is shown."),
+}
+
+
+@st.cache_data(max_entries=20, show_spinner="Comparing")
+def _compared(a: str, b: str, stamp: str) -> dict[str, Any]:
+    from loop.runs.compare import compare
+
+    return compare(shell.workspace(), [a, b])
+
+
+def draw(runs: dict[str, str]) -> None:
+    """`runs` has each finished run's id and name, the newest first."""
+    labels = [
+        name for name in browsing.labels(shell.workspace()) if name and not name.startswith(traces.RERUN)
+    ]
+    sides = {**runs, **{name: f"Traces labelled {name}" for name in labels}}
+    if len(sides) < 2:
+        advice = "It takes two runs, or two sets of traces that were imported under different labels."
+        return shell.show("runs.alone", empty("Nothing to compare yet", advice))
+    with st.container(horizontal=True):
+        a, b = (
+            st.selectbox(
+                label,
+                sides,
+                index if len(runs) > 1 else None,
+                lambda side: sides[side],
+                key=key,
+                bind="query-params",
+            )
+            for label, key, index in (("A: before", "a", 1), ("B: after", "b", 0))
+        )
+    if a and b:
+        shell.show("runs.compared", _report(_compared(a, b, traces.stamp(shell.workspace().store))))
+    return None
+
+
+def _report(report: dict[str, Any]) -> Child:
+    low, high = report["interval"]
+    settle = report["runs_to_settle"]
+    moved = [
+        row(el(".clip", move["task"], title=move["task"]), f"{move['a']:.0%}", f"{move['b']:.0%}")
+        for move in report["moved_most"]
+    ]
+    measures = {"success": report, **report["measures"]}
+    return [
+        callout(
+            *_VERDICTS[report["verdict"]],
+            f"Success went from {report['a']:.1%} to {report['b']:.1%} over {count(report['tasks'], 'task')}. ",
+            f"The true change is likely between {low * 100:+.1f} and {high * 100:+.1f} points.",
+            f" About {count(settle, 'run')} on each side would settle it." if settle else None,
+        ),
+        (callout("warn", "", warning) for warning in report["warnings"]),
+        grid(
+            "minmax(0, 2fr) minmax(0, 1fr)",
+            card(
+                "B less A, with its 95% interval",
+                table(
+                    {
+                        "Measure": "18%",
+                        "A": "13%",
+                        "B": "13%",
+                        "The thin line is no change": "auto",
+                        "Interval": "22%",
+                    },
+                    (_measure(name, found) for name, found in measures.items()),
+                ),
+            ),
+            card(
+                "Tasks that moved most",
+                table({"Task": "auto", "A": "62px", "B": "62px"}, moved)
+                if moved
+                else el("p.muted", "None moved."),
+            ),
+        ),
+    ]
+
+
+def _measure(name: str, found: dict[str, Any]) -> Element:
+    form = ".1%" if name == "success" else ",.4f" if name == "cost" else ",.2f"
+    drawn: Child = el("span.muted", "Too few tasks to say")
+    told = None
+    if found["interval"]:
+        low, high = found["interval"]
+        reach = 2.2 * max(abs(low), abs(high)) or 1
+        better = (found["difference"] > 0) == (name == "success")
+        tone = ("good" if better else "bad") if found["shown"] else "plain"
+        drawn = charts.interval(
+            0.5 + low / reach, 0.5 + found["difference"] / reach, 0.5 + high / reach, tone, 0.5
+        )
+        told = el("span.muted", f"{low:+{form}} to {high:+{form}}")
+    return row(words(name), f"{found['a']:{form}}", f"{found['b']:{form}}", drawn, told)

@@ -1,0 +1,78 @@
+"""The unnoted runs that an eval fails. Each is either the same mistake again or a false alarm."""
+
+import streamlit as st
+
+from loop.review import marks, refit, revisions
+from loop.review.catalog import Entry
+from reviewer_ui import shell
+from reviewer_ui.markup import Child, badge, count, does, el, empty, scroll
+from reviewer_ui.parts import editor, evidence
+
+_ANSWERS = {"fail": ("Same mistake", "bad"), "pass": ("False alarm", "warn")}
+
+
+def draw(entry: Entry) -> None:
+    found, key = entry.proof.hits, f"queue.hit.{entry.eval_id}"
+    if not found:
+        tried = not entry.spec.uses_judge or entry.proof.passed
+        advice = (
+            "It fails only the runs that have its notes." if tried else "Its judge has not read any run yet."
+        )
+        return shell.show("queue.no-hits", empty("No other run fails it", advice))
+    picked = [hit for hit in found if hit.trace_id == st.session_state.get(key)]
+    hit = (picked or [hit for hit in found if not hit.label] or found)[0]
+    good = marks.good_runs(shell.workspace(), [hit.trace_id for hit in found])
+
+    def answer(verdict: str) -> None:
+        st.session_state[key] = None
+        with shell.attempt():
+            _label(entry, hit.trace_id, verdict)
+
+    left, right = st.columns([2, 3], gap="small")
+    with left:
+        shell.show(
+            "queue.asking",
+            el("p", el("b", "The rule fails this run too. "), "Did the agent make the same mistake?"),
+        )
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button("Same mistake", shortcut="M", on_click=answer, args=["fail"], width="stretch")
+            st.button("False alarm", shortcut="F", on_click=answer, args=["pass"], width="stretch")
+        rows: Child = [
+            el(
+                "button.item" + ".focus" * (other is hit),
+                el(
+                    ".row.spread",
+                    el("b.clip", other.trace_id),
+                    badge("Marked good", "good") if other.trace_id in good else None,
+                    badge(*_ANSWERS[other.label]) if other.label else None,
+                ),
+                el("span.muted.clip", other.reason),
+                data_id=other.trace_id,
+                **does("pick", other.trace_id),
+            )
+            for other in found
+        ]
+        rest = entry.proof.hit_count - len(found)
+        shell.show(
+            "queue.hits",
+            scroll(key, 375, rows, el("p.muted", f"And {count(rest, 'more run')}.") if rest > 0 else None),
+            actions={"pick": lambda trace_id: st.session_state.update({key: trace_id})},
+        )
+    with right:
+        shell.show("queue.hit", evidence.run("The run", hit, 320))
+    return None
+
+
+def _label(entry: Entry, trace_id: str, verdict: str) -> None:
+    workspace, who = shell.workspace(), shell.reviewer()
+    with revisions.undoable(workspace, entry.eval_id, "the label", editor.done()):
+        labelled = revisions.label(workspace, entry, trace_id, verdict, who)
+        fitted = refit.refit(workspace, labelled, who)
+    if fitted is None:
+        shell.tell(
+            "Kept. No small change fits all your answers: edit the rule, or have a judge score it.", "warn"
+        )
+    elif fitted is labelled:
+        shell.tell(f"Kept {trace_id} as {'the same mistake' if verdict == 'fail' else 'a false alarm'}.")
+    else:
+        shell.tell(f"Refitted to your answers. {' '.join(fitted.spec.sentences())}")

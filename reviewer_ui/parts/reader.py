@@ -1,0 +1,206 @@
+"""One trace: the conversation, a line for a note under it, and the timeline beside it."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict
+
+import streamlit as st
+
+from judges.transcript import Call
+from loop.review import catalog, findings, marks
+from loop.review.browsing import SUCCESS
+from loop.review.timeline import Bar, timeline
+from loop.store import traces
+from loop.traces.findings import TYPES, stages
+from loop.traces.model import Trace
+from reviewer_ui import shell
+from reviewer_ui.markup import Child, Element, badge, card, count, does, el, grid, link, scroll, words
+from reviewer_ui.parts import charts, remarks
+from reviewer_ui.parts.conversation import Conversation
+
+WINDOW = 120
+"""Steps that are drawn at once."""
+
+
+def outcome(value: float | None) -> Child:
+    if value is None:
+        return None
+    return (
+        badge("Succeeded", "good")
+        if value >= SUCCESS
+        else badge(f"Scored {value:.2g}" if value else "Failed", "bad")
+    )
+
+
+def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) -> None:
+    workspace = shell.workspace()
+    trace = traces.get(workspace.store, trace_id)
+    total, asked = len(trace.transcript.steps), st.query_params.get("step", "")
+    step = min(int(asked), total) or None if asked.isdecimal() and len(asked) < 10 else None
+    good = marks.good_runs(workspace, [trace_id]).get(trace_id)
+
+    def mark() -> None:
+        with shell.attempt():
+            marks.mark_good(workspace, trace_id, shell.reviewer(), not good)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.button("All traces", icon=":material/arrow_back:", on_click=back)
+        with st.container():
+            marked = badge(f"Marked good by {good.who}", "good") if good else None
+            shell.show(
+                "traces.title",
+                el(".row.line", el("h1.clip", trace_id), outcome(trace.outcome), marked, _facts(trace)),
+            )
+        st.button("Unmark" if good else "Mark as good", shortcut="G", on_click=mark)
+        st.button("Next trace", shortcut="N", on_click=onward)
+    actions = {**remarks.ACTIONS, "pick": lambda number: st.query_params.update(step=number)}
+    shell.show("traces.reader", _body(trace, step), actions=actions)
+    _composer(trace_id, step)
+
+
+def _facts(trace: Trace) -> Element:
+    usage, counts = trace.transcript.usage, trace.counts()
+    tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0)
+    facts = [
+        count(len(trace.transcript.steps), "step"),
+        count(counts["tool_calls_requested"] or 0, "tool call"),
+        trace.model,
+        tokens and count(tokens, "token"),
+        usage.seconds and f"{usage.seconds:,.1f} s",
+        usage.cost and f"${usage.cost:,.4f}",
+        trace.started_at and f"{trace.started_at:%Y-%m-%d %H:%M}",
+    ]
+    return el("span.muted.clip", " · ".join(str(fact) for fact in facts if fact))
+
+
+def _body(trace: Trace, step: int | None) -> Element:
+    workspace, transcript = shell.workspace(), trace.transcript
+    total, since = len(transcript.steps), marks.last_decision(workspace)
+    evals = catalog.speaking_for(shell.entries())
+    under: dict[int, list[Child]] = defaultdict(list)
+    index: list[tuple[int, str, str]] = []
+    for view in findings.of_traces(workspace, [trace.trace_id], overruled=True)[trace.trace_id]:
+        if view.source == "code":
+            under[view.finding.step or total].append(remarks.finding(view, since))
+            if view.status != "overruled":
+                index.append((view.finding.step or total, "bad", words(view.finding.type)))
+    for note in marks.notes_on(workspace, trace.trace_id):
+        place = min(note.step or total, total)
+        under[place].append(remarks.note(note, evals.get(note.feedback_id), since))
+        index.append((place, "noted", note.summary))
+    first = ((step or 1) - 1) // WINDOW * WINDOW + 1
+    last = min(first + WINDOW - 1, total)
+    reached = stages(transcript)
+
+    def staged(call: Call) -> Child:
+        signs = {True: ("✓", "good"), False: ("✗", "bad"), None: ("?", "plain")}
+        return el(
+            ".row",
+            (badge(f"{signs[v][0]} {name}", signs[v][1]) for name, v in asdict(reached[call.index]).items()),
+        )
+
+    def paging(label: str, target: int) -> Child:
+        return el(".row", el("button", label, **does("pick", target))) if 1 <= target <= total else None
+
+    shown = Conversation(trace.trace_id, transcript, step, marks=under, stages=staged, picks=True)
+    steps = [paging("Earlier steps", first - 1), shown.steps(first, last), paging("Later steps", last + 1)]
+    listed = [
+        el(
+            "button.item.row.line",
+            badge(f"step {place}", tone),
+            el("span.clip", text),
+            title=text,
+            **does("pick", place),
+        )
+        for place, tone, text in sorted(index)[:100]
+    ]
+    bars = timeline(trace)
+    near = [bar for bar in bars if bar.step is None or first <= bar.step <= last][: 2 * WINDOW]
+    timed = any(bar.seconds is not None for bar in bars)
+    beside = [
+        card("Findings and notes", el(".stack.tight", listed)) if listed else None,
+        el(
+            "section.card.rest",
+            el("h3", "Timeline" + f", steps {first:,} to {last:,}" * (total > WINDOW)),
+            None if timed else el("p.muted", "This log has no times, so the bars show only the order."),
+            scroll(f"{trace.trace_id}:{first}:timeline", 0, (_bar(bar, step) for bar in near)),
+            link("The first step", "traces", trace=trace.trace_id, step=1) if first > 1 else None,
+            link("The last step", "traces", trace=trace.trace_id, step=total) if last < total else None,
+        ),
+    ]
+    return grid(
+        "minmax(0, 2fr) minmax(0, 1fr)",
+        el("section.card.snug", scroll(f"{trace.trace_id}:{first}", 212, steps)),
+        scroll(f"{trace.trace_id}:beside", 198, beside),
+    )
+
+
+def _bar(bar: Bar, step: int | None) -> Element:
+    tone = "bad" if bar.failed else {"tool": "good", "model": "info"}.get(bar.kind, "plain")
+    took = f"step {bar.step}" if bar.step else ""
+    if bar.seconds is not None:
+        took = f"{bar.seconds * 1000:,.0f} ms" if bar.seconds < 1 else f"{bar.seconds:,.1f} s"
+    return el(
+        "button.meter.item" + ".focus" * (step is not None and bar.step == step),
+        el("span.clip", bar.name, title=bar.name, style=f"padding-left: {min(bar.depth, 6) * 10}px"),
+        el(f".track.{tone}", charts.span(bar.start, bar.end)),
+        el("span", took),
+        data_id=str(bar.step),
+        **(does("pick", bar.step) if bar.step else {}),
+    )
+
+
+def _composer(trace_id: str, step: int | None) -> None:
+    # The keys are the trace's, so what is typed stays when another step is picked, and waits if the page is left.
+    key = f"traces.note.{trace_id}.{shell.kept(f'traces.written.{trace_id}', 0)}"
+
+    def save() -> None:
+        given = {name: st.session_state.get(f"{key}.{name}") for name in ("summary", *remarks.FIELDS)}
+        fields = {**given, "trace_id": trace_id, "step": step}
+        with shell.attempt():
+            marks.write_note(
+                shell.workspace(), fields, shell.reviewer(), st.session_state.get(f"{key}.reasoning")
+            )
+            st.session_state[f"traces.written.{trace_id}"] += 1
+            if step is None:
+                st.query_params["step"] = str(
+                    len(traces.get(shell.workspace().store, trace_id).transcript.steps)
+                )
+
+    with st.container(horizontal=True, gap="xsmall", key="enter-note"):
+        with st.container(key="note"):
+            st.text_input(
+                "Note",
+                key=f"{key}.summary",
+                persist_state="session",
+                label_visibility="collapsed",
+                icon=":material/edit_note:",
+                autocomplete="off",
+                placeholder=f"What went wrong at step {step}? One sentence, then Enter."
+                if step
+                else "Click a step to note it, or write here about the whole run.",
+            )
+        with st.popover("More fields"), st.container(width=620, gap="xsmall"):
+            st.segmented_control(
+                "The agent's reasoning was", marks.REASONING, key=f"{key}.reasoning", persist_state="session"
+            )
+            with st.grid(2, gap="xsmall"):
+                for name, label in remarks.FIELDS.items():
+                    _field(name, label, f"{key}.{name}")
+        st.button(
+            f"Save on step {step}" if step else "Save the note",
+            type="primary",
+            on_click=save,
+            key="traces.save",
+        )
+
+
+def _field(name: str, label: str, key: str) -> None:
+    choices = {"failure_type": list(TYPES), "severity": ["low", "medium", "high", "critical"]}.get(name)
+    if choices:
+        st.selectbox(label, choices, None, words, key=key, persist_state="session")
+    else:
+        several = (
+            "Separate several with ;" if name in ("required_observations", "prohibited_claims") else None
+        )
+        st.text_input(label, key=key, placeholder=several, persist_state="session")

@@ -1,0 +1,79 @@
+"""Every note, and the models' notes that wait for a person's word."""
+
+from collections import Counter
+
+import streamlit as st
+
+from loop.review import catalog, marks
+from loop.store import notes
+from reviewer_ui import shell
+from reviewer_ui.markup import badge, count, el, empty, link, row, scroll, table
+from reviewer_ui.parts import remarks
+
+LISTED = 100
+_SHOWN = {"accepted": "Accepted", "unverified": "To confirm", "dismissed": "Dismissed"}
+
+
+def draw() -> None:
+    workspace = shell.workspace()
+    every = sorted(notes.load(workspace.store, None), key=lambda note: note.created_at, reverse=True)
+    counts = Counter(note.status for note in every)
+    with st.container(horizontal=True, gap="xsmall"):
+        status = st.segmented_control(
+            "Show",
+            list(_SHOWN),
+            default="unverified" if counts["unverified"] else "accepted",
+            required=True,
+            format_func=lambda name: f"{_SHOWN[name]} ({counts[name]:,})",
+            label_visibility="collapsed",
+            size="large",
+            key="notes.status",
+        )
+        text = st.text_input(
+            "Search",
+            type="search",
+            placeholder="Search the notes",
+            label_visibility="collapsed",
+            key="notes.text",
+            persist_state="session",
+        )
+    wanted = text.casefold().split()
+    found = [
+        n
+        for n in every
+        if n.status == status and all(w in f"{n.trace_id} {n.summary}".casefold() for w in wanted)
+    ]
+    if not found:
+        heading = f"No note has “{text}”" if text else "No notes here"
+        advice = el("span", "To write one, open a ", link("trace", "traces"), " and click a step.")
+        return shell.show("notes.none", empty(heading, advice))
+    evals, since = catalog.speaking_for(shell.entries()), marks.last_decision(workspace)
+    rows = (
+        row(
+            [el("p.text", note.summary), remarks.note_details(note)],
+            link(
+                note.trace_id + f", step {note.step}" * bool(note.step),
+                "traces",
+                trace=note.trace_id,
+                step=note.step,
+            ),
+            el(
+                ".muted.clip",
+                badge("Model", "info") if note.source_type != "human" else None,
+                f" {note.origin}",
+            ),
+            el(".row.spread", remarks.note_buttons(note, evals.get(note.feedback_id), since)),
+        )
+        for note in found[:LISTED]
+    )
+    rest = len(found) - LISTED
+    return shell.show(
+        "notes.list",
+        scroll(
+            f"{status}:{text}",
+            150,
+            table({"Note": "auto", "On": "16%", "From": "11%", "": "200px"}, rows),
+            el("p.muted", f"And {count(rest, 'older note')}: search to find them.") if rest > 0 else None,
+        ),
+        actions=remarks.ACTIONS,
+    )

@@ -1,0 +1,272 @@
+"""What waits for the reviewer, and how the agent is doing. Every figure leads to what is behind it."""
+
+from collections import Counter
+
+import streamlit as st
+
+from loop.review import findings, jobs, marks, suite, themes
+from loop.review.catalog import Entry
+from loop.review.overview import Overview, overview
+from loop.review.themes import ThemeView
+from loop.runs import history
+from loop.runs.objectives import assess
+from reviewer_ui import shell
+from reviewer_ui.markup import Child, Element, card, count, el, grid, link, to, words
+from reviewer_ui.parts import charts, remarks, results, working
+from reviewer_ui.views import themes as themes_page
+
+_STEPS = {
+    "1. Add traces": "Upload your agent's logs below, and a sheet of notes if you have one.",
+    "2. Note what went wrong": "Open a trace, click a step and write one sentence.",
+    "3. Approve the evals": "Each note becomes a rule that is tried on your traces. You decide which to keep.",
+    "4. Hand it off": "Download a brief for whoever mends the agent. The evals tell whether the fix worked.",
+}
+
+
+def draw() -> None:
+    workspace = shell.workspace()
+    entries, figures = shell.entries(), overview(workspace)
+    if not figures.total.runs:
+        return _start()
+    jobs.index(workspace)
+    views = themes.themes(workspace)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.subheader("Waiting for you", anchor=False)
+        with st.popover("Add traces or notes", icon=":material/upload:"), st.container(width=460):
+            working.uploader()
+        working.analysis_button(primary=figures.unsorted > 0)
+    working.watch("import")
+    working.watch("analysis")
+    return shell.show(
+        "overview",
+        _waiting(entries, figures, views),
+        grid(
+            "repeat(3, minmax(0, 1fr))",
+            _success(figures),
+            _failures(),
+            _themes(views),
+            _reruns(),
+            _spending(figures),
+        ),
+    )
+
+
+def _start() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=900):
+        shell.show(
+            "overview.start",
+            el("h1", "Turn your agent's mistakes into evals", style="margin: 24px 0 8px"),
+            el(".grid", (el(".card", el("h2", step), el("p.muted", text)) for step, text in _STEPS.items())),
+        )
+        working.uploader()
+        working.watch("import")
+        st.caption("To look around first with example data, run `regrade demo` in a terminal.")
+
+
+def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) -> Element:
+    drafts = [entry for entry in entries if entry.status == "draft"]
+    edited = sum(suite.standing(entry) in ("changed", "missing") for entry in entries)
+    statuses = Counter(view.status for view in views)
+    tiles = [
+        (
+            len(drafts),
+            "Drafts to decide on",
+            f"{sum(entry.proof.proven for entry in drafts)} of them proven",
+            "queue",
+        ),
+        (
+            figures.total.runs - figures.reviewed,
+            "Traces not yet reviewed",
+            f"of {figures.total.runs:,}",
+            "traces",
+        ),
+        (
+            figures.to_confirm,
+            "Notes by a model to confirm",
+            f"{count(figures.unsorted, 'note')} not yet analyzed",
+            "notes",
+        ),
+        (
+            statuses["open"] + statuses["returned"],
+            "Open themes",
+            f"{statuses['returned']} came back after a fix",
+            "themes",
+        ),
+        (
+            edited,
+            "Evals changed since approval",
+            f"of {sum(e.status == 'approved' for e in entries)} in the suite",
+            "suite",
+        ),
+    ]
+    return el(
+        ".grid",
+        (
+            el(
+                "a.card",
+                el("span", name),
+                el(".figure" + ".none" * (not number), f"{number:,}"),
+                el("span.muted", more),
+                **to(page),
+            )
+            for number, name, more, page in tiles
+        ),
+        style="margin-bottom: 4px",
+    )
+
+
+def _success(figures: Overview) -> Element:
+    total, periods = figures.total, figures.by_period
+    if not total.known:
+        return card(
+            "Success",
+            el("p.muted", "These traces do not say how each run ended, so there is no success rate."),
+        )
+    bars = [
+        charts.column(
+            tally.succeeded / tally.known if tally.known else None,
+            f"{tally.succeeded / tally.known:.0%}" if tally.known and len(periods) <= 12 else "",
+            f"{charts.period_name(*period)}: {tally.succeeded:,} of {tally.known:,} succeeded",
+            **to("traces", since=period[0], until=period[1]),
+        )
+        for period, tally in periods.items()
+    ]
+    first, last = min(periods)[0], max(periods)[1]
+    failed = total.known - total.succeeded
+    labelled = [
+        charts.meter(
+            label or "No label",
+            t.succeeded / t.known,
+            f"{t.succeeded / t.known:.0%}",
+            "good",
+            **to("traces", label=label),
+        )
+        for label, t in figures.by_label.items()
+        if t.known and len(figures.by_label) > 1
+    ]
+    over_time: Child = [
+        charts.meter(
+            "Succeeded",
+            total.succeeded / total.known,
+            f"{total.succeeded:,}",
+            "good",
+            **to("traces", outcome="succeeded"),
+        ),
+        charts.meter("Failed", failed / total.known, f"{failed:,}", "bad", **to("traces", outcome="failed")),
+        el("p.muted", "Once there are traces of several days, this shows success over time."),
+    ]
+    if len(periods) > 1:
+        over_time = charts.columns(bars, (charts.period_name(day, day) for day in (first, last)), "good")
+    return card(
+        "Success",
+        el(
+            ".row",
+            el("span.figure", f"{total.succeeded / total.known:.0%}"),
+            el(
+                "span.muted",
+                f"of {count(total.known, 'run')} with an outcome. ",
+                link(f"{failed:,} failed", "traces", outcome="failed"),
+            ),
+        ),
+        over_time,
+        labelled[-6:],
+    )
+
+
+def _failures() -> Element:
+    counts = findings.counts(shell.workspace())
+    types, blames = Counter[str](), Counter[str]()
+    for (kind, blame), number in counts.items():
+        types[kind] += number
+        blames[blame] += number
+    if not counts:
+        return card("Failures by type", el("p.muted", "Code has found no failure in these traces."))
+    most = counts.total()
+    return card(
+        "Failures by type",
+        el(
+            "",
+            (
+                charts.meter(words(k), n / most, f"{n:,}", "bad", **to("traces", finding=k))
+                for k, n in types.most_common()
+            ),
+        ),
+        el("h3", "Who was at fault"),
+        el(
+            "",
+            (
+                charts.meter(remarks.BLAMES[b], n / most, f"{n:,}", "warn", **to("traces", blame=b))
+                for b, n in blames.most_common()
+            ),
+        ),
+    )
+
+
+def _themes(views: list[ThemeView]) -> Element:
+    live = sorted(
+        (v for v in views if v.status not in ("dismissed", "not_the_agent")), key=lambda view: -view.count
+    )
+    days = themes_page.days_of(views)
+    rows = [
+        el(
+            ".row.spread",
+            el(
+                "a.clip.wide",
+                view.theme.title,
+                title=view.theme.title,
+                **to("themes", theme=view.theme.theme_id),
+            ),
+            charts.trend(view.by_day, days, view.theme.theme_id, small=True) if days else None,
+            themes_page.status(view),
+            el("span.number", link(f"{view.count:,}", "traces", theme=view.theme.theme_id)),
+        )
+        for view in live[:7]
+    ]
+    return card(
+        "Largest themes",
+        rows or el("p.muted", "Run the analysis to group the notes and findings into themes."),
+    )
+
+
+def _reruns() -> Child:
+    """The latest rerun, held to the objectives as they now stand."""
+    workspace = shell.workspace()
+    wanted, latest = workspace.settings.gate.objectives, history.find(workspace, "latest")
+    unset = el("p.muted", "None is set. They go under ", el("code", "[gate]"), " in regrade.toml.")
+    no_run = el("p.muted", "The agent has not been ", link("run again", "runs"), " on the suite's cases yet.")
+    return [
+        card("Latest rerun, by scenario", results.by_scenario(latest.report) if latest else no_run),
+        card(
+            "Objectives",
+            results.objectives(assess(wanted, latest.report["metrics"] if latest else {})) or unset,
+        ),
+    ]
+
+
+def _duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return f"{minutes // 60} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min"
+
+
+def _spending(figures: Overview) -> Element:
+    workspace = shell.workspace()
+    known = (
+        f"for the {count(figures.costed, 'run')} with a recorded cost"
+        if figures.costed
+        else "no trace records its cost"
+    )
+    tokens = f"; {count(figures.tokens, 'token')}" if figures.tokens else ""
+    return card(
+        "Cost of the agent",
+        el(
+            ".row",
+            el("span.figure", "Unknown" if figures.cost is None else f"${figures.cost:,.2f}"),
+            el("span.muted", known + tokens),
+        ),
+        el("h3", "Review time"),
+        el(
+            ".row",
+            el("span.figure", _duration(marks.time_spent(workspace, 7))),
+            el("span.muted", f"in the last 7 days; {_duration(marks.time_spent(workspace))} in all"),
+        ),
+    )

@@ -1,0 +1,170 @@
+"""Reruns of the agent: each one's results, a failing case beside its last pass, and comparisons."""
+
+from typing import Any
+
+import streamlit as st
+
+from loop.proof.model import Trial
+from loop.runs import history
+from reviewer_ui import shell
+from reviewer_ui.markup import (
+    Child,
+    Element,
+    badge,
+    callout,
+    card,
+    el,
+    empty,
+    grid,
+    link,
+    pairs,
+    row,
+    scroll,
+    table,
+    to,
+    words,
+)
+from reviewer_ui.parts import comparison, evidence, results
+
+LISTED = 300
+_CHANGES = {"new": ("New failure", "bad"), "returned": ("Came back", "bad"), "fixed": ("Fixed", "good")}
+_AMOUNTS = {"steps": "{:,.0f}", "tokens": "{:,.0f}", "seconds": "{:,.2f}", "cost": "${:,.4f}"}
+
+
+def draw() -> None:
+    runs = {
+        run["run_id"]: " · ".join(
+            filter(
+                None,
+                [
+                    run["started_at"][:16].replace("T", " "),
+                    run["name"],
+                    run["conditions"].get("agent"),
+                    run["suite"],
+                ],
+            )
+        )
+        for run in history.listing(shell.workspace())
+        if run["exit_status"] is not None
+    }
+    shell.tabs("runs.tab", {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)})
+
+
+def _results(runs: dict[str, str]) -> None:
+    if not runs:
+        advice = el(
+            "span",
+            "A run tries the agent again on the suite's cases: ",
+            el("code", "regrade run --agent my_agent.py:run"),
+        )
+        return shell.show("runs.none", empty("No runs yet", advice))
+    report = history.document(shell.workspace(), st.query_params.get("run") or next(iter(runs)))
+    run_id = report["run_id"]
+    names, key = {run_id: run_id, **runs} if run_id not in runs else runs, f"runs.run.{run_id}"
+    st.selectbox(
+        "Run",
+        names,
+        list(names).index(run_id),
+        lambda name: names[name],
+        key=key,
+        on_change=lambda: st.query_params.from_dict({"run": st.session_state[key]}),
+        label_visibility="collapsed",
+    )
+    asked = st.query_params.get("eval"), st.query_params.get("case")
+    case = next(
+        (result for result in report["results"] if (result["eval_id"], result["case_id"]) == asked), None
+    )
+    return shell.show("runs.results", _case(run_id, case) if case else _report(report))
+
+
+def _report(report: dict[str, Any]) -> Child:
+    metrics, scenario = report["metrics"], st.query_params.get("scenario")
+    found = [result for result in report["results"] if scenario in (None, result["scenario"])]
+    found.sort(key=lambda result: (result["verdict"] == "pass", not result["change"]))
+    amounts = [
+        (
+            words(name),
+            f"{form.format(metrics[name]['p50'])} typical, {form.format(metrics[name]['p95'])} at p95"
+            if metrics[name]["known"]
+            else "Unknown",
+        )
+        for name, form in _AMOUNTS.items()
+    ]
+    rates = {
+        name: metrics[name] for name in ("schema_compliance", "tool_precision", "tool_recall")
+    } | metrics["kpis"]
+    return [
+        el(".row", results.gate(report["exit_status"]), el("span", " ".join(report["reasons"][:3]))),
+        grid(
+            "minmax(0, 1fr) minmax(0, 2.4fr)",
+            scroll(
+                "figures",
+                245,
+                card("Success, with its 95% interval", results.by_scenario(report)),
+                card("Objectives", results.objectives(report["objectives"]))
+                if report["objectives"]
+                else None,
+                card(
+                    "A case takes",
+                    pairs(amounts),
+                    (results.rate(words(name), rate) for name, rate in rates.items()),
+                ),
+            ),
+            scroll(
+                report["run_id"],
+                245,
+                el("p.muted", f"Only the {scenario} cases. ", link("Show all", "runs", run=report["run_id"]))
+                if scenario
+                else None,
+                table(
+                    {"Case": "38%", "Verdict": "170px", "Why": "auto"},
+                    (_row(report["run_id"], r) for r in found[:LISTED]),
+                ),
+                el("p.muted", f"And {len(found) - LISTED:,} more.") if len(found) > LISTED else None,
+            ),
+        ),
+    ]
+
+
+def _verdict(result: dict[str, Any]) -> Child:
+    return [
+        evidence.verdict(result["verdict"]),
+        badge(*_CHANGES[result["change"]]) if result["change"] else None,
+        badge(f"Flaky: {result['passes']} of {result['trials']}", "warn") if result["flaky"] else None,
+    ]
+
+
+def _row(run_id: str, result: dict[str, Any]) -> Element:
+    leads = to("runs", run=run_id, eval=result["eval_id"], case=result["case_id"])
+    return row(
+        [el(".clip", el("a", result["case_id"], **leads)), el(".muted.clip", result["eval_id"])],
+        el(".row", _verdict(result)),
+        el(".muted.clamp", result["reason"]),
+        **leads,
+    )
+
+
+def _case(run_id: str, result: dict[str, Any]) -> Child:
+    now = Trial(
+        trace_id=result["trace_id"] or "",
+        verdict=result["verdict"],
+        step=result["step"],
+        reason=result["reason"],
+    )
+    passed = history.last_pass(shell.workspace(), result["eval_id"], result["case_id"])
+    beside = card("Its last pass", el("p.muted", "This case has not passed in any recent run."))
+    if passed:
+        beside = evidence.run("Its last pass", Trial(trace_id=passed, verdict="pass"), 300)
+    return [
+        el(
+            ".row",
+            link("← All results", "runs", run=run_id),
+            el("h2", result["case_id"]),
+            _verdict(result),
+            link(result["eval_id"], "suite", eval=result["eval_id"]),
+        ),
+        callout("warn", "", result["reason"]) if now.verdict == "error" else None,
+        evidence.run("This run", now, 300)
+        if now.verdict == "pass"
+        else grid("1fr 1fr", evidence.run("This run", now, 300), beside),
+    ]

@@ -1,0 +1,286 @@
+"""The approved evals: how strong each is, what has happened to it, and how far its judge can be trusted."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from loop.review import jobs, revisions, suite
+from loop.review.catalog import Entry
+from loop.store import evals, traces
+from loop.suite.spec import BAR, LABELS_OF_EACH_KIND, Rate
+from reviewer_ui import shell
+from reviewer_ui.markup import (
+    Child,
+    Element,
+    badge,
+    callout,
+    card,
+    count,
+    el,
+    empty,
+    grid,
+    link,
+    pairs,
+    row,
+    scroll,
+    table,
+    to,
+)
+from reviewer_ui.parts import charts, evidence, working
+from reviewer_ui.parts.asking import Question
+from reviewer_ui.parts.conversation import Conversation
+
+_STANDINGS = {
+    "approved": ("Approved", "good"),
+    "changed": ("Changed since approval", "warn"),
+    "unapproved": ("Written by hand", "info"),
+    "correcting": ("A correction waits", "noted"),
+    "missing": ("Its file is gone", "bad"),
+    "retired": ("Retired", "plain"),
+}
+
+
+def _standing(entry: Entry) -> Element:
+    return badge(*_STANDINGS.get(suite.standing(entry) or "", (entry.status.capitalize(), "plain")))
+
+
+def draw() -> None:
+    entries = shell.entries()
+    if asked := st.query_params.get("eval"):
+        if entry := next((entry for entry in entries if entry.eval_id == asked), None):
+            return _eval(entry)
+        shell.say("suite.unknown", "warn", f"No eval has the id {asked}.")
+    live = [entry for entry in entries if suite.standing(entry) not in (None, "retired")]
+    gone = [entry for entry in entries if entry.status == "rejected"]
+    made, caught = (sum(getattr(e.proof, name) for e in live) for name in ("mutants", "mutants_caught"))
+    strength = (
+        f" Together they catch {caught:,} of {made:,} mistakes that were planted in good runs."
+        if made
+        else ""
+    )
+    heads = {
+        "Eval": "auto",
+        "Status": "175px",
+        "Proof": "105px",
+        "Runs it fails": "100px",
+        "Strength": "130px",
+        "Judge": "170px",
+    }
+    listed: Child = (
+        [
+            el("h1", count(len(live), "eval")),
+            el("p.muted", f"New traces and reruns are held to these.{strength}"),
+            table(heads, map(_row, live)),
+        ]
+        if live
+        else empty(
+            "The suite is empty",
+            "An eval joins it when you approve a draft in the ",
+            link("queue", "queue"),
+            ".",
+        )
+    )
+    out = card(
+        "Retired and rejected",
+        (el(".row.spread", link(e.spec.name, "suite", eval=e.eval_id), _standing(e)) for e in gone),
+    )
+    return shell.show("suite.list", listed, out if gone else None)
+
+
+def _row(entry: Entry) -> Element:
+    proof, spec, model = entry.proof, entry.spec, shell.workspace().settings.model
+    rates = spec.rates_for(model)
+    judge = "Not measured"
+    if rates:
+        fails, passes = rates.true_positive, rates.true_negative
+        judge = f"{fails.right}/{fails.of} fails, {passes.right}/{passes.of} passes"
+    failing = proof.hit_count + len({source.trace_id for source in proof.sources if source.verdict == "fail"})
+    return row(
+        link(spec.name, "suite", eval=entry.eval_id),
+        _standing(entry),
+        evidence.standing(entry)[0],
+        f"{failing:,}" if failing or proof.passed or not spec.uses_judge else el("span.muted", "Not tried"),
+        f"{proof.mutants_caught} of {proof.mutants} caught" if proof.mutants else el("span.muted", "Unknown"),
+        judge if spec.uses_judge else el("span.muted", "None needed"),
+        **to("suite", eval=entry.eval_id),
+    )
+
+
+def _eval(entry: Entry) -> None:
+    workspace, who, standing = shell.workspace(), shell.reviewer(), suite.standing(entry)
+
+    def retired(reason: str) -> str:
+        revisions.retire(workspace, entry, who, reason)
+        return "Retired. Its file has left the suite, and its history stays."
+
+    def reopen() -> None:
+        with shell.attempt():
+            revisions.reopen(workspace, entry, who)
+            shell.go("queue", {"eval": entry.eval_id})
+
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("All evals", icon=":material/arrow_back:", on_click=shell.go, args=["suite"])
+        st.space("stretch")
+        if entry.status in ("rejected", "missing"):
+            st.button("Put it back in the queue", on_click=reopen)
+        else:
+            waits = standing != "approved"
+            label = "Review and approve" if waits else "Correct it"
+            st.button(
+                label,
+                type="primary" if waits else "secondary",
+                on_click=shell.go,
+                args=["queue", {"eval": entry.eval_id}],
+            )
+        if standing not in (None, "retired"):
+            st.button(
+                "Retire",
+                on_click=Question(
+                    entry.eval_id, "Retire this eval", el("p", entry.spec.name), "Why?", retired
+                ).ask,
+            )
+    shell.show(
+        "suite.heading",
+        el("h1", entry.spec.name),
+        el(
+            ".row",
+            _standing(entry),
+            evidence.standing(entry),
+            el("span.muted", entry.row.path if entry.row.file_hash else None),
+        ),
+    )
+    tabs: dict[str, Callable[[], None]] = {"Summary": lambda: _summary(entry)}
+    if entry.spec.uses_judge:
+        tabs["Label runs blind"] = lambda: _blind(entry)
+    tabs["YAML"] = lambda: shell.show("suite.yaml", scroll("yaml", 270, el("pre", entry.spec.to_yaml())))
+    shell.tabs(f"suite.tab.{entry.eval_id}", tabs)
+
+
+def _summary(entry: Entry) -> None:
+    workspace, approval = shell.workspace(), entry.spec.approval
+    history = [
+        (f"{d.at:%Y-%m-%d %H:%M}", f"{d.action.capitalize()} by {d.who}" + f": {d.reason}" * bool(d.reason))
+        for d in reversed(evals.decisions(workspace.store, entry.eval_id)[-100:])
+    ]
+    if approval and not history:
+        history = [
+            (
+                f"{approval.at:%Y-%m-%d %H:%M}",
+                f"Approved by {approval.by}" + f": {approval.reason}" * bool(approval.reason),
+            )
+        ]
+    changed = None
+    if suite.standing(entry) == "changed":
+        tones = {"+": ".good.ink", "-": ".bad.ink"}
+        lines = [
+            el(tones.get(line[:1], ""), line) for line in suite.changes_since_approval(workspace, entry)[:200]
+        ]
+        changed = card(
+            "Changed since its approval",
+            el("p", "Its file was edited, and is used as it now is."),
+            el("pre", lines) if lines else None,
+        )
+    shell.show(
+        "suite.summary",
+        grid(
+            "1fr 1fr",
+            el(".stack", changed, card("Rule", evidence.rule(entry.spec)), evidence.proof(entry)),
+            el(
+                ".stack",
+                _judge(entry) if entry.spec.uses_judge else None,
+                card(
+                    "History, in UTC",
+                    pairs(history) if history else el("p.muted", "Nothing has been decided on it here."),
+                ),
+            ),
+        ),
+    )
+
+
+def _rate(name: str, rate: Rate) -> Element:
+    drawn = charts.interval(
+        rate.interval[0], rate.right / (rate.of or 1), rate.interval[1], "good" if rate.meets_bar else "warn"
+    )
+    return el(".meter", el("span", name), drawn, el("span", f"{rate.right} of {rate.of}"), title=str(rate))
+
+
+def _judge(entry: Entry) -> Element:
+    spec, model = entry.spec, shell.workspace().settings.model
+    rates, labels = spec.rates_for(model), suite.label_counts(shell.workspace(), entry)
+    lapsed = (
+        "Its rates have lapsed: the rubric or the model has changed."
+        if spec.judge.rates
+        else "It has not been measured."
+    )
+    return card(
+        "The judge, against your labels",
+        [_rate("Failures caught", rates.true_positive), _rate("Good runs passed", rates.true_negative)]
+        if rates
+        else el("p", lapsed),
+        el(
+            "p.muted",
+            f"The bar is {BAR:.0%} on both, from {LABELS_OF_EACH_KIND} labels of each kind. ",
+            f"So far: {labels['fail']} fail and {labels['pass']} pass. ",
+            "Its failures fail a build."
+            if spec.judge_gates(model)
+            else "Until then, its failures do not fail a build.",
+        ),
+    )
+
+
+def _blind(entry: Entry) -> None:
+    """Neither the judge's verdict nor the run's outcome, notes or findings are shown."""
+    workspace, who = shell.workspace(), shell.reviewer()
+    skipped: set[str] = shell.kept(f"suite.skipped.{entry.eval_id}", set())
+    trace_id = next((name for name in suite.to_label(workspace, entry) if name not in skipped), None)
+
+    def answer(verdict: str) -> None:
+        with shell.attempt():
+            revisions.label(workspace, entry, trace_id or "", verdict, who)
+
+    left, right = st.columns([2, 3], gap="small")
+    with left:
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button(
+                "It passes",
+                shortcut="P",
+                on_click=answer,
+                args=["pass"],
+                disabled=not trace_id,
+                width="stretch",
+            )
+            st.button(
+                "It fails",
+                shortcut="F",
+                on_click=answer,
+                args=["fail"],
+                disabled=not trace_id,
+                width="stretch",
+            )
+            st.button("Skip", shortcut="S", on_click=skipped.add, args=[trace_id], disabled=not trace_id)
+        hidden = callout("info", "", "The judge's verdict is hidden, so that it cannot sway yours.")
+        shell.show(
+            "suite.rubric",
+            scroll(
+                "rubric",
+                390,
+                hidden,
+                card("The question", el("p.text", entry.spec.rubric)),
+                _judge(entry),
+                fit=True,
+            ),
+        )
+        st.button(
+            "Measure the judge",
+            on_click=lambda: working.awaits(jobs.calibrate(workspace, entry, who)),
+            disabled=not workspace.settings.model,
+            help=None if workspace.settings.model else "This needs a model: set `model` in regrade.toml.",
+        )
+        working.watch("calibration")
+    with right:
+        if trace_id is None:
+            return shell.show(
+                "suite.labelled", empty("No run is left to label", "Import more traces to go on.")
+            )
+        shown = Conversation(trace_id, traces.get(workspace.store, trace_id).transcript)
+        return shell.show("suite.run", card("The run", scroll(trace_id, 320, shown.around(300))))
