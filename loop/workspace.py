@@ -65,17 +65,10 @@ class Workspace:
     @cached_property
     def reviewer(self) -> str:
         import getpass
-        import shutil
-        import subprocess
 
-        if self.settings.reviewer:
-            return self.settings.reviewer
-        command = ["git", "config", "user.name"]
-        named = (
-            shutil.which("git")
-            and subprocess.run(command, cwd=self.root, capture_output=True, text=True).stdout
-        )
-        return (named or "").strip() or getpass.getuser()
+        from loop.git import git_or_none
+
+        return self.settings.reviewer or git_or_none(self.root, "config", "user.name") or getpass.getuser()
 
 
 def _load_plugin(path: Path) -> None:

@@ -14,6 +14,7 @@ _PREAMBLE = re.compile(
     r"|assistant|agent|bot|model) (?:again )?)?",
     re.IGNORECASE,
 )
+_CLAUSE = re.compile(r"[,;，；]| (?:which|hence|because|so|as a result|in order to|by trying) ")
 
 
 def shorten(text: str, limit: int) -> str:
@@ -35,6 +36,9 @@ def gist(observations: Sequence[Observation]) -> str:
         return shorten(named.most_common(1)[0][0].replace("_", " "), 100)
     summary = central(observations).note.summary
     text = re.split(r"(?<=\w{3})[.。]\s", _PREAMBLE.sub("", summary))[0].rstrip(".。") or summary
+    # A long note's first clause says what happened, and the rest why it matters.
+    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, 110)):
+        text = text[: turn.start()]
     return shorten(text[:1].upper() + text[1:], 100)
 
 

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import shutil
-import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from judges.redaction import remove_secrets
+from loop.git import git_or_none
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -18,23 +17,16 @@ def digest(parts: Iterable[Any]) -> str | None:
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:12] if given else None
 
 
-def _git(root: Path, *arguments: str) -> bytes:
-    if not shutil.which("git"):
-        return b""
-    done = subprocess.run(["git", *arguments], cwd=root, capture_output=True)
-    return b"" if done.returncode else done.stdout
-
-
 def conditions_of(
     workspace: Workspace, agent: str, files: Sequence[Path], specs: Sequence[EvalSpec]
 ) -> dict[str, Any]:
     run, root = workspace.settings.run, workspace.root
     is_prompt = [file for file in files if file.suffix in (".md", ".txt")]
-    changes = _git(root, "diff", "HEAD", "--no-ext-diff")
+    changes = git_or_none(root, "diff", "HEAD", "--no-ext-diff")
     return {
         "agent": remove_secrets(agent, workspace.settings.secret_patterns),
         "code": digest(file.read_bytes() for file in files if file not in is_prompt),
-        "commit": _git(root, "rev-parse", "--short=12", "HEAD").decode().strip() or None,
+        "commit": git_or_none(root, "rev-parse", "--short=12", "HEAD"),
         "uncommitted": digest([changes] if changes else []),
         "model": run.model or (workspace.settings.model if is_prompt else None),
         "sampling": run.sampling,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from loop.handoff.markdown import code, prose
+from loop.markdown import code, prose
 from loop.runs.objectives import AMOUNTS
 
 HEADLINE = {0: "Passed", 1: "Failed", 3: "Inconclusive"}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from loop.cli.output import Json, emit, next_step, open_workspace, say
+from loop.cli.output import Json, MaxCost, emit, next_step, open_workspace, say, working
 
 app = typer.Typer()
 
@@ -13,16 +13,41 @@ app = typer.Typer()
 @app.command("handoff")
 def handoff(
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write it.")] = Path("handoff.md"),
+    repo: Annotated[
+        Path | None,
+        typer.Option(help="The agent's code, to name files and lines in; by default this git repository."),
+    ] = None,
+    budget: Annotated[int, typer.Option(min=1, help="The most tokens that it may take.")] = 8000,
+    agent: Annotated[
+        str | None, typer.Option(help="The agent to name in its commands; by default the last one run.")
+    ] = None,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print the JSON Schema of its last block.")
+    ] = False,
+    max_cost: MaxCost = None,
     as_json: Json = False,
 ) -> None:
     """Write the report for a coding agent."""
-    from loop.files.writing import write_whole
-    from loop.handoff.report import write
+    import json
 
-    write_whole(output, write(open_workspace()))
+    from loop.handoff.model import Summary
+
+    if schema:
+        return say(json.dumps(Summary.model_json_schema(), indent=1))
+    from loop.files.writing import write_whole
+    from loop.fixing import accepting
+    from loop.handoff import report
+
+    workspace = open_workspace(max_cost)
+    with working("Writing the handoff"):
+        accepting.settle(workspace)
+        text = report.write(workspace, repo, budget, agent)
+    write_whole(output, text)
     if as_json:
-        return emit({"path": str(output)})
-    say(f"Wrote {output}.")
+        return emit(
+            {"path": str(output), "tokens": report.tokens_in(text), **json.loads(text.splitlines()[-2])}
+        )
+    say(f"Wrote {output}, about {report.tokens_in(text):,} tokens.")
     return next_step(
-        "give it to your coding agent, then score the mended agent's traces with `regrade check PATH`."
+        "give it to your coding agent and `regrade verify` the change, or let `regrade fix --with COMMAND` do both."
     )

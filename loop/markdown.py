@@ -16,10 +16,3 @@ def prose(text: object) -> str:
     """One line with Markdown's active characters escaped."""
     flat = " ".join(_CONTROL.sub(" ", str(text)).split())
     return re.sub(r"[\\`*\[\]<>$|~]|^[#+=-]|(?<!\w)_|_(?!\w)|(?<=:)/(?=/)|(?<=www)\.", r"\\\g<0>", flat)
-
-
-def quote(text: str) -> str:
-    """A block quote. Text that Markdown would act on goes in a code span, so that it is still exact."""
-    flat = " ".join(_CONTROL.sub(" ", text).split())
-    active = re.search(r"[<`$*|~\\]|\]\(|!\[|://|www\.|^[#>+=-]|^\[.*\]:", flat)
-    return f"> {code(flat) if active else flat}"

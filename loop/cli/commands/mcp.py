@@ -1,0 +1,16 @@
+"""`regrade mcp`."""
+
+import typer
+
+from loop.cli.commands.run import AgentName
+from loop.cli.output import open_workspace
+
+app = typer.Typer()
+
+
+@app.command("mcp")
+def mcp(agent: AgentName = None) -> None:
+    """Serve the handoff, the evidence, `check` and `verify` to a coding agent, over MCP on standard input."""
+    from loop.handoff.mcp_server import build
+
+    build(open_workspace(), agent).run()

@@ -1,0 +1,220 @@
+"""`regrade fix`, as a LangGraph graph: attempt, verify, and again with the failures, until a limit is met."""
+
+import json
+import operator
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Annotated, Any, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from langsmith import tracing_context
+
+from judges.errors import InputError
+from judges.redaction import remove_secrets
+from loop.clock import now
+from loop.files.writing import write_whole
+from loop.fixing import base as base_commit
+from loop.fixing.attempt import Work, attempt
+from loop.fixing.verify import Verification, VerifyOptions, verify
+from loop.git import git, git_paths
+from loop.handoff import report
+from loop.markdown import code
+from loop.progress import Progress, silent
+from loop.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class FixOptions:
+    command: str
+    verifying: VerifyOptions
+    attempts: int = 3
+    seconds: float = 1800
+    """For the coding agent, over all its attempts."""
+    allowed: Sequence[str] = ()
+    env: Sequence[str] = ()
+
+
+class State(TypedDict, total=False):
+    work: Work
+    log: Annotated[list[dict[str, Any]], operator.add]
+    stop: str | None
+
+
+class _Fixer:
+    def __init__(self, workspace: Workspace, options: FixOptions, progress: Progress) -> None:
+        self.workspace, self.root, self.options, self.progress = workspace, workspace.root, options, progress
+        self.base = base_commit.resolve(self.root, "HEAD")
+        if unsaved := base_commit.tampered(base_commit.changed_paths(self.root, self.base), base_commit.GATE):
+            raise InputError(
+                f"commit {unsaved[0]} first: a fix is judged by the suite and settings of the last commit"
+            )
+        self.verifying = replace(options.verifying, base=self.base)
+        # Trying the unchanged agent names the targets, and finds a wrong set-up before anything is paid for.
+        unchanged = verify(
+            workspace, replace(self.verifying, repeat=min(2, self.verifying.repeat)), progress, self.base
+        )
+        if unusable := [
+            reason for kind, reason in unchanged.refusals if kind in ("error", "not_failing_before")
+        ]:
+            raise InputError(unusable[0].replace("After the change", "On the last commit"))
+        self.verifying = replace(self.verifying, eval_ids=unchanged.targets)
+        self.handoff = report.write(
+            workspace, agent=self.verifying.agent, eval_ids=unchanged.targets
+        ) + _feedback("What fails now", unchanged)
+        self.fix_id = f"{now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        self.folder = workspace.private / "fixes" / self.fix_id
+        self.seconds_left = options.seconds
+        self.feedback = ""
+
+    def attempt(self, state: State) -> State:
+        self.progress(
+            f"The coding agent is at work: attempt {len(state['log']) + 1} of {self.options.attempts}"
+        )
+        started = time.monotonic()
+        message = f"Fix what {', '.join(self.verifying.eval_ids)} found"
+        work = attempt(
+            self.root,
+            self.base,
+            self.options.command,
+            self.handoff + self.feedback,
+            self.options.env,
+            self.seconds_left,
+            message,
+        )
+        self.seconds_left -= time.monotonic() - started
+        return {"work": work}
+
+    def judge(self, state: State) -> State:
+        work, earlier = state["work"], state["log"]
+        found = self._verdict(work)
+        passes = (
+            sum(e["after"]["passes"] / e["after"]["trials"] for e in found.evals) if found.evals else None
+        )
+        entry = {
+            "attempt": len(earlier) + 1,
+            "tree": work.tree,
+            "command_status": work.exit_status,
+            "passes": passes,
+            **found.plain(),
+        }
+        diff = git(self.root, "diff", "--no-ext-diff", self.base, work.tree)
+        for suffix, text in (("diff", diff + "\n"), ("log", work.output)):
+            write_whole(
+                self.folder / f"attempt-{entry['attempt']}.{suffix}",
+                remove_secrets(text, self.workspace.settings.secret_patterns),
+            )
+        self.feedback += _feedback(f"Attempt {entry['attempt']} was refused and thrown away", found, diff)
+        best = max((e["passes"] for e in earlier if e["passes"] is not None), default=None)
+        stuck = (
+            not diff
+            or any(e["tree"] == work.tree for e in earlier)
+            or (passes is not None and best is not None and passes <= best)
+        )
+        stops = {
+            "accepted": found.status == 0,
+            "time_limit": work.commit is None or self.seconds_left <= 0,
+            "no_progress": stuck,
+            "attempt_limit": entry["attempt"] >= self.options.attempts,
+        }
+        return {"log": [entry], "stop": next((name for name, met in stops.items() if met), None)}
+
+    def _verdict(self, work: Work) -> Verification:
+        def refused(kind: str, reason: str) -> Verification:
+            return Verification(self.base, list(self.verifying.eval_ids), [(kind, reason)])
+
+        if work.commit is None:
+            return refused(
+                "timed_out",
+                f"The coding agent timed out: it was stopped at the limit of {self.options.seconds:g} seconds.",
+            )
+        top = Path(git(self.root, "rev-parse", "--show-toplevel"))
+        prefix = git(self.root, "rev-parse", "--show-prefix")
+        changed = git_paths(top, "diff", "--name-only", "--no-renames", self.base, work.commit)
+        if not changed:
+            return refused(
+                "no_change",
+                "The coding agent changed nothing"
+                + (f", and exited with {work.exit_status}." if work.exit_status else "."),
+            )
+        patterns = [
+            prefix + glob.removeprefix("./").rstrip("/") + tail
+            for glob in self.options.allowed
+            for tail in ("", "/*")
+        ] or ["*"]
+        outside = [path for path in changed if not any(fnmatch(path, pattern) for pattern in patterns)]
+        if outside and not base_commit.tampered(
+            [path.removeprefix(prefix) for path in outside], base_commit.GATE
+        ):
+            return refused(
+                "outside_allowed_paths", f"Changes outside the allowed paths: {', '.join(outside[:10])}."
+            )
+        return verify(self.workspace, self.verifying, self.progress, work.commit)
+
+
+def fix(workspace: Workspace, options: FixOptions, progress: Progress = silent) -> dict[str, Any]:
+    """Ends with a branch and a pull-request text, or with neither.
+
+    It never merges, pushes or touches the working tree.
+    """
+    fixer = _Fixer(workspace, options, progress)
+    graph = StateGraph(State)
+    graph.add_node("attempt", fixer.attempt)
+    graph.add_node("verify", fixer.judge)
+    graph.add_edge(START, "attempt")
+    graph.add_edge("attempt", "verify")
+    graph.add_conditional_edges("verify", lambda state: END if state["stop"] else "attempt")
+    start: State = {"log": []}
+    with tracing_context(enabled=False):
+        state = graph.compile().invoke(start)
+    outcome = {
+        "fix_id": fixer.fix_id,
+        "stop": state["stop"],
+        "base": fixer.base,
+        "attempts": state["log"],
+        "folder": str(fixer.folder),
+    }
+    if state["stop"] == "accepted":
+        outcome |= {
+            "branch": f"regrade/fix-{fixer.fix_id}",
+            "commit": state["work"].commit,
+            "targets": list(fixer.verifying.eval_ids),
+        }
+        git(workspace.root, "branch", outcome["branch"], outcome["commit"])
+        write_whole(fixer.folder / "pull-request.md", _pull_request(workspace.root, outcome))
+    write_whole(fixer.folder / "log.json", json.dumps(outcome, indent=1, ensure_ascii=False))
+    return outcome
+
+
+def _feedback(heading: str, found: Verification, diff: str = "") -> str:
+    reasons = "\n".join(f"- {code(reason)}" for _, reason in found.refusals[:20])
+    shown = "\n".join(f"    {line}" for line in diff[:4000].splitlines())
+    return f"\n## {heading}\n\n{reasons}\n" + (f"\nIts change began:\n\n{shown}\n" if shown else "")
+
+
+def _pull_request(root: Path, outcome: dict[str, Any]) -> str:
+    rows = [
+        (
+            f"| {code(e['eval_id'])}{' (target)' * (e['eval_id'] in outcome['targets'])} "
+            f"| {e['before']['passes']}/{e['before']['trials']} "
+            f"| {e['after']['passes']}/{e['after']['trials']} |"
+        )
+        for e in outcome["attempts"][-1]["evals"]
+    ]
+    files = [
+        f"- {code(path)}"
+        for path in git_paths(root, "diff", "--name-only", outcome["base"], outcome["commit"])
+    ]
+    lines = [
+        f"# Fix what {', '.join(map(code, outcome['targets']))} found",
+        f"A coding agent wrote this change, in {len(outcome['attempts'])} attempt(s). `regrade "
+        f"verify` accepted it against {outcome['base'][:12]}, "
+        "on that commit's suite, held-back cases and counter-cases included. No person has read it yet.",
+        "\n".join(["| Eval | Trials passed before | After |", "|---|---|---|", *rows]),
+        "Files changed:",
+        "\n".join(files),
+    ]
+    return "\n\n".join(lines) + "\n"

@@ -1,0 +1,34 @@
+"""Running git."""
+
+import subprocess
+from pathlib import Path
+
+from judges.errors import InputError
+
+
+def git_bytes(folder: Path, *arguments: str) -> bytes:
+    """Raises `InputError` with git's own message. The repository's hooks do not run."""
+    command = ["git", "-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false", *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
+    except FileNotFoundError:
+        raise InputError("git is not installed") from None
+    if done.returncode:
+        raise InputError(f"git {arguments[0]}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def git(folder: Path, *arguments: str) -> str:
+    return git_bytes(folder, *arguments).decode(errors="replace").rstrip("\n")
+
+
+def git_or_none(folder: Path, *arguments: str) -> str | None:
+    """For a fact that may not exist, as outside a repository."""
+    try:
+        return git(folder, *arguments) or None
+    except InputError:
+        return None
+
+
+def git_paths(folder: Path, *arguments: str) -> list[str]:
+    return [path for path in git(folder, arguments[0], "-z", *arguments[1:]).split("\0") if path]

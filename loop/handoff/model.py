@@ -1,0 +1,89 @@
+"""What a handoff says, as data. `Summary` is its last block, and the source of the published schema."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Category = Literal["behaviour contract", "runtime", "output contract", "observability and evals"]
+Cause = Literal["missing_from_prompt", "not_followed", "prompt_unknown", "tool", "environment", "tracing"]
+Level = Literal["low", "medium", "high"]
+
+
+class Quote(BaseModel):
+    trace_id: str
+    step: int
+    speaker: str
+    text: str
+
+
+class Counts(BaseModel):
+    runs: int = Field(
+        description="Distinct stored runs with a note, a finding or a failed eval of this theme."
+    )
+    human_notes: int = 0
+    model_notes: int = 0
+    findings: int = 0
+    failing_cases: int = Field(0, description="In the latest run of each suite.")
+
+
+class Score(BaseModel):
+    """The rank is by frequency x severity x trend x cost."""
+
+    frequency: int
+    severity: float
+    trend: float
+    cost: float
+
+    @property
+    def value(self) -> float:
+        return round(self.frequency * self.severity * self.trend * self.cost, 2)
+
+
+class Priority(BaseModel):
+    rank: int = 0
+    theme_id: str | None
+    title: str
+    category: Category
+    cause: Cause
+    change: str
+    score: Score
+    counts: Counts
+    confidence: Level
+    effort: Level
+    locations: list[str] = Field([], description="`path:line` in the agent's repository.")
+    eval_ids: list[str] = Field([], description="The approved evals that must pass.")
+    reproduce: str | None = None
+    verify: str | None = None
+
+
+class Summary(BaseModel):
+    format: Literal[1] = 1
+    traces: int
+    top_priorities: list[Priority]
+    left_out: int = Field(description="Themes that did not fit the size budget.")
+
+
+class Example(BaseModel):
+    """One run that shows the mistake."""
+
+    remark: str
+    source: str
+    trace_id: str
+    step: int | None
+    quotes: list[Quote]
+
+
+class Item(BaseModel):
+    """One recommendation, with all that the report says of it."""
+
+    priority: Priority
+    diagnosis: str
+    prompt_line: Quote | None = None
+    tools: list[str] = []
+    rules: list[str] = []
+    suggested: list[str] = []
+    examples: list[Example] = []
+    contrast: Example | None = None
+    drafts: list[str] = []
+    returned: bool = False
+    by_model: bool = False
