@@ -28,7 +28,27 @@ BATCH = 500
 SPANS_A_TRACE = 10
 REGRADE = str(Path(sys.executable).with_name("regrade"))
 PROTOBUF = {"content-type": "application/x-protobuf"}
-_WORDS = "the invoice was sent to a customer who asked about late payment of 120 euros for order 7731 today".split()
+_WORDS = [
+    "the",
+    "invoice",
+    "was",
+    "sent",
+    "to",
+    "a",
+    "customer",
+    "who",
+    "asked",
+    "about",
+    "late",
+    "payment",
+    "of",
+    "120",
+    "euros",
+    "for",
+    "order",
+    "7731",
+    "today",
+]
 _QUIET = {"DO_NOT_TRACK": "1", "MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 
 
@@ -43,23 +63,41 @@ def _run(number: int) -> Iterator[dict[str, Any]]:
     """
     chance = random.Random(number)
     question = _prose(chance, 150)
-    history = [{"role": "system", "content": _prose(random.Random(0), 400)}, {"role": "user", "content": question}]
+    history = [
+        {"role": "system", "content": _prose(random.Random(0), 600)},
+        {"role": "user", "content": question},
+    ]
     for turn in range(5):
         arguments = json.dumps({"invoice_id": f"INV-{number}-{turn}"})
-        call = {"id": f"call_{number}_{turn}", "function.name": "get_invoice", "function.arguments": arguments}
+        call = {
+            "id": f"call_{number}_{turn}",
+            "function.name": "get_invoice",
+            "function.arguments": arguments,
+        }
         asks = {f"tool_calls.0.tool_call.{key}": value for key, value in call.items()}
         reply = {"role": "assistant", **(asks if turn < 4 else {"content": _prose(chance, 400)})}
         yield {
             **{"openinference.span.kind": "LLM", "llm.model_name": "small"},
             **{"llm.token_count.prompt": 300 * turn + 200, "llm.token_count.completion": 40},
-            **{f"llm.input_messages.{n}.message.{k}": v for n, message in enumerate(history) for k, v in message.items()},
+            **{
+                f"llm.input_messages.{n}.message.{k}": v
+                for n, message in enumerate(history)
+                for k, v in message.items()
+            },
             **{f"llm.output_messages.0.message.{key}": value for key, value in reply.items()},
         }
         if turn < 4:
             failed = turn == 2 and number % 5 == 0
-            result = json.dumps({"error": "timed out"} if failed else {"status": "paid", "notes": _prose(chance, 330)})
+            result = json.dumps(
+                {"error": "timed out"} if failed else {"status": "paid", "notes": _prose(chance, 430)}
+            )
             history += [reply, {"role": "tool", "tool_call_id": call["id"], "content": result}]
-            yield {"openinference.span.kind": "TOOL", "tool.name": "get_invoice", "input.value": arguments, "output.value": result}
+            yield {
+                "openinference.span.kind": "TOOL",
+                "tool.name": "get_invoice",
+                "input.value": arguments,
+                "output.value": result,
+            }
     yield {"openinference.span.kind": "AGENT", "input.value": question, "output.value": reply["content"]}
 
 
@@ -81,7 +119,9 @@ def batches(spans: int) -> Iterator[bytes]:
                     end_time_unix_nano=start + place * 10**9 + 10**8,
                 )
                 for key, value in attributes.items():
-                    span.attributes.add(key=key, value={"int_value" if isinstance(value, int) else "string_value": value})
+                    span.attributes.add(
+                        key=key, value={"int_value" if isinstance(value, int) else "string_value": value}
+                    )
         yield request.SerializeToString()
 
 
@@ -89,14 +129,21 @@ def floor(bodies: list[bytes], folder: Path) -> float:
     """No HTTP, redaction or assembly: each span is parsed and inserted, with its attributes as JSON."""
     with closing(sqlite3.connect(folder / "floor.db")) as db:
         db.execute("PRAGMA journal_mode=WAL")
-        db.execute("CREATE TABLE span (trace_id, span_id, parent_id, name, start, end, attributes, PRIMARY KEY (trace_id, span_id))")
+        db.execute(
+            "CREATE TABLE span (trace_id, span_id, parent_id, name, start, end, attributes, PRIMARY KEY (trace_id, span_id))"
+        )
         started = time.perf_counter()
         for body in bodies:
             rows = [
                 (
                     *(span.trace_id.hex(), span.span_id.hex(), span.parent_span_id.hex(), span.name),
                     *(span.start_time_unix_nano, span.end_time_unix_nano),
-                    json.dumps({pair.key: getattr(pair.value, pair.value.WhichOneof("value")) for pair in span.attributes}),
+                    json.dumps(
+                        {
+                            pair.key: getattr(pair.value, pair.value.WhichOneof("value"))
+                            for pair in span.attributes
+                        }
+                    ),
                 )
                 for group in ExportTraceServiceRequest.FromString(body).resource_spans
                 for scope in group.scope_spans
@@ -155,7 +202,16 @@ def regrade(bodies: list[bytes], folder: Path, spans: int) -> float:
 
 
 def mlflow(bodies: list[bytes], folder: Path, spans: int) -> float:
-    command = [sys.executable, "-m", "mlflow", "server", "--workers", "1", "--backend-store-uri", "sqlite:///mlflow.db"]
+    command = [
+        sys.executable,
+        "-m",
+        "mlflow",
+        "server",
+        "--workers",
+        "1",
+        "--backend-store-uri",
+        "sqlite:///mlflow.db",
+    ]
     with _server(command, folder, "/health") as client:
         seconds = _timed(client, bodies, {**PROTOBUF, "x-mlflow-experiment-id": "0"})
     assert _count(folder / "mlflow.db", "SELECT count(*) FROM spans") == spans
@@ -164,7 +220,9 @@ def mlflow(bodies: list[bytes], folder: Path, spans: int) -> float:
 
 def ingest(spans: int, repeats: int, peer: bool) -> None:
     bodies = list(batches(spans))
-    print(f"{spans:,} spans of {sum(map(len, bodies)) // spans:,} bytes, in batches of {BATCH}; median of {repeats}")
+    print(
+        f"{spans:,} spans of {sum(map(len, bodies)) // spans:,} bytes, in batches of {BATCH}; median of {repeats}"
+    )
     entrants: dict[str, Callable[[Path], float]] = {
         "floor": lambda folder: floor(bodies, folder),
         "regrade": lambda folder: regrade(bodies, folder, spans),
@@ -177,7 +235,9 @@ def ingest(spans: int, repeats: int, peer: bool) -> None:
                 times[name].append(entrant(Path(folder)))
     for name, taken in times.items():
         seconds = statistics.median(taken)
-        print(f"{name:8} {seconds:6.2f} s {spans / seconds:8,.0f} spans/s {seconds / statistics.median(times['floor']):5.1f} x floor")
+        print(
+            f"{name:8} {seconds:6.2f} s {spans / seconds:8,.0f} spans/s {seconds / statistics.median(times['floor']):5.1f} x floor"
+        )
 
 
 def imports(sizes: list[int]) -> None:
@@ -187,13 +247,23 @@ def imports(sizes: list[int]) -> None:
             with tempfile.TemporaryDirectory() as folder:
                 (Path(folder) / "regrade.toml").touch()
                 with (Path(folder) / "input").open("wb") as out:
-                    out.writelines(batches(size * SPANS_A_TRACE) if kind == "spans" else map(_chat, range(size)))
+                    out.writelines(
+                        batches(size * SPANS_A_TRACE) if kind == "spans" else map(_chat, range(size))
+                    )
                 started = time.perf_counter()
-                process = subprocess.Popen([REGRADE, "import", "input"], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                process = subprocess.Popen(
+                    [REGRADE, "import", "input"],
+                    cwd=folder,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
                 usage = os.wait4(process.pid, 0)[2]
                 seconds = time.perf_counter() - started
                 assert _count(Path(folder, ".regrade/regrade.db"), "SELECT count(*) FROM trace") == size
-                print(f"{kind:9} {size:8,} traces {seconds:6.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU) {usage.ru_maxrss // 1024:5} MB", flush=True)
+                print(
+                    f"{kind:9} {size:8,} traces {seconds:6.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU) {usage.ru_maxrss // 1024:5} MB",
+                    flush=True,
+                )
 
 
 def _chat(number: int) -> bytes:
@@ -202,14 +272,20 @@ def _chat(number: int) -> bytes:
     messages = [
         {"role": "user", "content": _prose(chance, 300)},
         {"role": "assistant", "tool_calls": [call]},
-        {"role": "tool", "tool_call_id": "c", "content": _prose(chance, 900) if number % 5 else "Error: timed out"},
+        {
+            "role": "tool",
+            "tool_call_id": "c",
+            "content": _prose(chance, 900) if number % 5 else "Error: timed out",
+        },
         {"role": "assistant", "content": _prose(chance, 600)},
     ]
     return json.dumps({"id": number, "messages": messages}).encode() + b"\n"
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--spans", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--peer", action="store_true", help="also measure MLflow, which has to be installed")

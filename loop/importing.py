@@ -85,7 +85,7 @@ class _Import:
         self._batch, self._weight = [], 0
 
     def save_spans(self, progress: Progress) -> None:
-        for batch in self._reader.spool.batches(BATCH, BATCH_WEIGHT):
+        for batch in self._reader.spans(BATCH, BATCH_WEIGHT):
             with self._workspace.store.writing() as session:
                 self._count(spans.save(session, batch, self._label))
             progress(f"Storing: {self.report.traces.total():,} traces")

@@ -90,9 +90,10 @@ class Reader:
             return
         self._is_log = False
         usual: list[Problem] = []
-        bad = 0
+        bad, found, added = 0, False, self.spool.added
         try:
             for item in self._items(path, self._records(path)):
+                found = True
                 if not isinstance(item, Problem):
                     bad = 0
                     yield item
@@ -105,6 +106,9 @@ class Reader:
                     yield Problem(item.place, remove_secrets(item.cause, self._patterns))
         except NoHeader:
             yield Problem(str(path), f"neither JSON nor a table of notes with a header row: {_EXPECTED}")
+            return
+        if not found and self.spool.added == added:
+            self.notices.append(f"{path}: holds no trace, span or note.")
         if not self._is_log:
             yield from usual
         elif usual:
@@ -219,37 +223,42 @@ class Reader:
             for n, text in files.items()
         }
 
+    def spans(self, most: int, weight: int) -> Iterator[dict[str, list[Piece]]]:
+        """Once every file is read: the pieces of whole traces, in batches up to this number and size."""
+        return (cleaned(batch, self._patterns) for batch in self.spool.batches(most, weight))
+
     def assembled(self) -> Iterator[Trace]:
-        """The traces of the spans that were read, for callers that store nothing."""
-        for batch in self.spool.batches(1, 0):
+        """The traces of those spans, for callers that store nothing."""
+        for batch in self.spans(1, 0):
             yield from starmap(assemble, batch.items())
 
 
 def read_spans(
     format_: SpanFormat, value: Any, secret_patterns: Sequence[str]
 ) -> Iterator[Piece | Note | str]:
-    """A bad span gives its cause as text; a bad envelope raises `ValueError`.
-
-    Spans repeat themselves and hold much that is never kept, so secrets are removed from what was read of them.
-    """
+    """A bad span gives its cause as text; a bad envelope raises `ValueError`. Pieces have yet to be `cleaned`."""
     for number, part in enumerate(format_.parts(value), 1):
         try:
             for item in format_.read(part):
-                if isinstance(item, Note):
-                    yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
+                if isinstance(item, dict):
+                    yield item
                 else:
-                    yield _cleaned(item, secret_patterns)
+                    yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
         except ValueError as error:
             yield f"span {number}: {remove_secrets(explain(error), secret_patterns)}"
 
 
-def _cleaned(piece: Piece, secret_patterns: Sequence[str]) -> Piece:
-    """An id that looks like a secret becomes its hash: masked, it would make one trace of many."""
-    clean: Piece = remove_secrets(piece, secret_patterns)
-    for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
-        if clean.get(key) != piece.get(key):
-            clean[key] = hashlib.sha256(ascii(piece[key]).encode()).hexdigest()[:24]
-    return clean
+def cleaned(traces: Iterable[list[Piece]], secret_patterns: Sequence[str]) -> dict[str, list[Piece]]:
+    """By trace id. A trace is cleaned as one, since a password that one span names may stand unmarked in another."""
+    found = {}
+    for pieces in traces:
+        clean: list[Piece] = remove_secrets(pieces, secret_patterns)
+        for before, after in zip(pieces, clean, strict=True) if clean is not pieces else ():
+            for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
+                if after.get(key) != before.get(key):  # masked, an id would make one trace of many
+                    after[key] = hashlib.sha256(ascii(before[key]).encode()).hexdigest()[:24]
+        found[clean[0]["trace_id"]] = clean
+    return found
 
 
 def _note_or_eval(place: str, value: Any) -> Note | EvalSpec | Problem:

@@ -76,7 +76,7 @@ seeded = settings(derandomize=True, database=None, deadline=None)
 
 def read(path):
     with Reader() as reader:
-        items = [*reader.read(path), *reader.assembled()]
+        items = [*reader.read(path), *reader.assembled(), *reader.notices]
     for item in items:
         if isinstance(item, Problem):
             assert item.place.startswith(str(path)) and item.cause

@@ -10,6 +10,7 @@ from google.rpc.status_pb2 import Status
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 from sqlalchemy import event
 
+from loop.review.themes import mark_fixed
 from loop.service import bodies, watcher
 from loop.service.app import create_app
 from loop.store import spans as stored_spans
@@ -203,7 +204,7 @@ def test_a_mistake_that_returns_in_production_reopens_its_theme(project, monkeyp
     project.run("analyze")
     project.write_eval("paid", deterministic_assertions=PAID, sources=[{"feedback_id": "n1", "trace_id": ID}])
     [theme] = project.json("themes")
-    project.run("themes", "fixed", theme["theme_id"])
+    mark_fixed(project.workspace, theme["theme_id"], "tester")
     with serving(project) as service:
         service.send_spans(lookup_run(2))
         eventually(lambda: service.get("/v1/traces").json()[0]["unscored_since"] is None)

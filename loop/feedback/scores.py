@@ -11,7 +11,6 @@ from typing import Any
 
 from loop.feedback.note import Note
 from loop.traces.formats.fields import as_text, first, identifier, word
-from loop.traces.formats.flattened import unflatten
 
 _HIGH_IS_GOOD = re.compile(
     r"thumb|user.?(?:feedback|score)|\b(?:helpful|correct|accura|like|satisf)", re.IGNORECASE
@@ -20,9 +19,6 @@ THUMBS = {
     **dict.fromkeys(("1", "1.0", "true", "up", "thumbs_up"), "up"),
     **dict.fromkeys(("0", "0.0", "-1", "-1.0", "false", "down", "thumbs_down"), "down"),
 }
-_ANNOTATIONS = tuple(
-    f"{scope}{kind}." for scope in ("", "trace.", "session.") for kind in ("annotations", "evaluations")
-)
 
 
 def score_note(
@@ -52,20 +48,21 @@ def score_note(
     )
 
 
-def span_scores(
-    trace_id: str, span_id: str, attributes: dict[str, Any], events: list[tuple[str, dict[str, Any]]]
-) -> Iterator[Note]:
-    """OpenInference's annotations, and GenAI's evaluation events."""
-    for prefix, scores in unflatten(attributes, _ANNOTATIONS).items():
-        for score in scores:
-            yield score_note(
-                trace_id,
-                word(score.get("name")),
-                first(score, "label", "score"),
-                as_text(score.get("explanation")),
-                by_person=score.get("annotator_kind") == "HUMAN",
-                span_id=None if prefix.count(".") > 1 else span_id,
-            )
+def annotation_notes(trace_id: str, span_id: str | None, scores: list[dict[str, Any]]) -> Iterator[Note]:
+    """OpenInference's annotations and evaluations."""
+    for score in scores:
+        yield score_note(
+            trace_id,
+            word(score.get("name")),
+            first(score, "label", "score"),
+            as_text(score.get("explanation")),
+            by_person=score.get("annotator_kind") == "HUMAN",
+            span_id=span_id,
+        )
+
+
+def evaluation_notes(trace_id: str, span_id: str, events: list[tuple[str, dict[str, Any]]]) -> Iterator[Note]:
+    """GenAI's evaluation events."""
     for name, event in events:
         if name == "gen_ai.evaluation.result":
             yield score_note(

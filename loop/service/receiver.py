@@ -16,7 +16,7 @@ from starlette.concurrency import run_in_threadpool
 from judges.errors import InputError, explain
 from judges.redaction import remove_secrets
 from loop.feedback.note import Note
-from loop.reading import read_spans
+from loop.reading import cleaned, read_spans
 from loop.service.bodies import (
     MAX_BODY,
     PROTOBUF,
@@ -51,8 +51,9 @@ def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -
             scores.append(item)
         else:
             rejected = Rejected(rejected.count + 1, rejected.first_cause or item)
+    clean = cleaned(arrived.values(), workspace.settings.secret_patterns)
     with workspace.store.writing() as session:
-        spans.save(session, arrived, label, live=True)
+        spans.save(session, clean, label, live=True)
         list(notes.save(session, notes.placed(session, scores, label), "otlp", label))
     return rejected
 

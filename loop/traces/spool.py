@@ -1,10 +1,9 @@
 """Spans and turns wait in a temporary database until every file is read: the rest may be in any of them."""
 
+import marshal
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
-
-from pydantic_core import from_json, to_json
 
 from loop.traces.formats.piece import Piece
 from loop.traces.model import Trace
@@ -12,6 +11,7 @@ from loop.traces.model import Trace
 
 class Spool:
     def __init__(self) -> None:
+        self.added = 0
         self._db = sqlite3.connect("")  # SQLite keeps it in memory while it is small, and unlinks its file
         self._db.execute("CREATE TABLE piece (trace_id TEXT, span_id TEXT, parent_id TEXT, body BLOB)")
         self._db.execute("CREATE INDEX by_span ON piece (span_id)")
@@ -22,27 +22,28 @@ class Spool:
         self._db.close()
 
     def add(self, piece: Piece) -> None:
-        row = piece["trace_id"], piece["span_id"], piece.get("parent_id"), to_json(piece)
+        row = piece["trace_id"], piece["span_id"], piece.get("parent_id"), marshal.dumps(piece)
         self._db.execute("INSERT INTO piece VALUES (?, ?, ?, ?)", row)
+        self.added += 1
 
-    def batches(self, most: int, weight: int) -> Iterator[dict[str, list[Piece]]]:
+    def batches(self, most: int, weight: int) -> Iterator[list[list[Piece]]]:
         """The pieces of whole traces, in the order of their first appearance, up to a number and a size."""
         self._name_by_roots()
         self._db.execute("CREATE INDEX by_trace ON piece (trace_id)")
-        batch: dict[str, list[Piece]] = {}
+        batch: list[list[Piece]] = []
         size = 0
         for (trace_id,) in self._db.execute(
             "SELECT trace_id FROM piece GROUP BY trace_id ORDER BY min(rowid)"
         ):
-            batch[trace_id] = []
+            batch.append([])
             for (body,) in self._db.execute(
                 "SELECT body FROM piece WHERE trace_id = ? ORDER BY rowid", (trace_id,)
             ):
-                batch[trace_id].append(from_json(body))
+                batch[-1].append(marshal.loads(body) | {"trace_id": trace_id})
                 size += len(body)
             if len(batch) == most or size > weight:
                 yield batch
-                batch, size = {}, 0
+                batch, size = [], 0
         if batch:
             yield batch
 

@@ -57,7 +57,7 @@ class Transcriber:
                 c.get("id") in resumed for c in message.get("calls", ())
             ):
                 continue
-            self.steps.append(message)
+            self.steps.append(message.copy())
             if message["role"] in ("assistant", "tool"):
                 self.scored_from = len(self.steps) + 1
             self._requests.reserve(call.get("id") for call in message.get("calls", ()))

@@ -4,10 +4,12 @@ They are independent of the envelope and mix within a trace, so each span is rea
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from judges.transcript import Role
 from loop.feedback.note import Note
-from loop.feedback.scores import span_scores
+from loop.feedback.scores import annotation_notes, evaluation_notes
 from loop.traces.formats.blocks import Message, text_of
 from loop.traces.formats.fields import (
     as_text,
@@ -20,9 +22,10 @@ from loop.traces.formats.fields import (
     tokens,
     word,
 )
-from loop.traces.formats.flattened import unflatten
-from loop.traces.formats.messages import messages_in, tool_schemas
+from loop.traces.formats.flattened import Item, nested, objects_of
+from loop.traces.formats.messages import leniently, messages_in, tool_schemas
 from loop.traces.formats.piece import Piece, exchange, piece, reply_in
+from loop.traces.formats.vocabulary import KINDS, Layout, layout_of
 from loop.traces.model import SpanKind
 
 Attributes = dict[str, Any]
@@ -44,69 +47,8 @@ class RawSpan(NamedTuple):
     resource: Attributes
 
 
-_KIND_KEYS = (
-    *("openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type"),
-    *("inference.observation_kind", "langfuse.observation.type", "span.type", "ai.operationId"),
-)
-_MODELS = (
-    "llm",
-    "chat",
-    "generate_content",
-    "text_completion",
-    "completion",
-    "call_llm",
-    "generation",
-    "inference",
-)
-_KINDS: dict[str, SpanKind] = {
-    **dict.fromkeys(_MODELS, "model"),
-    **dict.fromkeys(("ai.generatetext.dogenerate", "ai.streamtext.dostream", "inference.framework"), "model"),
-    **dict.fromkeys(("tool", "execute_tool", "agentic.tool.invocation", "ai.toolcall"), "tool"),
-    **dict.fromkeys(("agent", "invoke_agent", "invoke_workflow", "workflow", "agentic.invocation"), "agent"),
-}
-_INPUTS = (
-    *("gen_ai.tool.call.arguments", "gen_ai.input.messages", "input.value", "traceloop.entity.input"),
-    *(
-        "gen_ai.tool.args",
-        "gcp.vertex.agent.tool_call_args",
-        "gcp.vertex.agent.llm_request",
-        "tool_arguments",
-    ),
-    *(
-        "langfuse.observation.input",
-        "ai.toolCall.args",
-        "ai.prompt.messages",
-        "gen_ai.prompt",
-        "llm.input_messages",
-    ),
-)
-_OUTPUTS = (
-    *("gen_ai.tool.call.result", "gen_ai.output.messages", "output.value", "traceloop.entity.output"),
-    *("gen_ai.output", "gcp.vertex.agent.tool_response", "gcp.vertex.agent.llm_response", "tool_response"),
-    *(
-        "langfuse.observation.output",
-        "ai.toolCall.result",
-        "ai.response.text",
-        "gen_ai.completion",
-        "llm.output_messages",
-    ),
-)
-_SESSIONS = (
-    *("session.id", "gen_ai.conversation.id", "inference.session_id", "langfuse.session.id"),
-    *(f"traceloop.association.properties.{name}_id" for name in ("session", "conversation", "thread")),
-    *("gcp.vertex.agent.session_id", "scope.agentic.session"),
-)
-_TOOL_NAMES = ("tool.name", "gen_ai.tool.name", "traceloop.entity.name", "ai.toolCall.name", "entity.1.name")
-_READ = (
-    "llm.token_count.prompt",
-    "gen_ai.usage.input_tokens",
-    "gen_ai.usage.prompt_tokens",
-    "inference.llm.input_tokens",
-)
-_WRITTEN = (
-    *("llm.token_count.completion", "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
-    "inference.llm.output_tokens",
-)
+_REMEMBERED = 20_000
+"""Messages up to this many characters are read once, however many prompts repeat them."""
 _ROLE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
 
 
@@ -123,29 +65,34 @@ def read_span(span: RawSpan) -> Iterator[Piece | Note]:
             )
     if error is None and (attributes.get("error.type") or attributes.get("gen_ai.tool.status") == "error"):
         error = as_text(attributes.get("error.type"))
-    kind = _kind(attributes)
-    given, returned = first(attributes, *_INPUTS), first(attributes, *_OUTPUTS)
+    layout = layout_of(tuple(attributes))
+    facts = {
+        fact: value for fact, key in layout.facts if (value := attributes[key]) is not None and value != ""
+    }
+    kind = _kind(attributes, layout, facts)
     if span.events:
         told, answered = _from_events(span.events, kind)
-        given, returned = given or told, answered if returned is None else returned
-    fields = (
-        _model_call(span, attributes, given, returned) if kind == "model" else exchange(kind, given, returned)
-    )
-    for key, names in (("input_tokens", _READ), ("output_tokens", _WRITTEN)):
-        if (count := figure(first(attributes, *names))) is not None:
-            fields[key] = int(count)
+        facts = {"input": told, "output": answered, **facts}
     name = span.name
+    if kind == "model":
+        fields = _model_call(span.events, attributes, layout, facts)
+    else:
+        fields = exchange(kind, facts.get("input"), facts.get("output"))
     if kind == "tool":
-        name = word(first(attributes, *_TOOL_NAMES)) or name.removeprefix("execute_tool ")
-        fields["call_id"] = word(
-            first(attributes, "gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id")
-        )
-    metadata = mapping(attributes.get("metadata"))
-    session = first(attributes, *_SESSIONS) or session_in(metadata) or span.resource.get("session.id")
+        name = word(facts.get("tool")) or name.removeprefix("execute_tool ")
+        fields["call_id"] = word(facts.get("call_id"))
+    for key in ("input_tokens", "output_tokens"):
+        if key in facts and (count := figure(facts[key])) is not None:
+            fields[key] = int(count)
+    metadata = mapping(attributes["metadata"]) if "metadata" in attributes else {}
+    session = (
+        facts.get("session_id") or (metadata and session_in(metadata)) or span.resource.get("session.id")
+    )
     if not span.parent_id:
-        fields["metadata"] = {
-            key: value for key in ("service.name", "service.version") if (value := span.resource.get(key))
-        } | metadata
+        service = {
+            key: span.resource[key] for key in ("service.name", "service.version") if key in span.resource
+        }
+        fields["metadata"] = service | metadata
     yield piece(
         span.trace_id,
         span.span_id,
@@ -154,69 +101,77 @@ def read_span(span: RawSpan) -> Iterator[Piece | Note]:
         start=span.start,
         end=span.end,
         error=None if error is None else error or "error",
-        session_id=as_text(session),
+        session_id=session and as_text(session),
         **fields,
     )
-    yield from span_scores(span.trace_id, span.span_id, attributes, span.events)
+    for scope, span_id in (("span_scores", span.span_id), ("trace_scores", None)):
+        if scope in layout.lists:
+            yield from annotation_notes(span.trace_id, span_id, objects_of(layout.lists[scope], attributes))
+    if span.events:
+        yield from evaluation_notes(span.trace_id, span.span_id, span.events)
 
 
-def _kind(attributes: Attributes) -> SpanKind | None:
-    stated = [word(attributes[key]).lower() for key in _KIND_KEYS if key in attributes]
-    kind = next((_KINDS[name] for name in stated if name in _KINDS), None)
-    if kind == "tool" and (
-        "mcp.tools.listed" in attributes or attributes.get("gen_ai.tool.name") == "(merged tools)"
-    ):
-        return None
-    if not set(stated) - {"unknown"} and first(attributes, "gen_ai.request.model", "llm.model_name"):
-        return "model"
-    return kind
+def _kind(attributes: Attributes, layout: Layout, facts: dict[str, Any]) -> SpanKind | None:
+    stated = False
+    for key in layout.kind_keys:
+        name = word(attributes[key]).lower()
+        if kind := KINDS.get(name):
+            no_call = "mcp.tools.listed" in attributes or facts.get("tool") == "(merged tools)"
+            return None if kind == "tool" and no_call else kind
+        stated = stated or name != "unknown"
+    return "model" if "model" in facts and not stated else None
 
 
-def _model_call(span: RawSpan, attributes: Attributes, given: Any, returned: Any) -> dict[str, Any]:
-    lists = unflatten(
-        attributes,
-        (
-            "llm.input_messages.",
-            "gen_ai.prompt.",
-            "llm.output_messages.",
-            "gen_ai.completion.",
-            "llm.tools.",
-            "llm.request.functions.",
-        ),
-    )
-    prompt = lists.get("llm.input_messages.") or lists.get("gen_ai.prompt.")
-    reply = lists.get("llm.output_messages.") or lists.get("gen_ai.completion.")
-    fields = exchange("model", None if prompt else given, None if reply else returned)
-    if prompt:
-        fields["prompt"] = messages_in([{"role": "user", "content": "", **m} for m in prompt], "user")
-    if reply:
-        fields["reply"] = reply_in(
-            [{"content": "", **m, "role": m.get("role") or "assistant"} for m in reply]
+def _model_call(
+    events: Events, attributes: Attributes, layout: Layout, facts: dict[str, Any]
+) -> dict[str, Any]:
+    prompt, reply, tools = (layout.lists.get(name) for name in ("prompt", "reply", "tools"))
+    fields: dict[str, Any] = {"kind": "model"}
+    if not (prompt and reply):
+        fields = exchange(
+            "model", None if prompt else facts.get("input"), None if reply else facts.get("output")
         )
-    if calls := objects(attributes.get("ai.response.toolCalls")):
-        fields["reply"] = reply_in({"text": returned, "tool_calls": calls})
+    if prompt:
+        fields["prompt"] = _messages(prompt, attributes, "user")
+    if reply:
+        fields["reply"] = _messages(reply, attributes, "assistant")
+    if calls := attributes.get("ai.response.toolCalls"):
+        fields["reply"] = reply_in({"text": facts.get("output"), "tool_calls": objects(calls)})
     if system := attributes.get("gen_ai.system_instructions"):
         fields["prompt"].insert(0, Message(role="system", text=text_of(parsed(system))))
-    offered = [tool.get("json_schema") for tool in lists.get("llm.tools.", ())] or lists.get(
-        "llm.request.functions."
-    )
-    fields["tools"] = tool_schemas(offered or attributes.get("gen_ai.tool.definitions")) or fields["tools"]
-    model = first(
-        attributes,
-        "gen_ai.response.model",
-        "llm.model_name",
-        "gen_ai.request.model",
-        "inference.llm.model_name",
-    )
-    fields["model"] = word(model) or fields["model"]
-    fields["reply_id"] = word(first(attributes, "gen_ai.response.id", "llm.response.id"))
-    fields["cost"] = figure(
-        first(attributes, "llm.cost.total", "gen_ai.usage.cost", "inference.llm.cost.total")
-    )
-    for name, event in span.events:
+    offered = tools and [tool.get("json_schema", tool) for tool in objects_of(tools, attributes)]
+    if offered := offered or attributes.get("gen_ai.tool.definitions"):
+        fields["tools"] = tool_schemas(offered)
+    for key in ("model", "reply_id", "cost"):
+        if key in facts:
+            fields[key] = figure(facts[key]) if key == "cost" else word(facts[key])
+    for name, event in events:
         if name == "metadata":
             fields["input_tokens"], fields["output_tokens"] = tokens(event)
     return fields
+
+
+def _messages(items: list[Item], attributes: Attributes, role: Role) -> list[Message]:
+    messages: list[Message] = []
+    for keys, ends in items:
+        values = tuple(map(attributes.get, keys))
+        try:
+            small = len("".join(values)) < _REMEMBERED  # type: ignore[arg-type]
+        except TypeError:
+            small = False
+        messages += (_remembered if small else _message)(
+            ends, values, None if ends[0].endswith("role") else role
+        )
+    return messages
+
+
+def _message(ends: tuple[str, ...], values: tuple[Any, ...], role: Role | None) -> list[Message]:
+    message = nested(ends, values)
+    return leniently({"content": "", **message, "role": message.get("role") or role or "assistant"})
+
+
+_remembered = lru_cache(maxsize=512)(_message)
+"""What it gives is shared between prompts, and is never changed."""
 
 
 def _from_events(events: Events, kind: SpanKind | None) -> tuple[Any, Any]:
@@ -263,4 +218,4 @@ def read_logged(trace_id: str, span_id: str, events: Events) -> Iterator[Piece |
         returned = returned or fields.get("gen_ai.output.messages")
     if given or returned:
         yield piece(trace_id, span_id, prompt=messages_in(given, "user"), reply=reply_in(returned))
-    yield from span_scores(trace_id, span_id, {}, events)
+    yield from evaluation_notes(trace_id, span_id, events)

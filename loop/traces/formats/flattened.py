@@ -1,38 +1,64 @@
-"""Lists of objects that were flattened into attributes, such as `llm.input_messages.0.message.role`."""
+"""Lists of objects that were flattened into attributes, such as `llm.input_messages.0.message.role`.
 
+An instrumentation writes the same few sets of keys over and over, so each set is worked out once.
+"""
+
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 _WRAPPERS = {"message", "tool_call", "message_content", "tool", "annotation", "evaluation"}
 """Names that only repeat what the list holds."""
 
-
-def unflatten(attributes: dict[str, Any], prefixes: tuple[str, ...]) -> dict[str, list[dict[str, Any]]]:
-    """The list under each prefix that has one."""
-    trees: dict[Any, Any] = {}
-    for key, value in attributes.items():
-        if key.startswith(prefixes) and (path := _path(key, prefixes)):
-            node = trees
-            for part in path[:-1]:
-                if not isinstance(node.get(part), dict):
-                    node[part] = {}
-                node = node[part]
-            node[path[-1]] = value
-    return {prefix: _listed(tree) for prefix, tree in trees.items()}
+Path = tuple[str | int, ...]
+Item = tuple[tuple[str, ...], tuple[str, ...]]
+"""The attributes of one object of a list: their keys, and the end of each key that follows the index."""
 
 
-@lru_cache(maxsize=8192)
-def _path(key: str, prefixes: tuple[str, ...]) -> tuple[str | int, ...]:
-    prefix = next(prefix for prefix in prefixes if key.startswith(prefix))
-    parts = [part for part in key.removeprefix(prefix).split(".", 10) if part not in _WRAPPERS]
-    path = [int(part) if part.isdecimal() and len(part) < 9 else part for part in parts]
-    return (prefix, *path) if len(path) > 1 and isinstance(path[0], int) and isinstance(path[1], str) else ()
+def lists_in(keys: Iterable[str], prefixes: tuple[str, ...]) -> dict[str, list[Item]]:
+    """The items under each prefix that has any, in the order of their indexes."""
+    found: dict[str, dict[int, dict[str, str]]] = {}
+    for key in keys:
+        if key.startswith(prefixes):
+            prefix = next(prefix for prefix in prefixes if key.startswith(prefix))
+            index, _, rest = key.removeprefix(prefix).partition(".")
+            if index.isdecimal() and len(index) < 9 and _path(rest):
+                found.setdefault(prefix, {}).setdefault(int(index), {})[key] = rest
+    return {
+        prefix: [(tuple(items[index]), tuple(items[index].values())) for index in sorted(items)]
+        for prefix, items in found.items()
+    }
+
+
+@lru_cache(maxsize=1024)
+def _path(rest: str) -> Path:
+    parts = [part for part in rest.split(".", 10) if part not in _WRAPPERS]
+    path = tuple(int(part) if part.isdecimal() and len(part) < 9 else part for part in parts)
+    return path if path and isinstance(path[0], str) else ()
+
+
+def nested(ends: Iterable[str], values: Iterable[Any]) -> dict[str, Any]:
+    """One item as the object that it was."""
+    tree: dict[Any, Any] = {}
+    deep = False
+    for rest, value in zip(ends, values, strict=True):
+        *parents, last = _path(rest)
+        node = tree
+        for part in parents:
+            deep = True
+            if not isinstance(node.get(part), dict):
+                node[part] = {}
+            node = node[part]
+        node[last] = value
+    return _listed(tree) if deep else tree  # type: ignore[no-any-return]
+
+
+def objects_of(items: Iterable[Item], attributes: dict[str, Any]) -> list[dict[str, Any]]:
+    return [nested(ends, map(attributes.get, keys)) for keys, ends in items]
 
 
 def _listed(node: dict[Any, Any]) -> Any:
-    for key, child in node.items():
-        if type(child) is dict:
-            node[key] = _listed(child)
-    if node and all(type(key) is int for key in node):
-        return [node[index] for index in sorted(node)]
-    return {str(key): child for key, child in node.items()}
+    inner = {key: _listed(child) if type(child) is dict else child for key, child in node.items()}
+    if (indexes := [key for key in inner if type(key) is int]) and len(indexes) == len(inner):
+        return [inner[index] for index in sorted(indexes)]
+    return {str(key): child for key, child in inner.items()} if indexes else inner

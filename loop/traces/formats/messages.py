@@ -221,6 +221,16 @@ def _search(value: Any, role: Role, depth: int) -> list[Message] | None:
     return None
 
 
+def leniently(message: dict[str, Any]) -> list[Message]:
+    """One message of a span. If it cannot be read, it is kept as text."""
+    try:
+        return read_message(_known_role(message))
+    except ValueError:
+        return [
+            {"role": "assistant" if message["role"] == "assistant" else "system", "text": as_text(message)}
+        ]
+
+
 def _known_role(message: dict[str, Any]) -> dict[str, Any]:
     """A framework's own role, such as `tool-response`, does not cost the span its other messages."""
     role = str(message.get("role", "user")).strip().lower()

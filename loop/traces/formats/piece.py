@@ -42,7 +42,10 @@ class Piece(TypedDict, total=False):
 
 def piece(trace_id: str | None, span_id: str | None, **fields: Any) -> Piece:
     known = {key: value for key, value in fields.items() if value or value == 0}
-    return cast(Piece, {"trace_id": trace_id or "", "span_id": span_id or "", **known})
+    known["trace_id"], known["span_id"] = trace_id or "", span_id or ""
+    if not (ids := f"{trace_id}{span_id}{known.get('parent_id')}").isprintable():
+        raise ValueError(f"an id holds a character that cannot be printed: {ids[:80]!a}")
+    return cast(Piece, known)
 
 
 def exchange(kind: SpanKind | None, given: Any, returned: Any) -> dict[str, Any]:
