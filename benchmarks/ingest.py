@@ -130,7 +130,7 @@ def floor(bodies: list[bytes], folder: Path) -> float:
     with closing(sqlite3.connect(folder / "floor.db")) as db:
         db.execute("PRAGMA journal_mode=WAL")
         db.execute(
-            "CREATE TABLE span (trace_id, span_id, parent_id, name, start, end, attributes, PRIMARY KEY (trace_id, span_id))"
+            "CREATE TABLE span (trace, span, parent, name, start, end, attributes, PRIMARY KEY (trace, span))"
         )
         started = time.perf_counter()
         for body in bodies:
@@ -236,7 +236,8 @@ def ingest(spans: int, repeats: int, peer: bool) -> None:
     for name, taken in times.items():
         seconds = statistics.median(taken)
         print(
-            f"{name:8} {seconds:6.2f} s {spans / seconds:8,.0f} spans/s {seconds / statistics.median(times['floor']):5.1f} x floor"
+            f"{name:8} {seconds:6.2f} s {spans / seconds:8,.0f} spans/s "
+            f"{seconds / statistics.median(times['floor']):5.1f} x floor"
         )
 
 
@@ -261,7 +262,8 @@ def imports(sizes: list[int]) -> None:
                 seconds = time.perf_counter() - started
                 assert _count(Path(folder, ".regrade/regrade.db"), "SELECT count(*) FROM trace") == size
                 print(
-                    f"{kind:9} {size:8,} traces {seconds:6.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU) {usage.ru_maxrss // 1024:5} MB",
+                    f"{kind:9} {size:8,} traces {seconds:6.1f} s "
+                    f"({usage.ru_utime + usage.ru_stime:.1f} s of CPU) {usage.ru_maxrss // 1024:5} MB",
                     flush=True,
                 )
 

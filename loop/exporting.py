@@ -82,7 +82,7 @@ def restore(workspace: Workspace, source: Export, report: "ImportReport") -> Non
         with workspace.store.writing() as session:
             for place, record in _records(source):  # noqa: B007 - an error below is reported at this place
                 if "file" in record:
-                    files[_suite_path(workspace, record["file"])] = _bytes_of(record, patterns)
+                    files[_suite_path(workspace, record["file"])] = _bytes_of(record)
                     continue
                 if (name := record.get("table")) not in tables or not isinstance(record.get("row"), dict):
                     raise ValueError(f"not a row of a table that this Regrade has: {show(name)}")
@@ -160,9 +160,10 @@ def _clean(value: Any, patterns: Sequence[str]) -> Any:
     return value if cleaned == inner else json.dumps(cleaned, ensure_ascii=False)
 
 
-def _bytes_of(record: dict[str, Any], patterns: Sequence[str]) -> bytes:
+def _bytes_of(record: dict[str, Any]) -> bytes:
+    """Exactly as it was approved: an eval may forbid a text that looks like a secret."""
     if isinstance(record.get("text"), str):
-        return str(remove_secrets(record["text"], patterns)).encode()
+        return str(record["text"]).encode()
     return base64.b64decode(record.get("base64"))  # type: ignore[arg-type]
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, starmap
 from pathlib import Path
@@ -31,6 +32,7 @@ from loop.traces.formats.registry import (
     SessionFormat,
     SpanFormat,
 )
+from loop.traces.formats.session_log import NoMessages
 from loop.traces.model import Trace
 from loop.traces.spool import Spool
 
@@ -141,7 +143,7 @@ class Reader:
         for record in chain(_emptying(head), records):
             if isinstance(record, Problem):
                 yield record
-            elif is_message(record.value) and not chat.recognises(record.value):
+            elif is_message(record.value) and (loose or not chat.recognises(record.value)):
                 loose.append(record)
             else:
                 yield from self._record(record.place, record.value, path.parent)
@@ -166,13 +168,18 @@ class Reader:
             place = name
 
         try:
-            yield format_.read(lines()).identified()
+            with suppress(NoMessages):
+                yield format_.read(lines()).identified()
         except ValueError as error:
             yield Problem(place, explain(error))
         yield from problems
 
     def _record(self, place: str, value: Any, folder: Path) -> Iterator[Item]:
-        if spans := next((format_ for format_ in SPAN_FORMATS if format_.recognises(value)), None):
+        # A chat log may have any field of its own, such as `run_type`.
+        is_chat = isinstance(value, dict) and isinstance(value.get("messages"), list)
+        if not is_chat and (
+            spans := next((format_ for format_ in SPAN_FORMATS if format_.recognises(value)), None)
+        ):
             self._is_log = True
             try:
                 for item in read_spans(spans, value, self._patterns):

@@ -113,3 +113,33 @@ def test_a_workspace_is_found_from_a_folder_below_and_ignores_itself(project, mo
     monkeypatch.chdir("below")
     assert len(project.json("traces")) == 1
     assert (project.folder / ".regrade/.gitignore").read_text() == "*\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Seë Rôsâ-Taçbäfö", "utf-8"),
+        ("退款之前没有向用户确认", "gb18030"),
+        ("Le café était déjà payé", "cp1252"),
+    ],
+)
+def test_a_table_keeps_its_letters(project, text, encoding):
+    project.run(
+        "import",
+        project.write("notes.csv", f"trace,step,note,severity\nt1,2E+00,{text},HIGH\n".encode(encoding)),
+    )
+    assert [(note["summary"], note["step"], note["severity"]) for note in project.json("notes")] == [
+        (text, 2, "high")
+    ]
+
+
+def test_a_chat_log_with_a_span_formats_field_is_still_a_chat_log(project):
+    project.run("import", project.write("log.jsonl", [{**HELLO, "run_type": "nightly"}]))
+    assert [row["steps"] for row in project.json("traces")] == [4]
+
+
+def test_text_around_indented_json_is_named_by_line(project):
+    done = project.run(
+        "import", project.write("log.json", f"```json\n{json.dumps(HELLO, indent=1)}"), status=2
+    )
+    assert "log.json, line 1: not valid JSON" in done.err and len(project.json("traces")) == 1

@@ -258,3 +258,10 @@ def test_a_folder_that_is_not_below_the_log_is_refused(project, named):
     (path.parent / "link").symlink_to(project.folder / "private")
     assert "runs.jsonl, line 1: " in project.run("import", path, status=2).err
     assert project.json("traces") == []
+
+
+def test_a_session_that_was_never_used_is_no_error(project):
+    done = project.run(
+        "import", project.write("s.jsonl", [{"type": "summary", "summary": "Old", "leafUuid": "u"}])
+    )
+    assert "holds no trace" in done.err

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from judges.values import name_words, parse_json, show
-from loop.traces.formats.fields import identifier
+from loop.traces.formats.fields import figure, identifier
 
 _ALIASES = {
     "feedback_id": ("feedbackid", "noteid", "commentid", "insightid", "id"),
@@ -81,7 +81,12 @@ class Note(BaseModel):
         if value.strip().lower() in ("-", "n/a", "na", "none", "null", "nan", "#n/a"):
             return None
         written = re.fullmatch(r"(?:step|#|第)?\s*(\d+)(?:[.,]0{1,2})?\s*步?", value.strip(), re.IGNORECASE)
-        return int(written[1]) if written else value
+        return int(written[1]) if written else figure(value) or value
+
+    @field_validator("severity")
+    @classmethod
+    def _in_lower_case(cls, value: str | None) -> str | None:
+        return value and value.lower()
 
     @field_validator("source_type", mode="before")
     @classmethod

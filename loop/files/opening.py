@@ -108,6 +108,6 @@ def _looks_like_json(opening: str) -> bool:
     lines = [line.strip() for line in opening.splitlines() if line.strip()][:5]
     return bool(lines) and (
         bool(re.match(r"\{|\[\s*(?:[\[{\]\d\"]|$)", lines[0]))
-        or any(line.startswith('{"') and line.endswith("}") for line in lines)
+        or any(line in ("{", "[") or (line.startswith('{"') and line.endswith("}")) for line in lines)
         or bool(re.search(r'^\{\s+"name": .*\s+"context": \{', opening, re.MULTILINE))
     )

@@ -24,9 +24,11 @@ class NoHeader(Exception):
 def table_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Record | Problem]:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"], threshold=1.0
-    ).best()
+    readings = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"], threshold=9
+    )
+    # Accents in UTF-8 are also valid, and to the library likelier, as Chinese in GB18030.
+    decoded = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     csv.field_size_limit(MAX_BYTES)
     text = str(decoded or "")
     for delimiter in ",;\t|":

@@ -31,10 +31,14 @@ _BATCH_BYTES = 5_000_000
 
 
 def all_tables() -> dict[str, Table]:
-    """Each after those that it refers to."""
+    """Each after those that it refers to. One that is keyed by another's counter is an index, and is rebuilt."""
     for module in iter_modules(tables.__path__):
         import_module(f"{tables.__name__}.{module.name}")
-    return {table.name: table for table in SQLModel.metadata.sorted_tables}
+    return {
+        table.name: table
+        for table in SQLModel.metadata.sorted_tables
+        if not any(key.column is key.column.table.autoincrement_column for key in table.foreign_keys)
+    }
 
 
 def rows_of(connection: Connection, table: Table) -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """Spans and turns wait in a temporary database until every file is read: the rest may be in any of them."""
 
-import marshal
+import pickle
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
@@ -22,7 +22,7 @@ class Spool:
         self._db.close()
 
     def add(self, piece: Piece) -> None:
-        row = piece["trace_id"], piece["span_id"], piece.get("parent_id"), marshal.dumps(piece)
+        row = piece["trace_id"], piece["span_id"], piece.get("parent_id"), pickle.dumps(piece)
         self._db.execute("INSERT INTO piece VALUES (?, ?, ?, ?)", row)
         self.added += 1
 
@@ -39,7 +39,7 @@ class Spool:
             for (body,) in self._db.execute(
                 "SELECT body FROM piece WHERE trace_id = ? ORDER BY rowid", (trace_id,)
             ):
-                batch[-1].append(marshal.loads(body) | {"trace_id": trace_id})
+                batch[-1].append(pickle.loads(body) | {"trace_id": trace_id})
                 size += len(body)
             if len(batch) == most or size > weight:
                 yield batch

@@ -28,6 +28,7 @@ def export(
     workspace = open_workspace()
     with working("Exporting") as progress:
         if not output:
+            sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
             export(workspace, sys.stdout, progress)
             return
         with replacing(output) as out:

@@ -15,10 +15,15 @@ _NOT_TYPED = (
     "<task-notification>",
     "[Request interrupted",
 )
+_BOOKKEEPING = ("queue-operation", "file-history-snapshot")
 
 
 def opens(value: dict[str, Any]) -> bool:
-    return "parentUuid" in value and "sessionId" in value
+    return (
+        ("parentUuid" in value and "sessionId" in value)
+        or value.get("type") in _BOOKKEEPING
+        or "leafUuid" in value
+    )
 
 
 def read(lines: Iterable[dict[str, Any]]) -> Trace:
@@ -28,21 +33,24 @@ def read(lines: Iterable[dict[str, Any]]) -> Trace:
     last: dict[str, Any] = {}
     has_main = False
     for line in lines:
-        if line.get("type") not in ("user", "assistant") or (uuid := word(line.get("uuid"))) in seen:
+        message, at = mapping(line.get("message")), moment(line.get("timestamp"))
+        role = word(message.get("role") or line.get("type")).strip().lower()
+        if (role not in ("user", "assistant") and "content" not in message) or (
+            uuid := word(line.get("uuid"))
+        ) in seen:
             continue
         seen |= {uuid} - {""}
         last, has_main = line, has_main or not line.get("isSidechain")
-        message, at = mapping(line.get("message")), moment(line.get("timestamp"))
         synthetic = message.get("model") == "<synthetic>"
         call = None
-        if line["type"] == "assistant" and not synthetic:
+        if role == "assistant" and not synthetic:
             # One call is written as a line for each block, and the last has its final usage.
             reply_id = identifier(message.get("id"))
             call = calls.get(reply_id or "") or log.model_call(word(message.get("model")), at, reply_id)
             calls[reply_id or call.span_id] = call
             if message.get("usage"):
                 call.input_tokens, call.output_tokens = tokens(message["usage"])
-        for step in read_message({"role": line["type"], **message}):
+        for step in read_message({**message, "role": role}):
             injected = any(map(line.get, ("isMeta", "isCompactSummary", "isSidechain")))
             if synthetic or (step["role"] == "user" and (injected or step["text"].startswith(_NOT_TYPED))):
                 step["role"] = "system"

@@ -50,7 +50,7 @@ def nested(ends: Iterable[str], values: Iterable[Any]) -> dict[str, Any]:
                 node[part] = {}
             node = node[part]
         node[last] = value
-    return _listed(tree) if deep else tree  # type: ignore[no-any-return]
+    return _listed(tree) if deep else tree
 
 
 def objects_of(items: Iterable[Item], attributes: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,10 +1,10 @@
 """Langfuse exports: downloads, API objects and table rows of traces, observations and scores."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from judges.values import name_words
 from loop.feedback.note import Note
 from loop.feedback.scores import score_note
 from loop.traces.formats.fields import (
@@ -24,11 +24,20 @@ from loop.traces.formats.piece import Piece, exchange, piece
 from loop.traces.model import SpanKind
 
 _KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
+_RUN_TOGETHER = {
+    name.replace("_", ""): name
+    for name in (
+        *("trace_id", "session_id", "observation_id", "parent_observation_id", "start_time", "end_time"),
+        *("string_value", "usage_details", "status_message"),
+    )
+}
+"""For a table whose header was put in capitals."""
 
 
 @lru_cache(maxsize=1024)
 def _snake(key: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key).lower()
+    name = "_".join(name_words(key))
+    return _RUN_TOGETHER.get(name, name)
 
 
 def _fields(record: dict[str, Any]) -> dict[str, Any]:
@@ -41,7 +50,7 @@ def _shape(keys: set[str]) -> str | None:
     if {"name", "source"} <= keys and keys & {"value", "string_value"} and keys & {"trace_id", "session_id"}:
         return "score"
     own = {"observations", "html_path", "project_id", "bookmarked"}
-    return "trace" if {"id", "timestamp"} <= keys and keys & own and "messages" not in keys else None
+    return "trace" if {"id", "timestamp"} <= keys and keys & own and "trace_id" not in keys else None
 
 
 def is_header(cells: list[str]) -> bool:

@@ -28,7 +28,9 @@ def opens(value: dict[str, Any]) -> bool:
 
 def read(lines: Iterable[dict[str, Any]]) -> Trace:
     entries = list(lines)
-    header = next(filter(opens, entries))
+    header, *others = filter(opens, entries)
+    if any(other.get("id") != header.get("id") for other in others):
+        raise ValueError("the file holds several sessions; give each a file of its own")
     live = _live_branch(entries)
     log, costs = SessionLog(), []
     for entry in entries:

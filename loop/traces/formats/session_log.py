@@ -10,6 +10,10 @@ from loop.traces.formats.messages import absorb
 from loop.traces.model import Span, Trace
 
 
+class NoMessages(ValueError):
+    """As in a session that was opened and never used."""
+
+
 class SessionLog:
     def __init__(self) -> None:
         self.steps: list[Message] = []
@@ -61,7 +65,7 @@ class SessionLog:
         self, cost: float | None = None, tools: Any = None, calls: int | None = None, **fields: Any
     ) -> Trace:
         if not self.steps:
-            raise ValueError("the session has no message yet")
+            raise NoMessages("it has no message")
         models = [span for span in self.spans if span.kind == "model"]
         usage = {
             "model_calls": len(models) if calls is None else calls,
