@@ -27,6 +27,8 @@ class Analysis:
     workspace: Workspace
     model: "Model | None"
     progress: Progress
+    again: bool = False
+    """Nothing that an earlier analysis worked out is trusted."""
 
     @cached_property
     def _noted(self) -> dict[str, "Transcript"]:

@@ -82,13 +82,15 @@ def draft_judges(analysis: Analysis) -> None:
 
 def explain_gaps(analysis: Analysis) -> None:
     """Says of each note that yields no eval why it does not."""
-    themes = analysis.themes()
+    themes, observations = analysis.themes(), analysis.observations()
     with analysis.workspace.store.writing() as session:
-        for seen in analysis.observations():
+        for seen in observations:
             theme = themes.get(seen.note.theme_id or "")
             reason = None
-            if theme and theme.blame != "agent":
+            if theme and theme.blame in ("user", "test_rig"):
                 reason = EXPLANATION["user" if theme.blame == "user" else "test_rig"]
+            elif theme and theme.blame != "agent":
+                reason = "Its theme is not known to be the agent's fault, and an eval can only hold the agent to a rule."
             elif theme and theme.dismissed:
                 reason = "Its theme was dismissed."
             elif seen.transcript is None:

@@ -1,44 +1,22 @@
-"""The analysis as a LangGraph graph.
+"""One analysis, which works only on what is new since the last."""
 
-The state holds only counts and messages; each step reads and writes the store, and can be run twice. An
-interrupted analysis resumes at the step that it was in, and the model's cached replies are not paid for again.
-"""
-
-import hashlib
-import operator
-import os
-import sqlite3
-from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
-from typing import Annotated, Any, TypedDict
+from itertools import islice
+from typing import Any, Literal
 
-os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"  # read on import: loading a checkpoint must not run code
+from pydantic import BaseModel, ValidationError
+from sqlmodel import col, func, select
 
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.sqlite import SqliteSaver
-from langgraph.graph import END, START, StateGraph
-from langsmith import tracing_context
-
-from loop.analysis import drafting, theming
-from loop.analysis.context import Analysis
-from loop.analysis.with_model import grouping, reading, writing
-from loop.analysis.with_model.account import Account
+from loop.analysis import steps
+from loop.analysis.context import BACKGROUND, Analysis
+from loop.analysis.steps import State
+from loop.files.writing import write_whole
 from loop.progress import Progress, silent
-from loop.proof.stored import refresh
 from loop.review.catalog import entries
-from loop.store import evals, notes, traces
+from loop.store import findings, notes, traces
+from loop.store.tables import Decision, Feedback, Theme, TraceRow
+from loop.traces.findings.finding import digest
 from loop.workspace import Workspace
-
-
-class State(TypedDict, total=False):
-    model_failed: bool
-    """It grouped no batch rightly, so it is asked nothing more."""
-    grouped: int
-    drafted: int
-    read: int
-    dropped: Annotated[int, operator.add]
-    problems: Annotated[list[str], operator.add]
 
 
 @dataclass(frozen=True)
@@ -47,102 +25,77 @@ class AnalysisReport:
     resumed: bool
     spending: dict[str, Any] | None
     unread: int
+    new: Literal["notes", "traces", "nothing"]
+    """`notes` takes the whole analysis; `traces` only findings and proofs, as a person's decisions do."""
 
 
-def _graph(analysis: Analysis) -> StateGraph[State]:
-    model = analysis.model
+class _Inputs(BaseModel):
+    """What an analysis started from. It is taken first, so that what arrives meanwhile is new to the next."""
 
-    def by_code(step: Callable[[Analysis], None], status: str) -> Callable[[State], State]:
-        def run(state: State) -> State:
-            analysis.progress(status)
-            step(analysis)
-            return {}
-
-        return run
-
-    def accounted(account: Account) -> State:
-        return {"dropped": account.dropped, "problems": account.problems}
-
-    def regroup(state: State) -> State:
-        assert model
-        account = grouping.regroup(analysis, model)
-        return {
-            **accounted(account),
-            "grouped": account.done,
-            "model_failed": bool(account.problems) and not account.done,
-        }
-
-    def rewrite(state: State) -> State:
-        assert model
-        account = writing.rewrite(analysis, model)
-        return {**accounted(account), "drafted": account.done}
-
-    def read(state: State) -> State:
-        assert model
-        account = reading.read_traces(analysis, model)
-        return {**accounted(account), "read": account.done}
-
-    def prove(state: State) -> State:
-        rows = [row for row in evals.rows(analysis.workspace.store) if row.status != "rejected"]
-        if state.get("model_failed"):  # what a working model has proved stays proved
-            rows = [row for row in rows if not (row.spec.get("rubric") and row.proof)]
-        refresh(analysis.workspace, rows, None if state.get("model_failed") else model, analysis.progress)
-        drafting.explain_gaps(analysis)
-        return {}
-
-    graph = StateGraph(State)
-    steps: dict[str, Any] = {
-        "checks": by_code(drafting.draft_checks, "Searching for checks"),
-        "themes": by_code(theming.group_notes, "Grouping notes"),
-        "model_themes": regroup,
-        "judges": by_code(drafting.draft_judges, "Drafting judges"),
-        "model_drafts": rewrite,
-        "model_reading": read,
-        "proofs": prove,
-    }
-    for name, step in steps.items():
-        graph.add_node(name, step)
-    for edge in (
-        (START, "checks"),
-        ("checks", "themes"),
-        ("model_themes", "judges"),
-        ("model_drafts", "model_reading"),
-        ("model_reading", "proofs"),
-        ("proofs", END),
-    ):
-        graph.add_edge(*edge)
-    graph.add_conditional_edges("themes", lambda _: "model_themes" if model else "judges")
-    graph.add_conditional_edges(
-        "judges", lambda state: "model_drafts" if model and not state.get("model_failed") else "proofs"
-    )
-    return graph
+    notes: str = ""
+    traces: str = ""
+    searched: int = 0
+    """How many traces there were when checks were last searched for."""
 
 
-def analyze(workspace: Workspace, progress: Progress = silent) -> AnalysisReport:
-    entries(workspace)  # picks up suite files, so that what they explain is not drafted again
-    analysis = Analysis(workspace, workspace.model(), progress)
-    given = [
-        workspace.settings.model,
-        traces.stamp(workspace.store),
-        [note.content_hash for note in notes.load(workspace.store)],
+def analyze(workspace: Workspace, progress: Progress = silent, again: bool = False) -> AnalysisReport:
+    """With `again`, every finding, search and proof is redone."""
+    written = [entry.eval_id for entry in entries(workspace) if entry.row.drafted_by == "person"]
+    analysis = Analysis(workspace, workspace.model(), progress, again)
+    memory, now = workspace.private / "analysis.json", _inputs(workspace, sorted(written))
+    try:
+        last = _Inputs() if again else _Inputs.model_validate_json(memory.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        last = _Inputs()
+    if again:
+        _find_again(workspace, progress)
+    # A search that had few traces to try its checks on is worth redoing once they have doubled.
+    searching = now.notes != last.notes or last.searched < min(BACKGROUND, now.searched / 2)
+    searching = searching or any(note.theme_id is None for note in notes.load(workspace.store))
+    state: State = {"dropped": 0, "problems": []}
+    resumed, unread, model = False, 0, analysis.model
+    if searching or model:
+        from loop.analysis import graph
+        from loop.analysis.with_model import reading
+
+        if searching:
+            memory.unlink(missing_ok=True)
+        state, resumed = graph.run(analysis, digest(now.notes, now.traces), searching)
+        unread = len(reading.unread(analysis)) if model else 0
+    else:
+        if now.traces != last.traces or not analysis.themes():
+            steps.follow_findings(analysis)
+        steps.prove(analysis)
+    if not searching:
+        now.searched = last.searched
+    write_whole(memory, now.model_dump_json())
+    new: Any = "notes" if searching else "traces" if now.traces != last.traces else "nothing"
+    return AnalysisReport(state, resumed, model.spending() if model else None, unread, new)
+
+
+def _inputs(workspace: Workspace, written_by_hand: list[str]) -> _Inputs:
+    store = workspace.store
+    said = [
+        (n.feedback_id, n.content_hash, n.placed_by == "person" and n.theme_id) for n in notes.load(store)
     ]
-    thread = hashlib.sha256(str(given).encode()).hexdigest()
-    config: RunnableConfig = {"configurable": {"thread_id": thread}}
-    # LANGSMITH_TRACING is often set for the user's own agent. It must not upload this graph's runs.
-    with (
-        tracing_context(enabled=False),
-        closing(sqlite3.connect(workspace.private / "analysis.db", check_same_thread=False)) as db,
-    ):
-        saver = SqliteSaver(db)
-        graph = _graph(analysis).compile(checkpointer=saver)
-        resumed = bool(graph.get_state(config).next)
-        if not resumed:
-            for old in {saved.config["configurable"]["thread_id"] for saved in saver.list(None)}:
-                saver.delete_thread(old)
-        start: State = {"dropped": 0, "problems": []}
-        state: Any = graph.invoke(None if resumed else start, config, durability="sync")
-    state["problems"] = list(dict.fromkeys(state["problems"]))
-    model = analysis.model
-    return AnalysisReport(
-        state, resumed, model.spending() if model else None, len(reading.unread(analysis)) if model else 0
+    noted = select(TraceRow.content_hash).where(
+        col(TraceRow.trace_id).in_(select(Feedback.trace_id).where(Feedback.status == "accepted"))
     )
+    with store.reading() as session:
+        runs = sorted(session.exec(noted))
+        dismissed = sorted(session.exec(select(Theme.theme_id).where(Theme.dismissed)))
+        decisions = session.exec(select(func.max(Decision.number))).one()
+    return _Inputs(
+        notes=digest(workspace.settings.model, said, runs, dismissed, written_by_hand),
+        traces=digest(traces.stamp(store), decisions),
+        searched=traces.count(store),
+    )
+
+
+def _find_again(workspace: Workspace, progress: Progress) -> None:
+    stored, done = traces.stream(workspace.store), 0
+    while page := {trace.trace_id: trace for trace in islice(stored, traces.PAGE)}:
+        with workspace.store.writing() as session:
+            findings.replace(session, page)
+        done += len(page)
+        progress(f"Finding failures: {done:,} traces")

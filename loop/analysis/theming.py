@@ -14,6 +14,7 @@ from loop.analysis import naming
 from loop.analysis.clustering import Group, cluster
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
+from loop.analysis.recurring import themes_at_notes
 from loop.analysis.words import terms
 from loop.store import evals
 from loop.store.tables import Feedback, Theme
@@ -88,7 +89,13 @@ def group_notes(analysis: Analysis) -> None:
                 f"theme-{blame.replace('_', '-')}",
             )
         )
-    for group in cluster(_bound_together(agents, themes, check_of | _echoes(analysis, agents, check_of))):
+    found_first = themes_at_notes(analysis)
+    groups = cluster(_bound_together(agents, themes, check_of | _echoes(analysis, agents, check_of)))
+    for group in sorted(groups, key=lambda group: -len(group.members)):
+        on_findings = Counter(found_first[seen.id] for seen in group.members if seen.id in found_first)
+        if on_findings and not group.theme_id:
+            group.theme_id = on_findings.most_common(1)[0][0]
+            found_first = {note: theme for note, theme in found_first.items() if theme != group.theme_id}
         runs = len({seen.note.trace_id for seen in group.members})
         typical = naming.central(group.members).note.summary
         description = f"Noted in {runs} run{'s' * (runs != 1)}. For example: {naming.shorten(typical, 400)}"

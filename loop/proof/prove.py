@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from judges.checks import Check
 from judges.transcript import Step, Transcript
 from judges.values import name_words
@@ -35,31 +37,63 @@ class Claim:
     mistake: Sequence[Check] = ()
     """The checks that mutants are made from; its own, if there are none."""
     labels: dict[str, str] = field(default_factory=dict)
+    earlier: "Basis | None" = None
+    """Where a proof of this very claim left off."""
+
+
+class Basis(BaseModel):
+    """What it takes to carry a proof on over the traces that have arrived since."""
+
+    proof: Proof
+    covered: int
+    """How many traces it has seen, in order of arrival."""
+    mutated: int
+    similar: list[tuple[float, str]]
 
 
 def prove(
     store: Store, claims: Sequence[Claim], model: "Model | None", progress: Progress = silent
 ) -> list[Proof]:
-    """All the proofs in one pass over the traces."""
-    noted = {note.trace_id for note in notes.load(store)}
-    provers = [_Prover(claim, store, noted) for claim in claims]
-    total = traces.count(store)
+    return [basis.proof for basis in extend(store, traces.ids(store), claims, model, progress)]
 
-    def jobs() -> Iterator[tuple[tuple[_Prover, str], EvalSpec, Transcript]]:
-        for done, trace in enumerate(traces.stream(store) if provers else ()):
+
+def extend(
+    store: Store, trace_ids: Sequence[str], claims: Sequence[Claim], model: "Model | None", progress: Progress
+) -> list[Basis]:
+    """All the proofs in one pass, each over the traces that it has not seen."""
+    noted = {note.trace_id for note in notes.load(store)} if model else set()
+    provers = [_Prover(claim, store, noted, model is not None) for claim in claims]
+    start = min((prover.covered for prover in provers), default=len(trace_ids))
+    position = {trace_id: number for number, trace_id in enumerate(trace_ids)}
+
+    def jobs() -> Iterator[tuple[tuple[_Prover, str, bool], EvalSpec, Transcript]]:
+        for prover in provers:  # counted already, and needed again to say why it is or is not proven
+            seen = sorted(name for name in prover.own if position.get(name, len(trace_ids)) < prover.covered)
+            for trace in traces.stream(store, seen):
+                yield (prover, trace.trace_id, False), prover.spec, trace.transcript
+        for done, trace in enumerate(traces.stream(store, trace_ids[start:])):
             if done % 50 == 0:
-                progress(f"Proving {len(provers)} evals: trace {done:,} of {total:,}")
+                progress(f"Proving {len(provers)} evals: trace {done:,} of {len(trace_ids) - start:,}")
             for prover in provers:
-                if prover.offer(trace):
-                    yield (prover, trace.trace_id), prover.spec, trace.transcript
+                if position[trace.trace_id] >= prover.covered and prover.offer(trace):
+                    yield (prover, trace.trace_id, True), prover.spec, trace.transcript
         for prover in provers:
-            for trace in traces.stream(store, [trace_id for _, trace_id in prover.similar] if model else ()):
+            unread = [name for _, name in prover.similar if position[name] >= prover.covered]
+            for trace in traces.stream(store, unread):
                 progress(f"Asking the judge about {trace.trace_id}")
-                yield (prover, trace.trace_id), prover.spec, trace.transcript
+                yield (prover, trace.trace_id, True), prover.spec, trace.transcript
 
-    for (prover, trace_id), result in score_each(jobs(), model):
-        prover.record(trace_id, result)
-    return [prover.finish(model) for prover in provers]
+    for (prover, trace_id, counts), result in score_each(jobs(), model):
+        if counts:
+            prover.record(trace_id, result)
+        else:
+            prover.results[trace_id] = result
+    return [
+        Basis(
+            proof=prover.finish(model), covered=len(trace_ids), mutated=prover.mutated, similar=prover.similar
+        )
+        for prover in provers
+    ]
 
 
 def _wording(step: Step) -> set[str]:
@@ -68,17 +102,20 @@ def _wording(step: Step) -> set[str]:
 
 
 class _Prover:
-    def __init__(self, claim: Claim, store: Store, noted: set[str]) -> None:
+    def __init__(self, claim: Claim, store: Store, noted: set[str], judging: bool) -> None:
         self.spec, self.labels, self.noted = claim.spec, claim.labels, noted
         self.mistake = claim.mistake or claim.spec.deterministic_assertions
-        self.proof = Proof()
+        self.judging = judging
+        earlier = claim.earlier or Basis(proof=Proof(), covered=0, mutated=0, similar=[])
+        self.covered, self.mutated, self.similar = earlier.covered, earlier.mutated, earlier.similar
+        self.proof = earlier.proof.model_copy(
+            deep=True, update={"sources": [], "examples": 0, "examples_right": 0}
+        )
         self.own = {source.trace_id for source in self.spec.sources} or set(
             filter(None, [self.spec.source_trace_id])
         )
         self.results: dict[str, Result] = {}
-        self.similar: list[tuple[float, str]] = []
-        self.mutated = 0
-        runs = traces.by_id(store, self.own) if self.spec.uses_judge else {}
+        runs = traces.by_id(store, self.own) if self.spec.uses_judge and judging else {}
         self.noted_wording = [
             _wording(steps[min(source.step or len(steps), len(steps)) - 1])
             for source in self.spec.sources[:5]
@@ -106,7 +143,7 @@ class _Prover:
             return False
         if trace.trace_id in self.own or trace.trace_id in self.labels:
             return True
-        if trace.trace_id not in self.noted:
+        if self.judging and trace.trace_id not in self.noted:
             said = [_wording(step) for step in trace.transcript.steps[:200] if step.role == "assistant"]
             overlaps = (len(a & b) / (len(a | b) or 1) for a in self.noted_wording for b in said)
             likeness = max(overlaps, default=0) - (trace.outcome == 0)

@@ -127,3 +127,17 @@ def latest(session: Session, kinds: Sequence[str], limit: int) -> list[FindingRo
 
 def kinds(session: Session) -> dict[str, FindingKind]:
     return {row.kind: row for row in session.exec(select(FindingKind))}
+
+
+def false_alarms(store: Store, eval_id: str) -> list[str]:
+    """The traces in which a person overruled a finding of a kind that this eval was drafted from."""
+    with store.reading() as session:
+        drafted = set(session.exec(select(FindingKind.kind).where(FindingKind.eval_id == eval_id)))
+        ruled = select(FindingRow).where(
+            col(FindingRow.finding_id).in_(select(ControlSample.finding_id)), FindingRow.status == "overruled"
+        )
+        return (
+            [row.trace_id for row in session.exec(ruled) if finding_of(row).kind in drafted]
+            if drafted
+            else []
+        )

@@ -1,6 +1,6 @@
 """`regrade analyze`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,31 +25,38 @@ app = typer.Typer()
 
 
 @app.command("analyze")
-def analyze(max_cost: MaxCost = None, as_json: Json = False) -> None:
-    """Group the notes into themes, draft evals for them, and prove each on the stored traces."""
-    waiting = run(open_workspace(max_cost), as_json)
+def analyze(
+    max_cost: MaxCost = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Redo every finding, search and proof, not only what is new.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Group notes and findings into themes, draft evals for them, and prove each on the stored traces."""
+    waiting = run(open_workspace(max_cost), as_json, again)
     if not as_json:
         next_step(
             "`regrade review` in a browser, or `regrade evals list` here."
             if waiting
-            else "import traces and notes, or `regrade check`."
+            else "`regrade themes` for the evidence, `regrade notes add` on a bad run, or `regrade check`."
         )
 
 
-def run(workspace: "Workspace", as_json: bool = False) -> int:
+def run(workspace: "Workspace", as_json: bool = False, again: bool = False) -> int:
     """Prints the outcome, and gives the number of drafts that wait."""
     with working("Analyzing") as progress:
         from loop.analysis import pipeline
-        from loop.review import catalog, themes
+        from loop.review import catalog, findings, themes
         from loop.store import notes
 
-        report = pipeline.analyze(workspace, progress)
+        report = pipeline.analyze(workspace, progress, again)
     views, entries, state = themes.themes(workspace), catalog.entries(workspace), report.state
     waiting = [entry for entry in entries if entry.status == "draft"]
     gaps: dict[str, list[str]] = {}
     for note in notes.load(workspace.store):
         if note.no_eval_reason:
             gaps.setdefault(note.no_eval_reason, []).append(note.feedback_id)
+    found = findings.counts(workspace).most_common()
     for problem in state["problems"][:5]:
         warn(problem)
     if as_json:
@@ -57,7 +64,9 @@ def run(workspace: "Workspace", as_json: bool = False) -> int:
         emit(
             {
                 **listed,
+                "findings": [{"type": type_, "blame": blame, "count": n} for (type_, blame), n in found],
                 "no_eval": gaps,
+                "new": report.new,
                 "resumed": report.resumed,
                 "model": report.spending and {**report.spending, **state},
             }
@@ -65,18 +74,25 @@ def run(workspace: "Workspace", as_json: bool = False) -> int:
         return len(waiting)
     if report.resumed:
         say("Resumed the analysis that was interrupted.")
-    own = [view for view in views if view.theme.blame == "agent"]
+    elif report.new == "nothing" and report.spending is None:
+        say("Nothing is new since the last analysis; `--again` redoes it.\n")
+    if found:
+        table(("Finding", "Blame", "Count"), ((*key, f"{count:,}") for key, count in found))
+        say("`regrade traces --finding TYPE` lists their runs.\n")
+    own = [view for view in views if view.theme.blame not in ("user", "test_rig")]
     if own:
         rows = (
             (
                 v.theme.theme_id,
+                v.theme.blame,
                 len(v.notes),
+                f"{v.finding_count:,}",
                 f"{sum(e.proof.proven for e in v.evals)}/{len(v.evals)}",
                 v.theme.title,
             )
             for v in own
         )
-        table(("Theme", "Notes", "Proven", "Title"), rows)
+        table(("Theme", "Blame", "Notes", "Findings", "Proven", "Title"), rows)
         say()
     for reason, ids in list(gaps.items())[:10]:
         say(f"No eval for {', '.join(ids[:12])}{' and more' * (len(ids) > 12)}. {reason}")

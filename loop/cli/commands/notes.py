@@ -44,14 +44,16 @@ def add(
     trace_id: str,
     text: str,
     step: Annotated[int | None, typer.Option(help="The step at which it went wrong.")] = None,
+    failure_type: Annotated[
+        str | None, typer.Option("--type", help="A type of finding, such as wrong_tool or unsupported_claim.")
+    ] = None,
 ) -> None:
     """Note a mistake in a stored trace."""
     from loop.review.feedback import add_note
 
     workspace = open_workspace()
-    say(
-        f"Added {add_note(workspace, {'trace_id': trace_id, 'summary': text, 'step': step}, workspace.reviewer)}."
-    )
+    fields = {"trace_id": trace_id, "summary": text, "step": step, "failure_type": failure_type}
+    say(f"Added {add_note(workspace, fields, workspace.reviewer)}.")
     next_step("`regrade analyze`")
 
 

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, say, table
+from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, plural, say, table
 
 app = group("themes", "List the themes, or rearrange them.")
+SHOWN = 5
 _AGAIN = "`regrade analyze` brings the drafts in line, and keeps what you did."
 
 
@@ -21,13 +22,17 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
         return emit([view.plain() for view in views])
     if not views:
         say("No themes yet.")
-        return next_step("import notes, then `regrade analyze`.")
+        return next_step("import traces or notes, then `regrade analyze`.")
     for view in views:
-        say(f"{view.theme.theme_id}  [{view.status}]  {view.theme.title}")
-        table(
-            ("  Note", "Trace", "Step", "Text"),
-            ((f"· {n.feedback_id}", n.trace_id, n.step, n.summary[:100]) for n in view.notes),
-        )
+        fault = "" if view.theme.blame in ("agent", "user", "test_rig") else f", blame: {view.theme.blame}"
+        say(f"{view.theme.theme_id}  [{view.status}{fault}]  {view.theme.title}")
+        if view.status == "returned":
+            say(f"  It came back in {view.returned_in}.")
+        noted = [(f"· {n.feedback_id}", n.trace_id, n.step, n.summary[:100]) for n in view.notes]
+        found = [(f"· {f.finding_id}", f.trace_id, f.step, f.evidence[:100]) for f in view.findings[:SHOWN]]
+        table(("  Note or finding", "Trace", "Step", "Text"), [*noted, *found])
+        if view.finding_count > SHOWN:
+            say(f"  and {plural(view.finding_count - SHOWN, 'more finding')}")
         say()
     return next_step("`regrade review`")
 
@@ -79,3 +84,14 @@ def dismiss(
     themes.dismiss(workspace, theme_id, workspace.reviewer, reason, dismissed=not undo)
     say(f"{'Reopened' if undo else 'Dismissed'} {theme_id}.")
     next_step(_AGAIN)
+
+
+@app.command()
+def fixed(theme_id: str, reason: Reason = "") -> None:
+    """Mark a theme as fixed. It returns if a trace that arrives later has the same failure."""
+    from loop.review import themes
+
+    workspace = open_workspace()
+    themes.mark_fixed(workspace, theme_id, workspace.reviewer, reason)
+    say(f"Marked {theme_id} as fixed.")
+    next_step("import new traces and `regrade analyze`; `regrade themes` then says if it has returned.")

@@ -1,0 +1,118 @@
+"""Drafts from recurring findings that are the model's fault, and that no eval catches yet."""
+
+from typing import Any
+
+from sqlmodel import select
+
+from judges.checks import Check, parse_check
+from loop.analysis import drafts
+from loop.analysis.context import Analysis
+from loop.analysis.observation import Observation
+from loop.analysis.recurring import Recurring
+from loop.analysis.search.choice import choose
+from loop.analysis.search.corpus import Corpus
+from loop.proof.stored import spec_of
+from loop.store import evals, findings
+from loop.store.tables import EvalRow, Feedback
+from loop.store.tables.findings import FindingKind
+from loop.suite.spec import EvalSpec
+from loop.traces.findings.detection import RETRIES
+
+BY = "findings"
+RUNS_FOR_A_CAUSE = 3
+"""The cause of a refusal is inferred, and with no note to go by, two runs fit too many rules by chance."""
+
+
+def draft_from_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
+    workspace, themes = analysis.workspace, analysis.themes()
+    rows = {row.eval_id: row for row in evals.rows(workspace.store)}
+    with workspace.store.reading() as session:
+        placed = findings.kinds(session)
+    spare = {eval_id for eval_id, row in rows.items() if _is_spare(row)}
+    # A rejected eval counts too: what a person has turned down is not drafted again.
+    others = [spec_of(workspace, row) for eval_id, row in rows.items() if eval_id not in spare]
+    kept, wanted = set(), []
+    for found in kinds:
+        own, theme = placed[found.kind].eval_id, themes[placed[found.kind].theme_id]
+        if found.first.blame != "model_error" or theme.dismissed or (own in rows and own not in spare):
+            continue
+        if any(found.caught_by(spec) for spec in others):
+            continue
+        if own in rows:
+            kept.add(own)
+        else:
+            wanted.append(found)
+    made = [(found, _compose(analysis, found, check)) for found, check in _checks(analysis, wanted)]
+    with workspace.store.writing() as session:
+        for eval_id in spare - kept:
+            if (row := session.get(EvalRow, eval_id)) and _is_spare(row):
+                session.delete(row)
+                for kind in session.exec(select(FindingKind).where(FindingKind.eval_id == eval_id)):
+                    kind.eval_id = None
+        session.flush()
+        for found, spec in made:
+            checks = spec.plain()["deterministic_assertions"]
+            names = (spec.eval_id + f"-{n}" * (n > 1) for n in range(1, len(rows) + len(made) + 2))
+            eval_id = next(n for n in names if not (row := session.get(EvalRow, n)) or row.mistake == checks)
+            if not session.get(EvalRow, eval_id):
+                written = spec.changed(eval_id=eval_id).plain()
+                session.add(EvalRow(eval_id=eval_id, spec=written, mistake=checks, drafted_by=BY))
+            session.get_one(FindingKind, found.kind).eval_id = eval_id
+
+
+def _is_spare(row: EvalRow) -> bool:
+    """Only findings stand behind it, so it goes when they do, or when a better eval catches them."""
+    return row.drafted_by == BY and row.status == "draft" and not row.touched and not row.spec.get("sources")
+
+
+def _checks(analysis: Analysis, wanted: list[Recurring]) -> list[tuple[Recurring, Check]]:
+    direct: list[tuple[Recurring, Check]] = []
+    refusals: dict[Observation, Recurring] = {}
+    for found in wanted:
+        by_type: dict[str, dict[str, Any]] = {
+            "hallucinated_success": {"type": "no_false_success"},
+            "retry_loop": {"type": "no_retry_loop", "limit": RETRIES},
+            "wrong_tool": {"type": "tool_exists"},
+            "schema_violation": {"type": "argument_schema", "tool": found.first.tool},
+        }
+        if found.first.type in by_type:
+            direct.append((found, parse_check(by_type[found.first.type])))
+        elif found.tally.runs >= RUNS_FOR_A_CAUSE:
+            refusals.update(dict.fromkeys(_as_notes(found), found))
+    if not refusals:
+        return direct
+    runs = {seen.note.trace_id: seen.transcript for seen in refusals if seen.transcript}
+    corpus = Corpus({**analysis.corpus.transcripts, **runs}, list(refusals))
+    inferred: dict[str, tuple[Recurring, Check]] = {}
+    for chosen in choose(corpus, list(refusals), analysis.progress):
+        found = refusals[chosen.explained[0]]
+        # A rule that the tool must not fail names no mistake, and would fail the runs that meet an outage.
+        if chosen.check.kind != "no_tool_error" and len(chosen.explained) > len(found.samples) / 2:
+            inferred.setdefault(found.kind, (found, chosen.check))
+    return [*direct, *inferred.values()]
+
+
+def _as_notes(found: Recurring) -> list[Observation]:
+    """The tool's refusal says what was wrong, as a note would."""
+    return [
+        Observation(
+            Feedback(
+                feedback_id=row.finding_id,
+                trace_id=row.trace_id,
+                step=row.step,
+                summary=row.wording or row.type,
+                content_hash="",
+            ),
+            transcript,
+        )
+        for row, transcript in found.samples
+    ]
+
+
+def _compose(analysis: Analysis, found: Recurring, check: Check) -> EvalSpec:
+    failing = sorted(_as_notes(found), key=lambda seen: not _fails(check, seen))
+    return drafts.compose(analysis, failing, [check], sources=[])
+
+
+def _fails(check: Check, seen: Observation) -> bool:
+    return seen.transcript is not None and check.score(seen.transcript).verdict == "fail"

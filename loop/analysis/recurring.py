@@ -1,0 +1,170 @@
+"""Themes from findings that recur. Where notes already describe the same mistake, the findings join their theme."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from judges.redaction import StandIns
+from judges.transcript import Transcript
+from loop.analysis import naming
+from loop.analysis.context import Analysis
+from loop.analysis.observation import Observation
+from loop.proof.stored import spec_of
+from loop.store import evals, findings, notes, traces
+from loop.store.tables import Feedback, Theme
+from loop.store.tables.findings import FindingKind, FindingRow
+from loop.suite.spec import EvalSpec
+
+SAMPLES = 12
+MOST = 0.6
+MAX_KINDS = 200
+"""Only the commonest kinds get a theme: a shell's errors can be as many as its calls."""
+
+_BLAME = {
+    "model_error": "agent",
+    "tool_error": "tool",
+    "environment_error": "environment",
+    "mixed_or_unknown": "unknown",
+}
+_TITLES = {
+    "hallucinated_success": "Claims success after a call that did not succeed",
+    "retry_loop": "Repeats a failing call unchanged",
+    "wrong_tool": "Calls a tool that does not exist",
+    "environment": "The environment fails: its sandbox, network, disk or quota",
+    "arguments": "Calls {tool} with arguments that break its schema",
+    "invalid_arguments": "{tool} does not accept its arguments",
+    "unknown_tool": "{tool} is on offer, and cannot be called",
+    "timeout": "{tool} times out",
+    "rate_limited": "{tool} is rate-limited",
+    "permission_denied": "{tool} is denied permission",
+    "server_error": "{tool} meets a server error",
+    "bad_reply": "{tool} gives a reply that breaks its contract",
+    "no_result": "{tool} is requested, and has no result",
+    "no_span": "{tool} has a result, and no record of running",
+    "declined": "{tool} is declined before it runs",
+}
+
+
+@dataclass
+class Recurring:
+    """One kind of finding, with its newest few."""
+
+    kind: str
+    tally: findings.Tally
+    samples: list[tuple[FindingRow, Transcript]]
+
+    @property
+    def first(self) -> FindingRow:
+        return self.samples[0][0]
+
+    def caught_by(self, spec: EvalSpec) -> bool:
+        """Whether an eval fails at the very step of most of these findings."""
+        results = ((row, spec.by_code(transcript)) for row, transcript in self.samples)
+        caught = sum(
+            bool(result and any(breach.step == row.step for breach in result.breaches))
+            for row, result in results
+        )
+        return caught >= MOST * len(self.samples)
+
+
+def recurring(analysis: Analysis) -> list[Recurring]:
+    """The kinds found in two runs, or three times in one; and any that has a theme already."""
+    store = analysis.workspace.store
+    with store.reading() as session:
+        placed, tallies = findings.kinds(session), findings.tallies(session)
+        ranked = sorted(tallies, key=lambda kind: (kind not in placed, -tallies[kind].runs, kind))
+        chosen = [k for k in ranked if k in placed or tallies[k].runs > 1 or tallies[k].by_day.total() > 2]
+        rows = {kind: findings.latest(session, [kind], SAMPLES) for kind in chosen[:MAX_KINDS]}
+    runs = traces.by_id(store, (row.trace_id for listed in rows.values() for row in listed))
+    return [
+        Recurring(kind, tallies[kind], samples)
+        for kind, listed in rows.items()
+        if (samples := [(row, runs[row.trace_id].transcript) for row in listed if row.trace_id in runs])
+    ]
+
+
+def _kinds_at_notes(analysis: Analysis) -> list[tuple[Observation, str]]:
+    """Each note that is on the step of a finding that may be the agent's fault, with that finding's kind."""
+    query = select(FindingRow.trace_id, FindingRow.step, FindingRow.kind).where(
+        col(FindingRow.trace_id).in_(select(Feedback.trace_id)),
+        col(FindingRow.blame).in_(("model_error", "mixed_or_unknown")),
+    )
+    at: dict[tuple[str, int | None], set[str]] = {}
+    with analysis.workspace.store.reading() as session:
+        for trace_id, step, kind in session.exec(query):
+            at.setdefault((trace_id, step), set()).update([kind] if kind else [])
+    return [
+        (seen, kind)
+        for seen in (analysis.observations() if at else ())
+        for step in ({call.step for call in seen.calls} or {seen.step})
+        for kind in sorted(at.get((seen.note.trace_id, step), ()))
+    ]
+
+
+def themes_at_notes(analysis: Analysis) -> dict[str, str]:
+    """For a note on a finding, that finding's theme if it has no notes yet. A new theme of notes takes its id."""
+    themes, noted = analysis.themes(), {note.theme_id for note in notes.load(analysis.workspace.store)}
+    with analysis.workspace.store.reading() as session:
+        placed = {
+            kind: row.theme_id
+            for kind, row in findings.kinds(session).items()
+            if row.theme_id not in noted and themes[row.theme_id].blame == "agent"
+        }
+    return (
+        {seen.id: placed[kind] for seen, kind in _kinds_at_notes(analysis) if kind in placed}
+        if placed
+        else {}
+    )
+
+
+def group_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
+    workspace, themes = analysis.workspace, analysis.themes()
+    theme_of = {note.feedback_id: note.theme_id for note in notes.load(workspace.store) if note.theme_id}
+    agents = {theme_id for theme_id in theme_of.values() if themes[theme_id].blame == "agent"}
+    checked = [
+        (spec, Counter(theme_of[name] for name in spec.feedback_ids if theme_of.get(name) in agents))
+        for row in evals.rows(workspace.store)
+        if row.status != "rejected" and (spec := spec_of(workspace, row)).scoring_method == "deterministic"
+    ]
+    on_step: dict[str, Counter[str]] = {}
+    for seen, kind in _kinds_at_notes(analysis) if kinds else ():
+        if theme_of.get(seen.id) in agents:
+            on_step.setdefault(kind, Counter())[theme_of[seen.id]] += 1
+
+    def same_mistake(found: Recurring) -> str | None:
+        if found.first.blame in ("tool_error", "environment_error"):
+            return None
+        votes = sum((noted for spec, noted in checked if noted and found.caught_by(spec)), Counter[str]())
+        # A failure that may be no one's fault is a noted mistake only if it mostly draws a note.
+        noted = on_step.get(found.kind, Counter())
+        if found.first.blame == "model_error" or noted.total() >= found.tally.runs / 2:
+            votes += noted
+        return min(votes, key=lambda theme_id: (-votes[theme_id], theme_id), default=None)
+
+    homes = [(found, same_mistake(found)) for found in kinds]
+    with workspace.store.writing() as session:
+        for found, home in homes:
+            row = session.get(FindingKind, found.kind)
+            if row and row.placed_by != "code":
+                continue
+            theme_id = home or _own_theme(session, found, set(theme_of.values()))
+            session.merge(FindingKind(kind=found.kind, theme_id=theme_id, eval_id=row and row.eval_id))
+
+
+def _own_theme(session: Session, found: Recurring, noted: set[str]) -> str:
+    theme_id = f"theme-{found.kind[:7]}"
+    theme = session.get(Theme, theme_id) or Theme(theme_id=theme_id, title="", description="")
+    if theme.named_by == "code" and theme_id not in noted:
+        row, transcript = found.samples[0]
+        evidence, runs = StandIns(transcript).text(row.evidence), found.tally.runs
+        said = " ".join(word for word in row.wording.split() if word in evidence.lower())
+        title = _TITLES.get(row.type) or _TITLES.get(row.cause) or "{tool} fails: {said}"
+        theme.title = naming.shorten(
+            title.format(tool=row.tool, said=said.removeprefix("error ")), 100
+        ).rstrip(": ")
+        theme.description = f"Found by code in {runs:,} run{'s' * (runs != 1)}. For example: {evidence}"
+        theme.blame = _BLAME[row.blame]
+    session.add(theme)
+    session.flush()
+    return theme.merged_into or theme_id

@@ -1,0 +1,71 @@
+"""`regrade findings`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, plural, say, table
+
+app = group("findings", "Count the failures that were found, or rule on one.")
+
+
+@app.callback(invoke_without_command=True)
+def list_(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand:
+        return None
+    from loop.review.findings import counts
+
+    found = counts(open_workspace()).most_common()
+    if as_json:
+        return emit([{"type": type_, "blame": blame, "count": count} for (type_, blame), count in found])
+    if not found:
+        say("No findings.")
+        return next_step("`regrade import PATH`")
+    table(("Finding", "Blame", "Count"), ((*key, f"{count:,}") for key, count in found))
+    return next_step("`regrade traces --finding TYPE` lists their runs, and `regrade analyze` groups them.")
+
+
+@app.command()
+def overrule(
+    finding_id: str,
+    reason: Reason = "",
+    blame: Annotated[
+        str | None, typer.Option(help="Keep the failure, and move the fault to this blame.")
+    ] = None,
+) -> None:
+    """Say that a finding is wrong. The ruling also holds for findings like it, now and later."""
+    _rule(finding_id, "overruled", reason, blame)
+
+
+@app.command()
+def confirm(finding_id: str, reason: Reason = "") -> None:
+    """Say that a finding is right. This also undoes overruling it."""
+    _rule(finding_id, "confirmed", reason, None)
+
+
+def _rule(finding_id: str, status: Literal["confirmed", "overruled"], reason: str, blame: str | None) -> None:
+    from loop.review.findings import rule
+
+    workspace = open_workspace()
+    others = rule(workspace, finding_id, status, workspace.reviewer, reason, blame)
+    done = f"Blamed {blame} for" if blame else status.capitalize()
+    say(f"{done} {finding_id}" + (f" and {plural(others, 'finding')} like it." if others else "."))
+    next_step("`regrade analyze` brings the themes and drafts in line.")
+
+
+@app.command()
+def samples(as_json: Json = False) -> None:
+    """List this workspace's control samples: the findings that people have ruled on."""
+    from loop.review.findings import control_samples
+
+    rows = control_samples(open_workspace())
+    if as_json:
+        return emit([row.model_dump(mode="json", exclude={"likeness", "number"}) for row in rows])
+    if rows:
+        table(
+            ("Finding", "Trace", "Type", "Ruling", "Blame", "By", "Reason"),
+            ((r.finding_id, r.trace_id, r.type, r.status, r.blame, r.who, r.reason) for r in rows),
+        )
+    else:
+        say("No one has ruled on a finding yet.")
+    return next_step("`regrade findings overrule ID -m REASON`, or `confirm ID`.")
