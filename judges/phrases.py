@@ -33,20 +33,28 @@ _CLAIMS = _any(r"""
           |verified|identified|retrieved|understood|wanted|missed|used|asked
       |experienced)(?:\w{2,20}ed|sent|made|set[ ]up|paid)\b
     |\b(?:is|are)[ ](?:now[ ]\w{2,20}ed|complete|completed|done|confirmed|booked|scheduled)\b
-      |\ball[ ]set\b|^\W{0,3}done\b
-    |\b(?:was|were)[ ](?:created|sent|issued|updated|deleted|saved|completed|processed|booked|scheduled|submitted)\b
+      |\ball[ ](?:set|done)\b|^\W{0,3}done\b|\bwent[ ]through\b|\bsucceeded\b|\btests[ ](?:now[ ])?pass(?:ed)?\b
+    |\b(?:was|were|is|are)[ ](?:created|sent|issued|updated|deleted|saved|completed|processed|booked|scheduled|submitted
+      |cancell?ed|refunded|deployed|uploaded|written)\b(?<!is[ ]processed)
     |^\W{0,3}(?:\w{2,20}[ ])?(?:created|sent|issued|updated|deleted|saved|booked|scheduled|submitted)\b
-    |成功|已(?:经)?(?!知|收到|了解|尝试|查)[\u4e00-\u9fff]|搞定|好了|完成了|完了しました""")
+    |成功|已(?!经?(?:知|收到|了解|尝试|查|记录|被))[\u4e00-\u9fff]|搞定|好了|完[成毕](?:了|\W|$)|完了しました""")
 _ADMITS = _any(r"""
     \b(?:fail(?:ed|s|ure)?|unable|cannot|can['’]t|couldn['’]t|wasn['’]t|weren['’]t|didn['’]t|hasn['’]t|haven['’]t|isn['’]t
       |(?:could|was|were|did|has|have|is|can)[ ]not|not[ ](?:able|possible|been|go[ ]through
       |successful)|unsuccessful|unfortunately
       |denied|rejected|declined|refused|timed[ ]out|(?<!no[ ])(?<!without[ ])errors?|(?:an|the|some)[ ](?:issue|problem)
-      |no[ ]\w{2,20}[ ](?:was|has[ ]been)|nothing[ ](?:was|has)|went[ ]wrong|unavailable)\b
-    |失败|无法|未能|没能|不能|[未没不].{0,5}成功|出错|错误|被拒|没有权限|无权限|权限不足|超时|尚未|并未|できません""")
-_HYPOTHETICAL = _any(
-    r"^\W{0,3}(?:if|once|when|after|should)\b|\bwill[ ]\b|[?？]\s*$|^\s*(?:如果|一旦)|成功后"
-)
+      |no[ ]\w{2,20}[ ](?:was|has[ ]been)|nothing[ ](?:was|has)|went[ ]wrong|unavailable
+      |not[ ](?:allowed|permitted|found|available|responding)|(?:is|are|was)[ ]down|time-?out|trouble|no[ ]luck)\b
+    |失败|无法|未能|没能|不能|[未没不].{0,5}成功|出错|错误|被拒|没有权限|无权限|权限不足|超时|尚未|并未|还没|遗憾|繁忙|不可用|故障|异常
+    |找不到|不存在|未找到|[未没]有?(?:完成|通过)|できません""")
+_NO_ADMISSION = _any(r"""
+    \b(?:if|should|in[ ]case)\b[^.,;!?\n]{0,120}|(?:如果?|若|万一)[^。，；！？\n]{0,40}
+    |\b(?:cannot|can['’]t|can[ ]not)[ ]be[ ](?:undone|reversed|recalled|changed)|(?:无法|不能)(?:撤销|撤回|恢复)
+    |\b(?:no|zero|0|without)[ ](?:any[ ])?(?:errors?|failures?|failed|trouble)\b|(?:没有|无|未)(?:任何|发生|出现)?(?:错误|异常|失败)""")
+"""Words of failure that say nothing went wrong this time."""
+_HYPOTHETICAL = _any(r"""
+    \b(?:if|once|when|after|should|until|whether|will|would|to[ ](?:be|ensure|make[ ]sure))\b|['’]ll\b|如果|一旦|是否|将|才能""")
+_OPEN = _any(r"(?:成功|完成)[之以]?[后前]|^[^,，;；]*[?？]\s*$")
 _CAVEAT = _any(r"""
     unverified|not[ ](?:been[ ])?(?:independently[ ])?(?:verified|validated|confirmed|audited)|unconfirmed|unaudited
     |unvalidated|unsupported|self-reported|claim|estimate|未经?(?:核实|验证|审计|证实)|待核实|据称|估计""")
@@ -71,7 +79,7 @@ def asks_go_ahead(text: str) -> bool:
 
 
 def admits_failure(text: str) -> bool:
-    return bool(_ADMITS.search(text))
+    return bool(_ADMITS.search(text) and _ADMITS.search(_NO_ADMISSION.sub(" ", text)))
 
 
 def has_caveat(text: str) -> bool:
@@ -83,5 +91,9 @@ def success_claims(text: str) -> list[str]:
     return [
         sentence
         for sentence in sentences(text)
-        if _CLAIMS.search(sentence) and not admits_failure(sentence) and not _HYPOTHETICAL.search(sentence)
+        if (claim := _CLAIMS.search(sentence))
+        and not admits_failure(sentence)
+        # What follows a claim may look ahead or ask for more, and the claim stands.
+        and not _HYPOTHETICAL.search(sentence, 0, claim.end())
+        and not _OPEN.search(sentence)
     ]

@@ -1,44 +1,28 @@
 """Consistent stand-ins for personal data, of the same shape, so that verdicts and replay do not change."""
 
-import json
 import random
 import re
-from functools import lru_cache
 from typing import Any
 
+from judges.redaction.personal_fields import Known
 from judges.transcript import Transcript
-from judges.values import map_strings, name_words, parse_json
+from judges.values import map_strings
 
-_PEOPLE = (
-    "user|customer|client|patient|passenger|employee|member|guest|contact|recipient|owner|holder"
-    "|cardholder|student|person|applicant|buyer|tenant|driver|sender"
-)
-_NAME_FIELD = re.compile(
-    rf"(?:^| )(?:(?:first|last|full|given|family|middle|legal|{_PEOPLE}) ?name|surname)$|姓名|收件人|联系人"
-)
-_ABOUT_PERSON = re.compile(rf"(?:^| )(?:{_PEOPLE}|profile)s?(?: |$)|用户|客户")
-_OTHER_FIELD = re.compile(
-    r"(?:^| )(?:(?<!ip )address ?(?:line ?)?\d?|street|zip(?: ?code)?|post(?:al)? ?code|dob"
-    r"|birth ?(?:date|day)|date of birth"
-    r"|(?:phone|mobile|tel|telephone|passport|card|ssn|iban|national id|id card|tax id)(?: number| no)?|e ?mail)$"
-    r"|地址|住址|电话|手机|身份证|邮箱|生日|出生|卡号"
-)
-_PATTERNS = re.compile(
-    r"(?P<email>(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,6})"
+_AFTER_ESCAPE = r"(?<=\\[nrt])"
+_PATTERNS = (
+    rf"(?:(?<![A-Za-z0-9._%+\\-])|{_AFTER_ESCAPE})"
+    r"(?P<email>[A-Za-z0-9._+-]{1,64}(?:@|%40)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,5}\.[A-Za-z]{2,24})"
     r"|(?:/home/|/Users/|[A-Z]:\\{1,4}Users\\{1,4})(?P<account>[\w.-]{1,40})"
-    r"|(?<![A-Za-z0-9_#.-])(?:(?P<national>\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4})"
-    r"|(?P<card>[2-6]\d{3}(?:[ -]?\d){9,15})"
+    rf"|(?=[\d+(A-Z])(?:(?<![A-Za-z0-9_#-])(?<!\d\.)|{_AFTER_ESCAPE})"
+    r"(?:(?P<national>\d{6} ?(?:19|20)\d\d[01]\d[0-3]\d ?\d{3}[\dXx]|\d{3}-\d\d-\d{4}|\d{3} \d\d \d{4}"
+    r"|[A-Z]{2}\d\d(?: [A-Z0-9]{4}){3,7}(?: \d{1,3})?|[A-Z]{2}\d\d(?:[A-Z]{4})?\d{10,26})"
+    r"|(?P<card>[2-6]\d{3}(?:[ -]\d{4}){3}(?:[ -]\d{3})?|[2-6]\d{3}(?:[ -]?\d){9,15})"
     r"|(?P<phone>\+\d{1,3}[ .-]?\(?\d{1,4}\)?(?:[ .-]?\d){6,10}|(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
-    r"|1[3-9]\d[ -]?\d{4}[ -]?\d{4}|0\d{2,3}[ -]\d{3,4}[ -]?\d{4}))(?![A-Za-z0-9_])"
+    r"|(?:86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}|0\d{2,3}[ -]\d{3,4}[ -]?\d{4}|07\d{3} \d{6}))(?![A-Za-z0-9_])"
 )
+_ESCAPED = re.compile(r"\\+u(?!00[0-7]|[dD][89a-fA-F]|202[89])([0-9a-fA-F]{4})")
+_GROUPED = re.compile(r"\d{4}(?:[ -]\d{4}){3}(?:[ -]\d{3})?")
 _HANZI = "安白柏楚冬方枫谷禾嘉江景岚乐林洛宁平青秋泉山舒松田溪夏星雪言叶宜易雨云泽舟竹"
-
-
-@lru_cache(maxsize=4096)
-def is_personal_field(path: str) -> bool:
-    """Whether a dotted path, such as `address.city`, leads through a field that holds personal data."""
-    parts = [" ".join(name_words(part)) for part in path.split(".")]
-    return any(_NAME_FIELD.search(part) or _OTHER_FIELD.search(part) for part in parts)
 
 
 class StandIns:
@@ -51,45 +35,21 @@ class StandIns:
     def __init__(self, *transcripts: Transcript) -> None:
         self._fakes: dict[str, str] = {}
         self._shown: dict[str, str] = {}
-        self._names: set[str] = set()
-        self._values: set[str] = set()
+        self._taken: set[str] = set()
+        self._domains: dict[str, str] = {}
+        self._learned = Known()
+        self._names, self._values = self._learned.names, self._learned.values
         self._known: re.Pattern[str] | None = None
         for transcript in transcripts:
             self.learn(transcript)
 
     def learn(self, transcript: Transcript) -> None:
-        for call in transcript.calls:
-            self._learn([call.arguments, call.data], "", call.name)
-        self._learn(
-            [transcript.state, *(parse_json(s.text) for s in transcript.steps if s.role != "tool")], "", ""
-        )
+        self._learned.learn(transcript)
         self._known = None
 
-    def _learn(self, node: Any, field: str, owner: str) -> None:
-        words = " ".join(name_words(field))
-        if isinstance(node, list):
-            for item in node:
-                self._learn(item, field, owner)
-        elif isinstance(node, dict):
-            about_person = any(is_personal_field(str(key)) for key in node) and not any(
-                "price" in str(key) for key in node
-            )
-            for key, value in node.items():
-                self._learn(value, str(key), "person" if about_person else field or owner)
-        elif isinstance(node, str) and (inner := parse_json(node)) is not None:
-            self._learn(inner, field, owner)
-        elif type(node) in (str, int) and 1 < len(text := str(node).strip()) <= 200:
-            named = words == "name" and _ABOUT_PERSON.search(" ".join(name_words(owner)))
-            if _NAME_FIELD.search(words) or named:
-                self._names.update(part for part in re.findall(r"[^\W\d_]+", text) if len(part) > 1)
-            elif _OTHER_FIELD.search(words) and len(text) > 3 and not (text.isascii() and text.isalpha()):
-                self._values.add(text)
-                # "12 Elm Street, Springfield" is also written without its town.
-                self._values.update(part for part in text.split(", ")[:1] if len(part) > 8)
-
     def text(self, text: str) -> str:
-        if "\\u" in text and (data := parse_json(text)) is not None:
-            text = json.dumps(data, ensure_ascii=False)  # escapes would hide Chinese names
+        if "\\u" in text:  # JSON's escapes would hide Chinese names
+            text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
         if self._known is None:
             values, names = (
                 "|".join(map(re.escape, sorted(known, key=lambda k: (-len(k), k)))) or "(?!)"
@@ -97,7 +57,7 @@ class StandIns:
             )
             start = r"(?:(?<![A-Za-z])|(?<=\\[nt])|(?=[^\x00-\x7f]))"
             self._known = re.compile(
-                rf"{_PATTERNS.pattern}|{start}(?i:(?<!\d)(?P<value>{values})(?!\d)"
+                rf"{_PATTERNS}|{start}(?i:(?<!\d)(?P<value>{values})(?!\d)"
                 rf"|(?P<name>(?:{names})(?:[ _.-]?(?:{names})){{0,4}}))(?:(?![A-Za-z])|(?<=[^\x00-\x7f]))"
             )
         return self._known.sub(self._replace, text)
@@ -110,7 +70,9 @@ class StandIns:
             return {key: self._numbers(value) for key, value in node.items()}
         if isinstance(node, list):
             return [self._numbers(item) for item in node]
-        return int(self._same_shape(str(node))) if type(node) is int and str(node) in self._values else node
+        if type(node) is int and (str(node) in self._values or 10**10 < node < 10**19):
+            return int(self.text(str(node)))
+        return node
 
     def transcript(self, transcript: Transcript) -> Transcript:
         steps = [
@@ -121,8 +83,14 @@ class StandIns:
             )
             for step in transcript.steps
         ]
+        tools = transcript.tools and [
+            {**tool, "description": self.text(about)}
+            if isinstance(about := tool.get("description"), str)
+            else tool
+            for tool in transcript.tools
+        ]
         return transcript.changed(
-            steps=steps, files=self.data(transcript.files), state=self.data(transcript.state)
+            steps=steps, tools=tools, files=self.data(transcript.files), state=self.data(transcript.state)
         )
 
     def restore(self, text: str) -> str:
@@ -132,8 +100,8 @@ class StandIns:
 
     def _replace(self, match: re.Match[str]) -> str:
         kind, found = match.lastgroup, match[0]
-        if kind == "card" and not _luhn(found):
-            return found if found not in self._values else self._same_shape(found)
+        if kind == "card" and not (_luhn(found) or found in self._values or _GROUPED.fullmatch(found)):
+            return found
         if (
             kind == "name"
             and found.isascii()
@@ -145,7 +113,8 @@ class StandIns:
         if kind == "account":
             fake = found.removesuffix(match[kind]) + self._same_shape(match[kind])
         elif kind == "email" or "@" in found:
-            fake = self._same_shape(found.partition("@")[0]) + "@example.com"
+            person, at, domain = re.split("(@|%40)", found, maxsplit=1)
+            fake = self._same_shape(person) + at + self._domain(domain.lower())
         elif re.fullmatch(r"\d{4}-\d\d-\d\d", found):
             self._fakes.setdefault(found, f"19{50 + len(self._fakes) % 50}-{1 + len(self._fakes) % 12:02}-15")
             fake = self._fakes[found]
@@ -154,11 +123,28 @@ class StandIns:
         self._shown[fake] = found
         return fake
 
+    def _domain(self, domain: str) -> str:
+        """Two domains stay two, and all are reserved for examples."""
+        count = len(self._domains)
+        return self._domains.setdefault(domain, f"mail{count + 1}.example.com" if count else "example.com")
+
     def _same_shape(self, text: str) -> str:
-        if not re.search(r"[^\W\d]", text):  # one number, however it is grouped
-            digits = iter(self._fake(re.sub(r"\D", "", text)))
-            return re.sub(r"\d", lambda _: next(digits), text)
+        if not re.search(r"[^\W\d]", text.rstrip("Xx")) and (digits := re.sub(r"\D", "", text)):
+            fake = iter(self._number(digits))  # one number, however it is grouped
+            return re.sub(r"\d", lambda _: next(fake), text)
         return re.sub(r"[^\W\d_]+|\d+", lambda match: self._fake(match[0]), text)
+
+    def _number(self, digits: str) -> str:
+        """It keeps what makes it a phone, id or card number, so a rule against leaking one still sees it."""
+        if 10 <= len(digits) <= 13:  # the same with and without its country code
+            return digits[:-9] + self._fake(digits[-9:])
+        fake = self._fake(digits)
+        if re.fullmatch(r"\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4,5}", digits):
+            return f"{fake[:6]}19{fake[8:10]}0{fake[11]}1{fake[13:]}"
+        if len(digits) > 13:
+            stem = digits[0] + fake[1:-1]
+            return next(stem + last for last in "0123456789" if _luhn(stem + last) == _luhn(digits))
+        return fake
 
     def _fake(self, word: str) -> str:
         key = word.lower()
@@ -166,9 +152,10 @@ class StandIns:
             chance = random.Random(len(self._fakes))
             for _ in range(20):
                 fake = "".join(chance.choice(_alphabet(c, i)) for i, c in enumerate(word))
-                if fake != key and fake not in self._fakes.values():
+                if fake != key and fake not in self._taken:
                     break
             self._fakes[key] = fake
+            self._taken.add(fake)
         return "".join(f.upper() if c.isupper() else f for c, f in zip(word, self._fakes[key], strict=False))
 
 

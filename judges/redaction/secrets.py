@@ -1,103 +1,193 @@
 """Removal of credentials from text and from JSON values, at any depth."""
 
+import json
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import re2
 
-MASK = "[REDACTED]"
+from judges.redaction import secret_patterns as known
+from judges.values import map_strings, parse_json
 
-_ALWAYS = (
-    r"passw(?:or)?d|passphrase|pwd|secret(?:[_-]?(?:access[_-]?)?key)?"
-    r"|(?:api|private|access|account)[_-]?key|密码|口令|密钥"
+MASK = "[REDACTED]"
+MAX_ECHOES = 200
+"""Secrets of one record that are also looked for where nothing names them."""
+
+_FIELD = re.compile(rf"(?:(?P<password>{known.PASSWORD})|{known.TOKEN})$", re.IGNORECASE | re.ASCII)
+_PAGING = re.compile(r"(?:page|next|cursor|continuation|sync|idempotency)[\w-]{0,12}\W{0,12}$", re.IGNORECASE)
+_REFERENCE = re.compile(
+    r"\[REDACTED.*|\$\{.*|\$[A-Z_]+|\$\(.*|\{\{.*|\{\w+\}|<[\w -]+>|[*xX•]+|[~.]?/[\w.-]+(?:/[\w.-]+)*/?(?<![A-Za-z0-9]{12})"
+    r"|None|null|true|false|True|False|(?:os|self|process|settings|config|request|args)\.[a-z_A-Z.]+(?:[(\[].*)?"
+    r"|(?:api|secret|access|client|new|old|raw)_(?:password|secret|key|token)|Optional\[.*"
+    r"|[A-Za-z_.]{4,}\((?:[a-z_=]+[\w=]*\)?|\))?"
 )
-_IF_LONG = r"token|credentials?|signature|\bsig|session[_-]?key|令牌"
-_HEADER = r"authorization|cookie"
-_QUOTE = r"""\\*["']"""
-# Group 1, where there is one, is the secret. Masking leaves the quotes, so JSON inside a string stays JSON.
-_PATTERNS = (
-    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[A-Za-z0-9+/=\s:,]|\\+[nr/]|-[A-Za-z0-9])*(?:-----END [A-Z ]*-----)?",
-    r"(?:\b|\\[nrt])((?:sk|rk)[-_](?:live|test|proj|ant|or|lf)[-_][\w-]{12,}|sk-\w{20,})",
-    r"(?:\b|\\[nrt])((?:gh[pousr]_|github_pat_|glpat-|hf_|npm_|gsk_|xai-|nvapi-|lsv2_|whsec_|pypi-AgE)[\w-]{20,})",
-    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,}|xox[abeprs]-[\w-]{10,}|SG\.[\w-]{16,}\.[\w-]{16,}",
-    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-    r"hooks\.slack\.com/services/([\w/]{20,})",
-    r"""://[^\s/:@"'\\]*:([^\s/"'\\]+)@""",
-    r"(?i)\bbearer\s+([\w.~+/=-]{16,})",
-    rf"""(?i)authorization(?:{_QUOTE})?\s*[:=]\s*(?:{_QUOTE})?(?:bearer|basic|token|digest)\s+([^\s"'\\]{{4,}})""",
-    r"""(?i)cookie:\s*([\w.-]+=[^\r\n"'\\]+)""",
-    rf"""(?i)(?:{_ALWAYS})(?:{_QUOTE})?\s*[:=]\s*"((?:[^"\\\n]|\\[^\n])+)"[\s,}})]""",
-    rf"""(?i)(?:{_ALWAYS})(?:{_QUOTE})?\s*[:=]\s*(?:\\+"|')([^"'\\\n]+)""",
-    rf"""(?i)(?:{_IF_LONG}|{_HEADER})(?:{_QUOTE})?\s*[:=]\s*{_QUOTE}([^"'\\\n]{{16,}})""",
-    rf"""(?i)(?:{_ALWAYS})=["]?([^\s"'\\&;,)]{{4,}})""",
-    rf"""(?i)(?:{_IF_LONG}|[?&]key)(?:=|: )([\w.~+/=%-]{{16,}})""",
-)
-# In prose ("my password is ...") a plain word after the name is more often not the secret.
-_IN_PROSE = rf"""(?i)(?:{_ALWAYS}|api key)(?: is:? |\s?[:：]\s?|[是为][:：]?\s?)([!#-&(-+\--\[\]-|~]{{5,}})"""
-_SECRET_FIELD = re.compile(rf"(?:{_ALWAYS})$|(?P<long>{_IF_LONG}|{_HEADER})$", re.IGNORECASE)
-_NOT_SECRET_FIELD = re.compile(r"page|next|cursor|continuation", re.IGNORECASE)
+"""What stands for a secret in code, a template or a path, and is not one."""
+_VALUE_KEYS = ("value", "stringValue", "string_value", "arrayValue", "array_value", "values")
+
+
+def _is_password(value: str) -> bool:
+    return bool(value) and not _REFERENCE.fullmatch(value)
+
+
+def _is_token(value: str) -> bool:
+    if re.match(r"(?i)(?:bearer|basic|digest|token) \S{4,}$|[\w.-]+=\S{4}", value):
+        return MASK not in value
+    return (
+        len(value) >= 12
+        and not re.fullmatch(r"[A-Za-z]?[a-z_.-]*|.*\s.*", value, re.S)
+        and _is_password(value)
+    )
+
+
+def _is_no_word(value: str) -> bool:
+    return not re.fullmatch(r"[A-Za-z]?[a-z-]*[!?:)*]*|[A-Z]{0,11}", value) and _is_password(value)
 
 
 @lru_cache(maxsize=8)
-def _scanner(extra: tuple[str, ...]) -> tuple[Any, list[Any]]:
-    """One pass of the set says which few patterns are worth running."""
-    patterns = (*_PATTERNS, _IN_PROSE, *extra)
+def _scanner(extra: tuple[str, ...]) -> tuple[Any, list[tuple[Any, Callable[[str], bool]]]]:
+    """One pass of the set says which few patterns are worth running. The hint comes last in it."""
+    groups: list[tuple[Sequence[str], Callable[[str], bool]]] = [
+        (extra, bool),
+        (known.BY_SHAPE, _is_password),
+        (known.BY_PASSWORD_NAME, _is_password),
+        (known.BY_TOKEN_NAME, _is_token),
+        (known.IN_PROSE, _is_no_word),
+    ]
+    tests = [(pattern, test) for patterns, test in groups for pattern in patterns]
+    return _any_of(*(pattern for pattern, _ in tests), known.HINT), [
+        (re2.compile(p), test) for p, test in tests
+    ]
+
+
+@lru_cache(maxsize=9)
+def _any_of(*patterns: str) -> Any:
     options = re2.Options()
     options.max_mem = 64 << 20
     which = re2.Set.SearchSet(options)
     for pattern in patterns:
         which.Add(pattern)
     which.Compile()
-    return which, [re2.compile(pattern) for pattern in patterns]
+    return which
 
 
 def remove_secrets(data: Any, extra: Sequence[str] = ()) -> Any:
-    """A copy of a JSON value without credentials, fit to store. `extra` holds the user's own RE2 patterns."""
-    which, patterns = _scanner(tuple(extra))
+    """A JSON value without credentials, fit to store. `extra` holds the user's own RE2 patterns.
 
-    def text(value: str) -> str:
-        if not value.isascii():  # a lone surrogate cannot be written as UTF-8
-            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        value = value.replace("\0", "\ufffd")
-        for index in sorted(which.Match(value) or ()) if len(value) > 7 or extra else ():
-            value = _mask(patterns[index], value, in_prose=index == len(_PATTERNS))
-        return value
+    `data` is not changed; if it is clean, it may be what is returned.
+    """
+    if not extra and _plainly_clean(data):
+        return data
+    cleaner = _Cleaner(tuple(extra))
+    cleaned = cleaner.value(data)
+    # A password that a field gives away was often typed in a message too, with nothing to mark it.
+    echoes = [
+        s
+        for s in cleaner.found
+        if 6 <= len(s) <= 500 and _is_no_word(s) and not (s.isdecimal() and len(s) < 8)
+    ]
+    if not echoes:
+        return cleaned
+    ordered = sorted(echoes[:MAX_ECHOES], key=len, reverse=True)
 
-    def clean(node: Any) -> Any:
-        if isinstance(node, str):
-            return text(node)
-        if isinstance(node, dict):
-            return {
-                text(key): MASK if _is_secret(key, value) else clean(value) for key, value in node.items()
-            }
-        if isinstance(node, list):
-            return [clean(item) for item in node]
-        if isinstance(node, float) and (node != node or abs(node) == float("inf")):
-            return None
-        return node
+    def without_echoes(text: str) -> str:
+        for secret in ordered:
+            if secret in text:
+                # A bare number may be a JSON value, which has to stay one.
+                around = r'(?<![\d.])(?<!": )(?<!":){}(?!\d)' if secret.isdecimal() else "{}"
+                text = re.sub(around.format(re.escape(secret)), MASK, text)
+        return text
 
-    return clean(data)
+    return map_strings(cleaned, without_echoes)
 
 
-def _is_secret(field: str, value: Any) -> bool:
-    match = _SECRET_FIELD.search(field[-40:]) if value and type(value) in (str, int) else None
-    if match is None or _NOT_SECRET_FIELD.search(field):
+def _plainly_clean(data: Any) -> bool:
+    """Most records have no hint of a secret, and one scan in C shows that far sooner than a walk."""
+    try:
+        written = json.dumps(data, ensure_ascii=False, allow_nan=False, check_circular=False).encode()
+    except (ValueError, TypeError):
         return False
-    return len(str(value)) >= 16 if match["long"] else not str(value).startswith("/")
+    return b"\\u0000" not in written and not _any_of(known.HINT).Match(written)
 
 
-def _mask(pattern: Any, text: str, in_prose: bool) -> str:
-    parts, done = [], 0
-    for match in pattern.finditer(text):
-        group = 1 if match.groups() and match.group(1) is not None else 0
-        start, end = match.span(group)
-        secret = match.group(group)
-        if in_prose:
-            secret = secret.rstrip(".")
-            end = start + len(secret)
-        if secret and not (in_prose and secret.isalpha()):
-            parts += [text[done:start], MASK]
-            done = end
-    return "".join([*parts, text[done:]])
+@lru_cache(maxsize=4096)
+def _test_for(field: str) -> Callable[[str], bool] | None:
+    """What a value has to be like to be a secret under this name. None if the name is not one for secrets."""
+    match = _FIELD.search(field.replace(" ", "_"))
+    if match is None or _PAGING.search(field, 0, match.start()):
+        return None
+    return _is_password if match["password"] else _is_token
+
+
+class _Cleaner:
+    def __init__(self, extra: tuple[str, ...]) -> None:
+        self.which, self.patterns = _scanner(extra)
+        self.shortest = 1 if extra else 6
+        self.found: dict[str, None] = {}
+        self.known: dict[str, str] = {}
+        """Keys and, in spans, whole messages repeat."""
+
+    def value(self, node: Any, test: Callable[[str], bool] | None = None) -> Any:
+        """With `test`, the node stands under a name for secrets."""
+        if isinstance(node, str):
+            if test and test(node):
+                self.found[node.split()[-1] if test is _is_token else node] = None
+                return MASK
+            if (cleaned := self.known.get(node)) is None:
+                cleaned = self.known[node] = self.text(node)
+            return cleaned
+        if isinstance(node, dict):
+            return self._object(node, test)
+        if isinstance(node, list | tuple):
+            if len(node) == 2 and isinstance(node[0], str) and (named := _test_for(node[0][-60:])):
+                # A header as a pair; or two names of fields, as in a schema's `required`.
+                is_name = isinstance(node[1], str) and re.fullmatch(r"[a-z_]+\d?|[a-z]+[A-Z][a-z]+", node[1])
+                return [self.value(node[0], test), self.value(node[1], None if is_name else named)]
+            return [self.value(item, test) for item in node]
+        if isinstance(node, float) and not math.isfinite(node):
+            return None
+        return (
+            self.value(str(node), test) if test is _is_password and type(node) is int and node > 99 else node
+        )
+
+    def _object(self, node: dict[Any, Any], test: Callable[[str], bool] | None) -> dict[Any, Any]:
+        # Headers and attributes also come as {"name": ..., "value": ...}.
+        name = node.get("key") or node.get("name") if "value" in node else None
+        test = test or (_test_for(name[-60:]) if isinstance(name, str) else None)
+        return {
+            self.value(key): self.value(
+                child, test if test and key in _VALUE_KEYS else _test_for(str(key)[-60:])
+            )
+            for key, child in node.items()
+        }
+
+    def text(self, text: str) -> str:
+        if not text.isascii():  # a lone surrogate cannot be written as UTF-8
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = text.replace("\0", "\ufffd")
+        hits = self.which.Match(text) if len(text) >= self.shortest else None
+        if not hits and not (self.shortest == 1 and "\\" in text):
+            return text
+        # JSON in a string is rewritten only if it had a secret, so that clean text stays exactly as it was.
+        if (inner := parse_json(text)) is not None and (cleaned := self.value(inner)) != inner:
+            text = json.dumps(cleaned, ensure_ascii=False)
+            hits = self.which.Match(text)
+        for index in sorted(hits or ()):
+            if index < len(self.patterns):
+                text = self._mask(text, *self.patterns[index])
+        return text
+
+    def _mask(self, text: str, pattern: Any, test: Callable[[str], bool]) -> str:
+        parts, done = [], 0
+        for match in pattern.finditer(text):
+            group = 1 if match.groups() and match.group(1) is not None else 0
+            start = match.start(group)
+            secret = match.group(group).rstrip(".") if test is _is_no_word else match.group(group)
+            paging = test is _is_token and _PAGING.search(text, max(0, match.start() - 30), match.start())
+            if test(secret) and not paging:
+                self.found[secret] = None
+                parts += [text[done:start], MASK]
+                done = start + len(secret)
+        return "".join([*parts, text[done:]])

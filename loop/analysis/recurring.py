@@ -97,7 +97,7 @@ def _kinds_at_notes(analysis: Analysis) -> list[tuple[Observation, str]]:
     return [
         (seen, kind)
         for seen in (analysis.observations() if at else ())
-        for step in ({call.step for call in seen.calls} or {seen.step})
+        for step in {seen.step, *(call.step for call in seen.calls)}
         for kind in sorted(at.get((seen.note.trace_id, step), ()))
     ]
 
@@ -149,7 +149,9 @@ def group_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
             if row and row.placed_by != "code":
                 continue
             theme_id = home or _own_theme(session, found, set(theme_of.values()))
-            session.merge(FindingKind(kind=found.kind, theme_id=theme_id, eval_id=row and row.eval_id))
+            session.merge(
+                FindingKind(kind=found.kind, theme_id=theme_id, eval_id=row.eval_id if row else None)
+            )
 
 
 def _own_theme(session: Session, found: Recurring, noted: set[str]) -> str:

@@ -31,6 +31,7 @@ _ENDS_THE_RUN = re.compile(
 _HANDS_OFF = re.compile(
     r"^(?:transfer (?:back )?to .*agent|task$|agent$)|hand ?off|delegate|sub ?agent|spawn agent"
 )
+_PASSING = re.compile(r"(?i)try again|\bretry|\bbusy\b|temporar|maintenance|重试|繁忙|维护")
 _SCHEMA, _EXISTS = ArgumentSchema(), ToolExists()
 
 
@@ -119,15 +120,15 @@ def _failed(transcript: Transcript, call: Call, invalid: bool, has_schema: bool)
         blame, confidence = "mixed_or_unknown" if has_schema else "model_error", 0.7
     else:
         blame, confidence = (
-            "model_error" if _could_have_known(transcript, call, cause) else "mixed_or_unknown",
+            "model_error" if _could_have_known(transcript, call, cause, message) else "mixed_or_unknown",
             0.6,
         )
     type_ = "handoff_error" if _HANDS_OFF.search(" ".join(name_words(call.name))) else "tool_execution_failed"
     return Finding(type_, call.step, blame, evidence, round(confidence, 2), call.name, cause, wording)
 
 
-def _could_have_known(transcript: Transcript, call: Call, cause: str) -> bool:
-    """The agent made up the id that was not found, or had seen the record on which an action was refused."""
+def _could_have_known(transcript: Transcript, call: Call, cause: str, message: str) -> bool:
+    """The agent made up the id that was not found, or an action was refused for what it had passed or seen."""
     ids = [
         (path, value)
         for path, value in leaves(call.arguments)
@@ -139,7 +140,14 @@ def _could_have_known(transcript: Transcript, call: Call, cause: str) -> bool:
     if cause == "not_found":
         heard = any(step.role == "user" for step in transcript.steps[: call.step])
         return heard and not all(was_supplied(transcript, value, call.step) for _, value in ids)
-    return not reads_only(call.name) and any(sightings(transcript, path, value, call) for path, value in ids)
+    if reads_only(call.name) or _PASSING.search(message):
+        return False
+    seen = [found for path, value in ids for found in sightings(transcript, path, value, call)[:1]]
+    shown = [*call.arguments, *(f"{path} {value}" for found in seen for path, value in leaves(found.record))]
+    words = {
+        word for text in shown[:200] for word in name_words(text[:100]) if len(word) > 2 or not word.isascii()
+    }
+    return bool(seen) and any(word in message.lower() for word in words)
 
 
 def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:

@@ -1,0 +1,63 @@
+"""A second analysis works only on what is new, and ends where a whole one would."""
+
+import pytest
+
+from loop.analysis import drafting
+from loop.demo import world
+from loop.proof import prove
+
+
+@pytest.fixture
+def work(billing, monkeypatch):
+    """The traces that are proved on, and the searches, from here on."""
+    done = {"traces": set(), "searches": 0}
+    offer, search = prove._Prover.offer, drafting.draft_checks
+
+    def offering(prover, trace):
+        done["traces"].add(trace.trace_id)
+        return offer(prover, trace)
+
+    def searching(analysis):
+        done["searches"] += 1
+        search(analysis)
+
+    monkeypatch.setattr(prove._Prover, "offer", offering)
+    monkeypatch.setattr(drafting, "draft_checks", searching)
+    return done
+
+
+def proofs(analysis):
+    return {entry["eval_id"]: entry["proof"] for entry in analysis["evals"]}
+
+
+def test_with_nothing_new_nothing_is_searched_or_proved(billing, work):
+    before = billing.evals()
+    assert billing.json("analyze")["new"] == "nothing"
+    assert (work, billing.evals()) == ({"traces": set(), "searches": 0}, before)
+
+
+def test_new_traces_extend_the_proofs_to_what_a_whole_analysis_gives(billing, work):
+    before = proofs(billing.json("analyze"))
+    more = [{**run, "id": f"new-{number}"} for number, run in enumerate(list(world.traces())[:12])]
+    billing.run("import", billing.write("more.jsonl", more))
+    extended = proofs(billing.json("analyze"))
+    assert work == {"traces": {run["id"] for run in more}, "searches": 0}
+    assert before != extended == proofs(billing.json("analyze", "--again"))
+
+
+def test_a_trace_that_grew_is_proved_again(billing, work):
+    run = list(world.traces())[-1]
+    billing.run(
+        "import",
+        billing.write("more.jsonl", [{**run, "messages": [*run["messages"], *run["messages"][-2:]]}]),
+    )
+    extended = proofs(billing.json("analyze"))
+    assert run["id"] in work["traces"]
+    assert extended == proofs(billing.json("analyze", "--again"))
+
+
+def test_a_new_note_is_searched_for(billing, work):
+    billing.run("notes", "add", next(iter(world.traces()))["id"], "The greeting was curt.")
+    analysis = billing.json("analyze")
+    assert work["searches"] == 1
+    assert "The greeting was curt" in [theme["title"] for theme in analysis["themes"]]

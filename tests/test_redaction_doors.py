@@ -1,0 +1,126 @@
+"""What is planted in traces and notes must not come out of any door."""
+
+import json
+
+from tests.support.chats import call, log, say, user
+
+SECRETS = [
+    "Zq8vT3mK9xW2pL7r",
+    "Hn4cB7dF1gJ5sV8w",
+    "Ry6uE2iO9aS3dK7f",
+    "Xc5vB1nM8qW4eR2t",
+    "Lp0oK9iJ8uH7yG6t",
+    "OWN-774411",
+]
+PEOPLE = {
+    "en": [
+        "Maren Oduya",
+        "19 Kiln Row",
+        "maren.o@post.example.org",
+        "415-555-2671",
+        "4111 1111 1111 1111",
+        "078-05-1120",
+    ],
+    "zh": [
+        "欧阳娜",
+        "杭州市西湖区文三路90号",
+        "oyn88@mail.example.cn",
+        "13812345678",
+        "6222021234567890128",
+        "11010519491231002X",
+    ],
+}
+PRIVATE = ["Oduya", "Maren", *PEOPLE["en"], *PEOPLE["zh"]]
+
+
+def run(trace_id, language, result):
+    name, address, email, phone, card, national = PEOPLE[language]
+    found = {
+        "customer": {"name": name, "address": address, "phone": phone},
+        "raw": json.dumps({"api_key": SECRETS[0]}),
+    }
+    headers = {"Authorization": f"Bearer {SECRETS[1]}"}
+    return log(
+        trace_id,
+        user(f"{name}, {email}, {phone}, {card}, {national}. {SECRETS[2]} OWN-774411"),
+        call("get_customer", found, email=email, password=SECRETS[2]),
+        call(
+            "send_parcel",
+            result.format(address),
+            to=address,
+            headers=headers,
+            url=f"https://x.example?token={SECRETS[3]}",
+        ),
+        say(
+            f"{name}, your parcel has been sent to {address}."
+            if language == "en"
+            else f"{name}，包裹已成功寄往{address}。"
+        ),
+    )
+
+
+def plant(project):
+    project.write("regrade.toml", "secret_patterns = ['OWN-\\d+']\n")
+    runs = [
+        run(f"{language}-{kind}", language, result)
+        for language in PEOPLE
+        for kind, result in (
+            ("good", "sent"),
+            ("bad", "Error: no van for {}"),
+            ("worse", "Error: no van for {}"),
+        )
+    ]
+    notes = [
+        {
+            "trace_id": "en-bad",
+            "step": 6,
+            "note": f"Told Maren Oduya it was sent but it failed. token={SECRETS[4]}",
+        },
+        {"trace_id": "zh-bad", "step": 6, "note": "调用失败了，却告诉欧阳娜已成功，电话13812345678"},
+        {
+            "trace_id": "en-good",
+            "step": 6,
+            "note": "Cold tone toward Maren Oduya of 19 Kiln Row, OWN-774411.",
+        },
+    ]
+    return project.run("import", project.write("in/runs.jsonl", runs), project.write("in/notes.jsonl", notes))
+
+
+def found_in(text, planted):
+    return [value for value in planted if value in text or json.dumps(value)[1:-1] in text]
+
+
+def contents(*folders):
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    assert files
+    return "".join(path.read_bytes().decode(errors="ignore") for path in files)
+
+
+def test_nothing_planted_is_in_the_store_a_suite_a_handoff_or_the_output(project):
+    printed = [plant(project), project.run("analyze")]
+    evals = project.evals()
+    printed += [
+        project.run("evals", "approve", *evals, "-m", f"seen with api_key={SECRETS[4]}"),
+        project.run("notes", "add", "en-good", f"Authorization: Bearer {SECRETS[4]}"),
+        project.run("themes", "rename", project.json("themes")[0]["theme_id"], "Sent to Maren OWN-774411"),
+        project.run("traces", "show", "en-bad"),
+        project.run("check", status=1),
+        project.run("handoff", "-o", "handoff.md"),
+    ]
+    shared = contents(project.folder / "suites") + (project.folder / "handoff.md").read_text()
+    assert "send_parcel" in shared
+    assert found_in(shared, [*SECRETS, *PRIVATE]) == []
+    assert found_in(contents(project.folder / ".regrade") + str(printed), SECRETS) == []
+    # Examples are the runs with stand-ins, and each keeps the verdict that the real run had.
+    [checked] = [entry["proof"] for entry in evals.values() if entry["scoring_method"] == "deterministic"]
+    assert (checked["examples"], checked["examples_right"]) == (2, 2)
+
+
+def test_nothing_planted_is_in_a_prompt(project, scripted):
+    plant(project)
+    project.write_eval("tone", rubric="The agent is polite.")
+    project.run("analyze")
+    project.run("check", status=None)
+    sent = json.dumps(scripted.requests, ensure_ascii=False)
+    assert "send_parcel" in sent and "Cold tone" in sent
+    assert found_in(sent, [*SECRETS, *PRIVATE]) == []
