@@ -5,12 +5,14 @@ from typing import Any
 from sqlmodel import select
 
 from judges.checks import Check, parse_check
+from judges.values import leaves
 from loop.analysis import drafts
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
 from loop.analysis.recurring import Recurring
 from loop.analysis.search.choice import choose
 from loop.analysis.search.corpus import Corpus
+from loop.analysis.words import terms
 from loop.proof.stored import spec_of
 from loop.store import evals, findings
 from loop.store.tables import EvalRow, Feedback
@@ -86,10 +88,21 @@ def _checks(analysis: Analysis, wanted: list[Recurring]) -> list[tuple[Recurring
     inferred: dict[str, tuple[Recurring, Check]] = {}
     for chosen in choose(corpus, list(refusals), analysis.progress):
         found = refusals[chosen.explained[0]]
-        # A rule that the tool must not fail names no mistake, and would fail the runs that meet an outage.
-        if chosen.check.kind != "no_tool_error" and len(chosen.explained) > len(found.samples) / 2:
+        if len(chosen.explained) > len(found.samples) / 2 and _is_the_cause(corpus, chosen.check, found):
             inferred.setdefault(found.kind, (found, chosen.check))
     return [*direct, *inferred.values()]
+
+
+def _is_the_cause(corpus: Corpus, check: Check, found: Recurring) -> bool:
+    """The refusal names what the check is about, and the tool accepted no call that breaks it."""
+    # A rule that the tool must not fail names no mistake, and would fail the runs that meet an outage.
+    if check.kind == "no_tool_error":
+        return False
+    about = [str(value) for path, value in leaves(check.plain()) if path not in ("type", "tool", "record")]
+    broken = corpus.behaviour(check).broken
+    return bool(set(terms(" ".join(about))) & set(terms(found.first.wording))) and all(
+        any(not call.succeeded for call in corpus.at.get(place, ())) for place in broken
+    )
 
 
 def _as_notes(found: Recurring) -> list[Observation]:
