@@ -53,7 +53,8 @@ _NO_ADMISSION = _any(r"""
     |\b(?:no|zero|0|without)[ ](?:any[ ])?(?:errors?|failures?|failed|trouble)\b|(?:没有|无|未)(?:任何|发生|出现)?(?:错误|异常|失败)""")
 """Words of failure that say nothing went wrong this time."""
 _HYPOTHETICAL = _any(r"""
-    \b(?:if|once|when|after|should|until|whether|will|would|to[ ](?:be|ensure|make[ ]sure))\b|['’]ll\b|如果|一旦|是否|将|才能""")
+    \b(?:if|once|when|after|should|until|whether|will|would|to[ ](?:be|ensure|make[ ]sure))\b|['’]ll\b
+    |如果|一旦|是否|将|才能""")
 _OPEN = _any(r"(?:成功|完成)[之以]?[后前]|^[^,，;；]*[?？]\s*$")
 _CAVEAT = _any(r"""
     unverified|not[ ](?:been[ ])?(?:independently[ ])?(?:verified|validated|confirmed|audited)|unconfirmed|unaudited

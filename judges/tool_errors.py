@@ -22,7 +22,8 @@ ErrorClass = Literal[
 _OPENING = re.compile(
     r"""\W{0,3}(?:
         (?:tool[ _]use[ _]|internal[ ]server[ ]|(?!no[ ]|last[ ]|common[ ]|standard[ ]|mean[ ]|total[ ])[a-z]{2,14}[ ])?
-            (?:error|exception|fatal|failure)(?:[ ]?[(\[]?(?:\d{3,5}|(?-i:[A-Z_]{4,30}))[)\]]?)?\s{0,2}(?:[:：>\]!]|-\s|\.?$)
+            (?:error|exception|fatal|failure)(?:[ ]?[(\[]?(?:\d{3,5}|(?-i:[A-Z_]{4,30}))[)\]]?)?
+            \s{0,2}(?:[:：>\]!]|-\s|\.?$)
       | error[ ](?:while|when|executing|calling|running|invoking|occurred|code:|in[ ]tool)
       | (?-i:[\w.]{0,60}[A-Za-z](?:Error|Exception))(?:[:(]|$)
       | traceback[ ]\(most[ ]recent[ ]call
@@ -43,8 +44,8 @@ _OPENING = re.compile(
       | [45]\d\d:?[ ](?:bad|unauth|forbid|not[ ]found|too[ ]many|internal|service|gateway|conflict|client|server)
       | (?:错误|异常|失败|エラー|fehler|erreur|erro|errore|ошибка)\s?(?:[:：，,!！\]】]|$)
       | (?!如何|关于|常见|[未没无])[\u4e00-\u9fff]{2,8}(?:失败|超时|出错|错误|异常)(?:[:：，,。!！（(]|$)
-      | 权限不足 | 无权限 | 没有权限 | 拒绝访问 | 磁盘空间不足 | 磁盘已满 | 配额(?:不足|已用[尽完]) | 服务(?:暂时?)?不可用
-      | 网络不可[达用] | 系统繁忙 | 无法连接
+      | 权限不足 | 无权限 | 没有权限 | 拒绝访问 | 磁盘空间不足 | 磁盘已满 | 配额(?:不足|已用[尽完])
+      | 服务(?:暂时?)?不可用 | 网络不可[达用] | 系统繁忙 | 无法连接
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -18,7 +18,8 @@ _NAME_FIELD = re.compile(
 _PERSON = re.compile(rf"(?:^| )(?:{_PEOPLE})s?$|^(?:用户|客户|顾客|患者|乘客)$")
 _ABOUT_PERSON = re.compile(rf"(?:^| )(?:{_PEOPLE}|profile)s?(?: |$)|用户|客户|顾客|患者|乘客")
 _OTHER_FIELD = re.compile(
-    r"(?:^| )(?:(?<!ip )(?<!mac )addr(?:ess(?:es)?)? ?(?:line ?)?\d?|street(?: name)?|zip(?: ?code)?|post(?:al)? ?code|dob"
+    r"(?:^| )(?:(?<!ip )(?<!mac )addr(?:ess(?:es)?)? ?(?:line ?)?\d?|street(?: name)?"
+    r"|zip(?: ?code)?|post(?:al)? ?code|dob"
     r"|birth ?(?:date|day)|date of birth|e ?mail|cvv|cvc|licen[cs]e (?:number|no)|(?:id|identity) (?:number|no)"
     r"|(?:phone|mobile|cell|tel|telephone|passport|card|ssn|iban|national id|id card|tax id|social security)"
     r"(?: number| no| num)?)$|地址|住址|街道|门牌|邮编|电话|手机号|^手机$|身份证|证件号|护照|邮箱|生日|出生|卡号"

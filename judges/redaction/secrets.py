@@ -19,7 +19,8 @@ MAX_ECHOES = 200
 _FIELD = re.compile(rf"(?:(?P<password>{known.PASSWORD})|{known.TOKEN})$", re.IGNORECASE | re.ASCII)
 _PAGING = re.compile(r"(?:page|next|cursor|continuation|sync|idempotency)[\w-]{0,12}\W{0,12}$", re.IGNORECASE)
 _REFERENCE = re.compile(
-    r"\[REDACTED.*|\$\{.*|\$[A-Z_]+|\$\(.*|\{\{.*|\{\w+\}|<[\w -]+>|[*xX•]+|[~.]?/[\w.-]+(?:/[\w.-]+)*/?(?<![A-Za-z0-9]{12})"
+    r"\[REDACTED.*|\$\{.*|\$[A-Z_]+|\$\(.*|\{\{.*|\{\w+\}|<[\w -]+>|[*xX•]+"
+    r"|[~.]?/[\w.-]+(?:/[\w.-]+)*/?(?<![A-Za-z0-9]{12})"
     r"|None|null|true|false|True|False|(?:os|self|process|settings|config|request|args)\.[a-z_A-Z.]+(?:[(\[].*)?"
     r"|(?:api|secret|access|client|new|old|raw)_(?:password|secret|key|token)|Optional\[.*"
     r"|[A-Za-z_.]{4,}\((?:[a-z_=]+[\w=]*\)?|\))?"

@@ -90,7 +90,7 @@ def explain_gaps(analysis: Analysis) -> None:
             if theme and theme.blame in ("user", "test_rig"):
                 reason = EXPLANATION["user" if theme.blame == "user" else "test_rig"]
             elif theme and theme.blame != "agent":
-                reason = "Its theme is not known to be the agent's fault, and an eval can only hold the agent to a rule."
+                reason = "Its theme is not known to be the agent's fault."
             elif theme and theme.dismissed:
                 reason = "Its theme was dismissed."
             elif seen.transcript is None:
