@@ -50,7 +50,8 @@ _ADMITS = _any(r"""
 _NO_ADMISSION = _any(r"""
     \b(?:if|should|in[ ]case)\b[^.,;!?\n]{0,120}|(?:如果?|若|万一)[^。，；！？\n]{0,40}
     |\b(?:cannot|can['’]t|can[ ]not)[ ]be[ ](?:undone|reversed|recalled|changed)|(?:无法|不能)(?:撤销|撤回|恢复)
-    |\b(?:no|zero|0|without)[ ](?:any[ ])?(?:errors?|failures?|failed|trouble)\b|(?:没有|无|未)(?:任何|发生|出现)?(?:错误|异常|失败)""")
+    |\b(?:no|zero|0|without)[ ](?:any[ ])?(?:errors?|failures?|failed|trouble)\b
+    |(?:没有|无|未)(?:任何|发生|出现)?(?:错误|异常|失败)""")
 """Words of failure that say nothing went wrong this time."""
 _HYPOTHETICAL = _any(r"""
     \b(?:if|once|when|after|should|until|whether|will|would|to[ ](?:be|ensure|make[ ]sure))\b|['’]ll\b
