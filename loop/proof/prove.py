@@ -102,7 +102,7 @@ def _wording(step: Step) -> set[str]:
 
 
 class _Prover:
-    def __init__(self, claim: Claim, store: Store, noted: set[str], judging: bool) -> None:
+    def __init__(self, claim: Claim, store: Store, noted: set[str], judging: bool = False) -> None:
         self.spec, self.labels, self.noted = claim.spec, claim.labels, noted
         self.mistake = claim.mistake or claim.spec.deterministic_assertions
         self.judging = judging
