@@ -63,6 +63,8 @@ _PRINTED = re.compile(
     r"""\A(?:[^\n]{0,40}\n)?\{'(?:errors?': (?:['"](?!['"])|\{'|\[[{'])|(?:success|ok)': False|status': 'error')"""
 )
 """An error object as Python prints it."""
+_INCIDENTAL = re.compile(r'File "[^"\n]*", line \d+.*(?:\n {4}.*)*|(?<![\w/])/[\w./-]+|://\S+')
+"""Paths, addresses and a traceback's lines of code, whose words say nothing of the cause."""
 _NO_ERROR = {
     "",
     "0",
@@ -161,6 +163,7 @@ _CLASSES: tuple[tuple[ErrorClass, str], ...] = (
         (
             r"invalid.(arg|param|input|json|type)|validation"
             r"|missing.{0,12}(required|argument|parameter)|unexpected keyword|\b422\b|参数"
+            r"|bad request|(status|code)\D{0,6}400\b|syntax ?error|no \w+ (was )?provided|语法错误"
         ),
     ),
     ("not_found", r"not.found|no such|does not exist|\b404\b|不存在|未找到|找不到"),
@@ -255,7 +258,7 @@ def classify(result: str) -> ErrorClass:
         # Escapes would hide Chinese, and `"timed_out": false` is no timeout.
         told = (f"{path if type(leaf) is not str else ''} {leaf}" for path, leaf in leaves(data) if leaf)
         text = "\n".join(part if len(part) < 600 else f"{part[:300]}\n{part[-300:]}" for part in told)[:2000]
-    text = text.lower()
+    text = _INCIDENTAL.sub(" ", text).lower()
     return next((name for name, pattern in _CLASSES if re.search(pattern, text)), "rejected")
 
 
@@ -276,4 +279,4 @@ def message_of(result: str) -> str:
     lines = [line.strip() for line in result[-4000:].splitlines() if line.strip()]
     # A traceback or a command's log ends with its cause.
     logged = "Traceback (most recent" in result or _EXIT.search(result[:200])
-    return lines[-1] if logged and lines else result.strip()[:400]
+    return lines[-1] if logged and lines and not lines[-1].endswith(":") else result.strip()[:400]

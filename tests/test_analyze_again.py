@@ -4,7 +4,8 @@ import pytest
 
 from loop.analysis import drafting
 from loop.demo import world
-from loop.proof import prove
+from loop.proof import prove, stored
+from loop.store import evals
 
 
 @pytest.fixture
@@ -30,19 +31,30 @@ def proofs(analysis):
     return {entry["eval_id"]: entry["proof"] for entry in analysis["evals"]}
 
 
+def proved_afresh(project):
+    workspace = project.workspace
+    stored.refresh(workspace, evals.rows(workspace.store), None, again=True)
+    return proofs({"evals": project.evals().values()})
+
+
 def test_with_nothing_new_nothing_is_searched_or_proved(billing, work):
     before = billing.evals()
     assert billing.json("analyze")["new"] == "nothing"
     assert (work, billing.evals()) == ({"traces": set(), "searches": 0}, before)
 
 
-def test_new_traces_extend_the_proofs_to_what_a_whole_analysis_gives(billing, work):
+def test_again_redoes_it_all(billing, work):
+    billing.run("analyze", "--again")
+    assert work == {"traces": {run["id"] for run in world.traces()}, "searches": 1}
+
+
+def test_new_traces_extend_the_proofs_to_what_a_whole_pass_gives(billing, work):
     before = proofs(billing.json("analyze"))
     more = [{**run, "id": f"new-{number}"} for number, run in enumerate(list(world.traces())[:12])]
     billing.run("import", billing.write("more.jsonl", more))
     extended = proofs(billing.json("analyze"))
     assert work == {"traces": {run["id"] for run in more}, "searches": 0}
-    assert before != extended == proofs(billing.json("analyze", "--again"))
+    assert before != extended == proved_afresh(billing)
 
 
 def test_a_trace_that_grew_is_proved_again(billing, work):
@@ -53,7 +65,7 @@ def test_a_trace_that_grew_is_proved_again(billing, work):
     )
     extended = proofs(billing.json("analyze"))
     assert run["id"] in work["traces"]
-    assert extended == proofs(billing.json("analyze", "--again"))
+    assert extended == proved_afresh(billing)
 
 
 def test_a_new_note_is_searched_for(billing, work):

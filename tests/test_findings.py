@@ -166,3 +166,17 @@ def test_no_clean_later_run_has_a_failed_call_or_a_finding(project, shared):
         name for name in retail.clean if listed[name]["failed_tool_calls"] or listed[name]["findings"]
     ] == []
     assert all(listed[name]["findings"] for name in retail.other_errors)
+
+
+def test_the_failures_that_no_flag_marks_are_read_from_the_samples_payloads(project, shared):
+    expected = json.loads((shared / "formats/expected.json").read_text())["samples"]
+    unread = {}
+    for name, counts in expected.items():
+        if counts["unflagged_failures"]:
+            project.run("import", shared / "formats/samples" / name, "--label", name)
+            failed = sum(trace["failed_tool_calls"] for trace in project.json("traces", "--label", name))
+            unread[name] = counts["failed_tool_calls"] + counts["unflagged_failures"] - failed
+    # These two refusals are worded as advice, with no word of failure in them.
+    assert {name: count for name, count in unread.items() if count} == {
+        "codex/v0.123-subagents-parent.jsonl": 2
+    }

@@ -185,6 +185,16 @@ def test_an_unknown_tool_and_a_failed_handoff_have_their_own_types():
     assert (failed.type, failed.blame) == ("handoff_error", "tool_error")
 
 
+def test_a_word_in_a_path_or_in_quoted_code_does_not_decide_the_blame():
+    log = 'Traceback (most recent call last):\n  File "/tmp/sandbox/a.py", line 1\n    wait(timeout=3)\nKeyError: 1'
+    assert labels("en", call("run_code", log)) == [("tool_execution_failed", "mixed_or_unknown")]
+
+
+def test_a_schema_that_the_exporter_cut_short_is_not_held_against_the_model():
+    tools = [{"name": "sort", "parameters": {"properties": {"by": {"enum": ["<depth limit>"]}}}}]
+    assert find(transcript(call("sort", by="date"), tools=tools)) == []
+
+
 def test_a_tool_that_ends_the_run_needs_no_result():
     assert find(transcript(call("final_answer", None, answer="4"))) == []
 

@@ -31,6 +31,8 @@ _ENDS_THE_RUN = re.compile(
 _HANDS_OFF = re.compile(
     r"^(?:transfer (?:back )?to .*agent|task$|agent$)|hand ?off|delegate|sub ?agent|spawn agent"
 )
+_ELIDED = re.compile(r"'<[^<>']{1,60}>'|REDACTED|truncated", re.IGNORECASE)
+"""What an exporter or redaction left in place of part of a schema or a value. The model saw and wrote the original."""
 _PASSING = re.compile(r"(?i)try again|\bretry|\bbusy\b|temporar|maintenance|重试|繁忙|维护")
 _SCHEMA, _EXISTS = ArgumentSchema(), ToolExists()
 
@@ -44,6 +46,8 @@ def in_call(transcript: Transcript, call: Call) -> Iterator[Finding]:
     # A tool with no declared parameters may take free text, such as a patch.
     checkable = declared.get("parameters") or str(call.request.arguments).startswith("{") or call.failed
     invalid = _breach(_SCHEMA, transcript, call) if checkable and _meant_as_json(call, declared) else None
+    if invalid and _ELIDED.search(invalid):
+        invalid = None
     if invalid:
         confidence = 0.8 if call.succeeded else 0.95
         yield Finding(
@@ -117,7 +121,8 @@ def _failed(transcript: Transcript, call: Call, invalid: bool, has_schema: bool)
         blame, confidence, cause = "model_error", 0.9, "invalid_arguments"
     elif cause in ("invalid_arguments", "unknown_tool"):
         # The tool refuses what its own schema allows, or was on offer and is not there.
-        blame, confidence = "mixed_or_unknown" if has_schema else "model_error", 0.7
+        own = not has_schema or re.search(r"(?i)syntax ?error|语法错误", result)
+        blame, confidence = "model_error" if own else "mixed_or_unknown", 0.7
     else:
         blame, confidence = (
             "model_error" if _could_have_known(transcript, call, cause, message) else "mixed_or_unknown",
