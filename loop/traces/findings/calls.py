@@ -75,7 +75,9 @@ def _breach(check: ArgumentSchema | ToolExists, transcript: Transcript, call: Ca
 
 
 def _surely_missing(call: Call) -> bool:
-    return call.result is None or classify(call.result) in ("unknown_tool", "not_found", "rejected")
+    if call.result is None or (cause := classify(call.result)) == "unknown_tool":
+        return True
+    return cause in ("not_found", "rejected") and call.name in call.result[:120] and not call.request.executed
 
 
 def _meant_as_json(call: Call, declared: dict[str, Any]) -> bool:
