@@ -43,9 +43,7 @@ def in_call(transcript: Transcript, call: Call) -> Iterator[Finding]:
     if not call.succeeded and (missing := _breach(_EXISTS, transcript, call)) and _surely_missing(call):
         yield Finding("wrong_tool", call.step, "model_error", missing, 0.9, call.name, "unknown_tool")
         return
-    # A tool with no declared parameters may take free text, such as a patch.
-    checkable = declared.get("parameters") or str(call.request.arguments).startswith("{") or call.failed
-    invalid = _breach(_SCHEMA, transcript, call) if checkable and _meant_as_json(call, declared) else None
+    invalid = _breach(_SCHEMA, transcript, call) if _meant_as_json(call, declared) else None
     if invalid and _ELIDED.search(invalid):
         invalid = None
     if invalid:
@@ -84,7 +82,7 @@ def _meant_as_json(call: Call, declared: dict[str, Any]) -> bool:
     arguments = call.request.arguments
     if isinstance(arguments, dict):
         return bool(declared.get("parameters"))
-    # An exporter may cut long arguments short; the tool's success shows that it got them whole.
+    # Some tools take free text, and exporters cut long arguments short; success shows that either was so.
     return not call.succeeded and (bool(declared.get("parameters")) or arguments.lstrip().startswith("{"))
 
 
@@ -167,7 +165,11 @@ def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:
             return None
         return fault and f"breaks its declared schema: {fault}"
     # Exporters cut long results short, and a file or a command's output may hold anything.
-    if not text.startswith(('{"', '[{"')) or len(text) > 900 or call.data is not None:
+    if not text.startswith(('{"', '[{"')) or len(text) > 900:
+        return None
+    if text[-1] in "}]" and text.count("{") == text.count(
+        "}"
+    ):  # whole, which is far quicker to see than valid
         return None
     if re.search(r"(?i)truncat|(\.\.\.|…)\W*$", text) or call.arguments.keys() & {
         "command",
