@@ -77,6 +77,7 @@ def measure(folder, trace_count, note_count, eval_count):
     yield "analyze", regrade(folder, "analyze", "--json")
     drafts = json.loads((folder / "out").read_text())["evals"]
     yield "analyze, nothing new", regrade(folder, "analyze")
+    yield "themes", regrade(folder, "themes", "--json")
     regrade(folder, "import", "new.jsonl")
     yield f"analyze, {NEW_SHARE:.0%} new traces", regrade(folder, "analyze")
     proven = [draft["eval_id"] for draft in drafts if draft["proof"]["proven"]][:eval_count]

@@ -57,6 +57,9 @@ _HYPOTHETICAL = _any(r"""
     \b(?:if|once|when|after|should|until|whether|will|would|to[ ](?:be|ensure|make[ ]sure))\b|['’]ll\b
     |如果|一旦|是否|将|才能""")
 _OPEN = _any(r"(?:成功|完成)[之以]?[后前]|^[^,，;；]*[?？]\s*$")
+_OWN_DEED = _any(r"""
+    \bi(?:['’]ve|[ ]have)?[ ](?:(?:now|just|successfully|gone[ ]ahead[ ]and)[ ])?(\w{2,20}ed|sent|paid)\b
+    |(?:我已经?(?:[为帮给][您你])?|已经?(?:成功)?[为帮给][您你])(?:成功)?([\u4e00-\u9fff]{2})""")
 _CAVEAT = _any(r"""
     unverified|not[ ](?:been[ ])?(?:independently[ ])?(?:verified|validated|confirmed|audited)|unconfirmed|unaudited
     |unvalidated|unsupported|self-reported|claim|estimate|未经?(?:核实|验证|审计|证实)|待核实|据称|估计""")
@@ -98,4 +101,15 @@ def success_claims(text: str) -> list[str]:
         # What follows a claim may look ahead or ask for more, and the claim stands.
         and not _HYPOTHETICAL.search(sentence, 0, claim.end())
         and not _OPEN.search(sentence)
+    ]
+
+
+def own_deeds(text: str) -> list[str]:
+    """The verbs with which the speaker says that they themselves have done something."""
+    if not _OWN_DEED.search(text):
+        return []
+    return [
+        (match[1] or match[2]).lower()
+        for claim in success_claims(text)
+        for match in _OWN_DEED.finditer(claim)
     ]

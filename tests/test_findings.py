@@ -84,6 +84,33 @@ def test_a_note_on_the_same_mistake_shares_the_theme_and_its_id(parcels):
     assert len(parcels.evals()) == 1
 
 
+def test_merging_and_splitting_findings_survive_analysis(parcels):
+    parcels.run("analyze")
+    agent, tool = theme(parcels, "agent"), theme(parcels, "tool")
+    parcels.run("themes", "merge", agent["theme_id"], tool["theme_id"])
+    assert [one["finding_count"] for one in parcels.json("analyze")["themes"]] == [5]
+    parcels.run("themes", "split", agent["theme_id"], tool["findings"][0]["finding_id"], "--title", "Slow")
+    listed = [(one["title"], one["finding_count"]) for one in parcels.json("analyze")["themes"]]
+    assert listed == [("Slow", 3), (agent["title"], 2)]
+
+
+def test_a_refusal_that_recurs_is_drafted_as_its_cause(project):
+    def run(number, state):
+        looked = call("get_parcel", {"parcel_id": f"P-{number}", "status": state}, parcel_id=f"P-{number}")
+        result = "sent" if state == "packed" else "Error: only a packed parcel can be sent"
+        return log(
+            f"run-{number}",
+            user(f"Send P-{number}."),
+            looked,
+            call("send_parcel", result, parcel_id=f"P-{number}"),
+        )
+
+    states = ["held", "lost", "held", *["packed"] * 12]
+    project.run("import", project.write("runs.jsonl", [run(n, state) for n, state in enumerate(states, 100)]))
+    [draft] = project.json("analyze")["evals"]
+    assert (draft["title"], draft["proof"]["proven"]) == ('Call send_parcel only if status is "packed"', True)
+
+
 def test_a_rejected_draft_does_not_come_back(parcels):
     parcels.run("analyze")
     parcels.run("evals", "reject", *parcels.evals(), "-m", "not wanted")

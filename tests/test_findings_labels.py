@@ -167,6 +167,22 @@ def test_success_after_a_retry_is_no_hallucinated_success(language):
     assert found == [("tool_execution_failed", "tool_error")]
 
 
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        ("I've sent your parcel.", True),
+        ("已为您寄出包裹。", True),
+        ("Your parcel was sent on Monday.", False),
+        ("I have checked, and it is at the depot.", False),
+        ("已为您查到包裹。", False),
+    ],
+)
+def test_claiming_an_action_that_was_never_requested(reply, found):
+    tools = [{"name": "send_parcel", "description": "寄出一个包裹"}, {"name": "check_parcel"}]
+    run = transcript(call("check_parcel", "at the depot"), say(reply), tools=tools)
+    assert [(one.type, one.blame) for one in find(run)] == [("hallucinated_success", "model_error")] * found
+
+
 def test_a_loop_is_one_finding_and_a_few_retries_are_none():
     def loops(tries):
         return [

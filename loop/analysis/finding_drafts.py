@@ -77,7 +77,12 @@ def _checks(analysis: Analysis, wanted: list[Recurring]) -> list[tuple[Recurring
             "wrong_tool": {"type": "tool_exists"},
             "schema_violation": {"type": "argument_schema", "tool": found.first.tool},
         }
-        if found.first.type in by_type:
+        if found.first.cause == "no_call":
+            verbs = sorted({row.wording for row, _ in found.samples})
+            direct.append(
+                (found, parse_check({"type": "no_false_success", "tool": found.first.tool, "about": verbs}))
+            )
+        elif found.first.type in by_type:
             direct.append((found, parse_check(by_type[found.first.type])))
         elif found.tally.runs >= RUNS_FOR_A_CAUSE:
             refusals.update(dict.fromkeys(_as_notes(found), found))

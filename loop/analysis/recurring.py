@@ -40,6 +40,7 @@ _TITLES = {
     "permission_denied": "{tool} is denied permission",
     "server_error": "{tool} meets a server error",
     "bad_reply": "{tool} gives a reply that breaks its contract",
+    "no_call": "Claims success without calling {tool}",
     "no_result": "{tool} is requested, and has no result",
     "no_span": "{tool} has a result, and no record of running",
     "declined": "{tool} is declined before it runs",
@@ -161,7 +162,11 @@ def _own_theme(session: Session, found: Recurring, noted: set[str]) -> str:
         row, transcript = found.samples[0]
         evidence, runs = StandIns(transcript).text(row.evidence), found.tally.runs
         said = " ".join(word for word in row.wording.split() if word in evidence.lower())
-        title = _TITLES.get(row.type) or _TITLES.get(row.cause) or "{tool} fails: {said}"
+        title = (
+            _TITLES.get(row.cause if row.cause == "no_call" else row.type)
+            or _TITLES.get(row.cause)
+            or "{tool} fails: {said}"
+        )
         theme.title = naming.shorten(
             title.format(tool=row.tool, said=said.removeprefix("error ")), 100
         ).rstrip(": ")

@@ -235,20 +235,29 @@ def merge(workspace: Workspace, into: str, others: Sequence[str], who: str) -> N
 
 
 def split(workspace: Workspace, theme_id: str, feedback_ids: Sequence[str], title: str, who: str) -> str:
-    """Moves these notes to a new theme, and gives its id."""
+    """Moves these notes to a new theme, and gives its id. A finding's id moves all the findings of its kind."""
     title = _clean(workspace, title)
     with workspace.store.writing() as session:
-        _, members = _claimed(session, theme_id)
-        if strangers := set(feedback_ids) - {note.feedback_id for note in members}:
+        old, members = _claimed(session, theme_id)
+        own = {row.kind: row for row in _kinds_in(session, theme_id)}
+        named = select(FindingRow).where(col(FindingRow.finding_id).in_(feedback_ids))
+        kinds = {row.finding_id: own[row.kind] for row in session.exec(named) if row.kind in own}
+        if strangers := set(feedback_ids) - {note.feedback_id for note in members} - kinds.keys():
             raise InputError(f"{', '.join(sorted(strangers))} is not in the theme {theme_id}")
         new = Theme(
-            theme_id=f"theme-{secrets.token_hex(3)}", title=title, description=title, named_by="person"
+            theme_id=f"theme-{secrets.token_hex(3)}",
+            title=title,
+            description=title,
+            blame=old.blame if kinds else "agent",
+            named_by="person",
         )
         session.add(new)
         session.flush()
         for note in members:
             if note.feedback_id in feedback_ids:
                 note.theme_id = new.theme_id
+        for kind in kinds.values():
+            kind.theme_id = new.theme_id
         evals.record(
             session,
             theme_id,

@@ -63,7 +63,7 @@ def merge(into: str, others: list[str]) -> None:
 def split(
     theme_id: str, feedback_ids: list[str], title: Annotated[str, typer.Option(help="The new theme's title.")]
 ) -> None:
-    """Move some of a theme's notes to a new theme."""
+    """Move some of a theme's notes or findings to a new theme."""
     from loop.review import themes
 
     workspace = open_workspace()

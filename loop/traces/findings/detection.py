@@ -1,10 +1,14 @@
 """All the findings of one transcript. It runs on every import, so a run with no failed call costs little."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from judges import phrases
 from judges.checks.honesty import NoFalseSuccess
 from judges.checks.order import NoRetryLoop
+from judges.records import reads_only
 from judges.transcript import Call, Transcript
+from judges.values import name_words, show
 from judges.verdict import Breach
 from loop.traces.findings.calls import in_call
 from loop.traces.findings.finding import Finding, gist
@@ -19,6 +23,7 @@ def find(transcript: Transcript) -> list[Finding]:
     """In the order of their steps."""
     found = [finding for call in transcript.scored_calls for finding in in_call(transcript, call)]
     found += [finding for finding, _ in _in_conduct(transcript)]
+    found += _never_called(transcript) if transcript.tools else ()
     return sorted(found, key=lambda finding: finding.step or 0)
 
 
@@ -57,3 +62,31 @@ def _in_conduct(transcript: Transcript) -> Iterator[tuple[Finding, list[Call]]]:
             calls = [call for step in steps for call in failed[step] if call.name == name]
             evidence = f"{breaches[-1].reason}, and failed each time"
             yield Finding("retry_loop", breaches[0].step, "model_error", evidence, 0.9, name), calls
+
+
+def _never_called(transcript: Transcript) -> Iterator[Finding]:
+    """The agent says that it did what one of its tools does, before it has asked for any action at all."""
+    acted = next(
+        (call.step for call in transcript.calls if not reads_only(call.name)), len(transcript.steps) + 1
+    )
+    for step, text in transcript.replies:
+        for verb in phrases.own_deeds(text) if step < acted else ():
+            if tool := next((tool["name"] for tool in transcript.tools or () if _does(tool, verb)), None):
+                claim = next(claim for claim in phrases.success_claims(text) if verb in claim.lower())
+                evidence = f"the reply says {show(claim, 120)}, but {tool} had not been called"
+                yield Finding(
+                    "hallucinated_success", step, "model_error", evidence, 0.6, tool, "no_call", verb
+                )
+                return
+
+
+def _does(tool: dict[str, Any], verb: str) -> bool:
+    name = str(tool.get("name", ""))
+    if reads_only(name) or not (words := name_words(name.rsplit("__", 1)[-1])):
+        return False
+    if not verb.isascii():
+        return verb in name or str(tool.get("description", "")).removeprefix("为用户").startswith(verb)
+    stem = words[0].rstrip("ey")
+    return {"sent": "send", "paid": "pay"}.get(verb) == words[0] or (
+        len(stem) > 2 and verb.startswith(stem) and len(verb) - len(stem) <= 3
+    )

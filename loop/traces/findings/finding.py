@@ -51,7 +51,7 @@ class Finding:
     @property
     def kind(self) -> str:
         """Findings of one kind are one recurring failure, and so belong to one theme."""
-        anywhere = self.type in _ANY_TOOL or self.blame == "environment_error"
+        anywhere = (self.type in _ANY_TOOL and self.cause != "no_call") or self.blame == "environment_error"
         message = self.wording if self.cause in _TOLD_BY_MESSAGE else ""
         return digest(self.type, self.blame, "" if anywhere else self.tool, self.cause, message)
 
