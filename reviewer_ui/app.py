@@ -4,42 +4,60 @@ import streamlit as st
 
 from judges.errors import InputError
 from loop.review import jobs
+from loop.store import evals
 from reviewer_ui import shell
+from reviewer_ui.markup import badge, el, to
 from reviewer_ui.views import handoff, notes, overview, queue, runs, suite, themes, traces
 
 LOGO = str(shell.ASSETS / "logo.svg")
-PAGES = {
-    "overview": (overview, "space_dashboard"),
-    "traces": (traces, "forum"),
-    "notes": (notes, "edit_note"),
-    "themes": (themes, "category"),
-    "queue": (queue, "inbox"),
-    "suite": (suite, "verified"),
-    "runs": (runs, "play_circle"),
-    "handoff": (handoff, "description"),
+VIEWS = {
+    "overview": overview.draw,
+    "traces": traces.draw,
+    "notes": notes.draw,
+    "themes": themes.draw,
+    "queue": queue.draw,
+    "suite": suite.draw,
+    "runs": runs.draw,
+    "handoff": handoff.draw,
 }
 
 
 def start() -> None:
-    shell.go("queue" if any(entry.status == "draft" for entry in shell.entries()) else "overview")
+    if not shell.going():
+        shell.go("queue" if any(entry.status == "draft" for entry in shell.entries()) else "overview")
+        st.rerun()
+
+
+def draw_menu(current: str) -> None:
+    """Not Streamlit's own menu, which carries one page's filters and ids over to the next."""
+    drafts = sum(row.status == "draft" for row in evals.rows(shell.workspace().store))
+    links = [
+        el(
+            "a",
+            name.capitalize(),
+            badge(f"{drafts:,}", "info") if name == "queue" and drafts else None,
+            aria_current="page" if name == current else None,
+            **to(name),
+        )
+        for name in VIEWS
+    ]
+    who = el("span.muted.clip", f"{shell.workspace().root.name} · {shell.reviewer()}")
+    with st.container(key="menu"):
+        shell.show("menu.links", el("nav", el("b", "Regrade"), links, who), shell.going())
 
 
 st.set_page_config(page_icon=LOGO, layout="wide")
 st.logo(LOGO)
 st.html(shell.ASSETS / "page.css")
-pages = st.session_state["pages"] = {
-    name: st.Page(view.draw, title=name.capitalize(), icon=f":material/{icon}:", url_path=name)
-    for name, (view, icon) in PAGES.items()
-}
-page = st.navigation(
-    [st.Page(start, title="Regrade", default=True, visibility="hidden"), *pages.values()], position="top"
-)
+pages = [st.Page(draw, title=name.capitalize(), url_path=name) for name, draw in VIEWS.items()]
+page = st.navigation([st.Page(start, title="Regrade", default=True), *pages], position="hidden")
 st.session_state["page"] = page.url_path
 
 shell.draw_told()
 try:
     with jobs.foreground():
         shell.count_time()
+        draw_menu(page.url_path)
         page.run()
         shell.draw_dialog()
 except InputError as error:

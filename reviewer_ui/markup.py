@@ -42,7 +42,7 @@ def el(name: str, *children: Child, **attributes: str | None) -> Element:
 def to(page: str, **query: object) -> dict[str, str]:
     """The attributes of an element that leads to a page of the app."""
     given = {name: str(value) for name, value in query.items() if value is not None}
-    return {"href": f"{page}?{urlencode(given)}", **does("go", page, given)}
+    return {"href": f"{page}?{urlencode(given)}" if given else page}
 
 
 def does(action: str, *arguments: object) -> dict[str, str]:

@@ -13,7 +13,7 @@ from judges.errors import InputError
 from loop.review import catalog, jobs, marks
 from loop.workspace import Workspace
 from reviewer_ui import login
-from reviewer_ui.markup import Actions, Child, callout, el
+from reviewer_ui.markup import Actions, Child, callout, el, to
 
 ASSETS = Path(__file__).with_name("assets")
 T = TypeVar("T")
@@ -62,8 +62,21 @@ def holding(key: str, value: object) -> str:
 
 
 def go(page: str, query: dict[str, str] | None = None) -> None:
+    """Takes effect on the next run: call it from a callback, or follow it with `st.rerun`."""
     close_dialog()
-    st.switch_page(st.session_state["pages"][page], query_params=query or {})
+    if page == st.session_state["page"]:
+        st.query_params.from_dict(query or {})
+    else:
+        st.session_state["going"] = (page, to(page, **query or {})["href"], time())
+
+
+def going() -> Child:
+    """What has the browser follow a `go` to another page."""
+    page, address, at = st.session_state.get("going", ("", "", 0))
+    if page and page != st.session_state["page"]:
+        return el("", data_visit=address, data_id=str(at), hidden="")
+    st.session_state.pop("going", None)
+    return None
 
 
 def tell(text: str, tone: str = "good") -> None:
@@ -96,7 +109,7 @@ def _panel() -> Any:
 
 def show(key: str, *children: Child, actions: Actions | None = None) -> None:
     """Draws elements. `key` is unique on the page."""
-    handlers: Actions = {"go": go, **(actions or {})}
+    handlers = actions or {}
 
     def clicked() -> None:
         if (event := st.session_state[key].get("event")) and event[0] in handlers:

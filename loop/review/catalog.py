@@ -74,7 +74,9 @@ def entries(workspace: Workspace, quick: bool = False) -> list[Entry]:
     """
     files = _files(workspace)
     rows = evals.rows(workspace.store)
-    if adopted := _adopt(workspace, files, rows):
+    known = {row.eval_id: row for row in rows}
+    if changed := [file for file in files if _is_news(file, known.get(file.spec.eval_id))]:
+        adopted = _adopt(workspace, changed)
         if quick:
             for row in adopted:
                 keep_proof(workspace, row, quick_proof(workspace, row, spec_of(workspace, row)))
@@ -162,16 +164,16 @@ def _is_news(file: _File, row: EvalRow | None) -> bool:
     return row.status == "approved" and stored != [case.plain() for case in file.spec.cases if case.held_back]
 
 
-def _adopt(workspace: Workspace, files: list[_File], rows: list[EvalRow]) -> list[EvalRow]:
-    known = {row.eval_id: row for row in rows}
-    changed = [file for file in files if _is_news(file, known.get(file.spec.eval_id))]
-    if not changed:
-        return []
+def _adopt(workspace: Workspace, changed: list[_File]) -> list[EvalRow]:
     adopted = []
     with workspace.store.writing() as session:
         for file in changed:
             eval_id = file.spec.eval_id
-            row = session.get(EvalRow, eval_id) or EvalRow(eval_id=eval_id, spec={}, drafted_by="person")
+            row = session.get(EvalRow, eval_id)
+            # Another reviewer's decision may have been half made when the files were read.
+            if not _is_news(file, row) or not (workspace.root / file.path).exists():
+                continue
+            row = row or EvalRow(eval_id=eval_id, spec={}, drafted_by="person")
             fields = {"spec": file.spec.plain(), "path": file.path, "file_hash": file.digest}
             session.add(
                 row.sqlmodel_update(

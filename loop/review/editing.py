@@ -6,6 +6,7 @@ from typing import Any
 from judges.checks import parse_check
 from judges.errors import InputError
 from judges.yaml_files import parse_yaml
+from loop.analysis.naming import title_of
 from loop.review import decisions, forms
 from loop.review.catalog import Entry
 from loop.suite.spec import EvalSpec
@@ -36,12 +37,15 @@ class Editing:
         fields = {**dict.fromkeys(self.base.spec.plain()), **self.fields}
         for name in ("applies_when", "deterministic_assertions"):
             fields[name] = forms.filled(fields.get(name)) or None
-        # What the method does not use is held back, not dropped, so that switching back loses nothing.
-        if fields["scoring_method"] != self.base.spec.scoring_method:
-            unused = {"judge": "deterministic_assertions", "deterministic": "rubric"}
-            fields.pop(unused.get(fields["scoring_method"], ""), None)
-            fields = {**dict.fromkeys(self.base.spec.plain()), **fields}
-        return decisions.revised(self.base.workspace, self.base, fields)
+        # What the method does not use is left out here, not dropped, so that switching back loses nothing.
+        unused = {"judge": "deterministic_assertions", "deterministic": "rubric"}.get(
+            fields["scoring_method"]
+        )
+        if unused:
+            same = fields["scoring_method"] == self.base.spec.scoring_method
+            fields[unused] = self.base.row.spec.get(unused) if same else None
+        spec = decisions.revised(self.base.workspace, self.base, fields)
+        return spec.changed(**reworded(self.base.spec, spec))
 
     def use_method(self, method: str) -> None:
         self.fields["scoring_method"] = method
@@ -53,12 +57,11 @@ class Editing:
         self.reshaped()
 
     def use_check(self, check: dict[str, Any]) -> None:
-        """Takes a runner-up. The examples go if they were cut down for another check, and so does its wording."""
-        old = self.spec_or_base()
+        """Takes a runner-up. The examples that were cut down for another check go."""
         self.fields["deterministic_assertions"] = [deepcopy(check)]
         if self.fields["scoring_method"] == "judge":
             self.fields["scoring_method"] = "deterministic"
-        self.fields |= reworded(old, self.spec())
+        self.drop_wrong_examples()
         self.reshaped()
 
     def spec_or_base(self) -> EvalSpec:
@@ -111,7 +114,7 @@ class Editing:
         self.fields["cases"] = [case for case in self.fields.get("cases", ()) if case["case_id"] != case_id]
 
     def drop_wrong_examples(self) -> None:
-        self.fields["examples"] = _true_examples(self.spec())
+        self.fields["examples"] = true_examples(self.spec())
 
     def runners_up(self) -> list[tuple[str, dict[str, Any]]]:
         """The other checks that fit its notes, the first draft among them, each with its sentence."""
@@ -123,7 +126,7 @@ class Editing:
         return [(parse_check(check).sentence(), check) for check in others]
 
 
-def _true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
+def true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
     kept: dict[str, list[dict[str, Any]]] = {"pass": [], "fail": []}
     for stated, example in spec.examples.stated():
         if (result := spec.by_code(example)) is None or result.verdict == stated:
@@ -131,15 +134,13 @@ def _true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
     return kept
 
 
-def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, Any]:
-    """The fields that follow a change of check: examples that no longer hold, and prose that only restated it."""
-    from loop.analysis.naming import title_of
-
-    fields: dict[str, Any] = {"examples": _true_examples(new)}
-    if len(old.deterministic_assertions) == len(new.deterministic_assertions) == 1:
-        [before], [after] = old.deterministic_assertions, new.deterministic_assertions
-        if new.title == title_of(before):
-            fields["title"] = title_of(after)
-        if new.expected_behavior == before.sentence():
-            fields["expected_behavior"] = after.sentence()
-    return fields
+def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, str]:
+    """Prose that only restated the old check follows the new one. What a person wrote stays."""
+    if len(old.deterministic_assertions) != 1 or len(new.deterministic_assertions) != 1:
+        return {}
+    [before], [after] = old.deterministic_assertions, new.deterministic_assertions
+    restated = {
+        "title": (title_of(before), title_of(after)),
+        "expected_behavior": (before.sentence(), after.sentence()),
+    }
+    return {name: now for name, (was, now) in restated.items() if getattr(new, name) == was}

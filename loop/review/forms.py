@@ -88,7 +88,7 @@ def kinds() -> dict[str, str]:
 
 
 def filled(data: Any) -> Any:
-    """A check as its form holds it, less the inputs that were left empty."""
+    """A check as its form holds it, less the inputs that were left empty. No tools at all can be meant."""
     if isinstance(data, list):
         return [filled(item) for item in data]
     if not isinstance(data, dict):
@@ -96,7 +96,11 @@ def filled(data: Any) -> Any:
     kept = {
         name: value if name in ("value", "json_schema") else filled(value) for name, value in data.items()
     }
-    return {name: value for name, value in kept.items() if value not in (None, "", [], {})}
+    return {
+        name: value
+        for name, value in kept.items()
+        if value not in (None, [], {}) or (name, value) == ("tool", [])
+    }
 
 
 def as_text(value: Any) -> str:

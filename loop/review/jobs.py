@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 from judges.errors import InputError
@@ -13,7 +14,7 @@ from loop.progress import Progress
 from loop.proof.stored import refresh
 from loop.review import calibration
 from loop.review.catalog import Entry
-from loop.review.sample import is_provisional
+from loop.review.sample import is_provisional, sample
 from loop.store import evals, search, traces
 from loop.workspace import Workspace
 
@@ -80,12 +81,16 @@ def start(workspace: Workspace, kind: str, work: Callable[[Progress], str]) -> J
 
 def complete_proofs(workspace: Workspace) -> Job:
     """Tries on every trace, and with the judge, the evals whose proofs rest on a sample."""
+    store = workspace.store
 
     def work(progress: Progress) -> str:
-        # An eval that is edited or approved meanwhile keeps its provisional proof, and is taken up again.
-        while rows := [row for row in evals.rows(workspace.store) if is_provisional(row)]:
+        # An eval that is edited, approved or labelled meanwhile is taken up again.
+        relabelled: set[str] = set()
+        while rows := [row for row in evals.rows(store) if is_provisional(row) or row.eval_id in relabelled]:
+            labels = {row.eval_id: evals.labels(store, row.eval_id) for row in rows}
             judged = any(row.spec["scoring_method"] != "deterministic" for row in rows)
-            refresh(workspace, rows, workspace.model() if judged else None, progress)
+            refresh(workspace, rows, workspace.model() if judged else None, progress, again=True)
+            relabelled = {name for name, before in labels.items() if evals.labels(store, name) != before}
         return "The proofs are complete."
 
     earlier = latest(workspace, "proof")
@@ -167,3 +172,17 @@ def calibrate(workspace: Workspace, entry: Entry, who: str) -> Job:
         return f"{rates} The judge {'meets' if found.meets_bar else 'does not meet'} the bar."
 
     return start(workspace, "calibration", work)
+
+
+def prepare_drafting(workspace: Workspace) -> None:
+    """Loads what drafting from a note needs, which takes seconds, while the reviewer is still reading."""
+
+    def work(progress: Progress) -> str:
+        progress("Loading")
+        import_module("loop.review.from_note")
+        progress("Drawing a sample")
+        sample(workspace.store)
+        return "Ready to draft."
+
+    if latest(workspace, "preparation") is None:
+        start(workspace, "preparation", work)

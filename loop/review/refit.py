@@ -14,7 +14,7 @@ from judges.values import at, flat
 from loop.proof.nearness import explains
 from loop.review import revisions, sample
 from loop.review.catalog import Entry
-from loop.review.editing import reworded
+from loop.review.editing import reworded, true_examples
 from loop.review.forms import TOOL_FIELDS
 from loop.store import evals
 from loop.suite.spec import EvalSpec
@@ -58,7 +58,7 @@ def refit(workspace: Workspace, entry: Entry, who: str) -> Entry | None:
         return None
     before = {name: fails(spec, name) for name in runs}
     best = min(fitting, key=lambda rule: sum(fails(rule, name) != failed for name, failed in before.items()))
-    fitted = EvalSpec.model_validate({**best.plain(), **reworded(spec, best), "approval": None})
+    fitted = best.changed(**reworded(spec, best), examples=true_examples(best), approval=None)
     return revisions.save(workspace, entry, fitted, who, "refitted")
 
 

@@ -75,7 +75,10 @@ def label(
         evals.record(session, row.eval_id, "labelled", who, reason, fields)
     current = catalog.entry_of(workspace, row)
     if current.spec.uses_judge:  # what the judge has said was paid for, and stays
-        hits = [hit | {"label": verdict} if hit["trace_id"] == trace_id else hit for hit in row.proof["hits"]]
+        hits = [
+            hit | {"label": verdict} if hit["trace_id"] == trace_id else hit
+            for hit in row.proof.get("hits", ())
+        ]
         proof = {**row.proof, "hits": hits}
         if workspace.settings.model and any(hit["trace_id"] == trace_id for hit in hits):
             proof["provisional"] = True

@@ -11,6 +11,23 @@ window.regradeEnter ??= (event) => {
 };
 document.addEventListener("keydown", window.regradeEnter, true);
 
+// What is typed reaches the server when its input loses focus, which a click on a link causes too.
+window.regradeLeft ??= (event) => {
+  if (event.target.matches("input, textarea")) window.regradeLeftAt = performance.now();
+};
+document.addEventListener("focusout", window.regradeLeft, true);
+
+// Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
+async function visit(address, how = "pushState") {
+  // A change of page drops what a run still has to store, so that run ends first.
+  const busy = () =>
+    performance.now() - window.regradeLeftAt < 250 || !document.querySelector('[data-test-script-state="notRunning"]');
+  for (const until = performance.now() + 3000; busy() && performance.now() < until; )
+    await new Promise((resume) => setTimeout(resume, 15));
+  history[how](history.state, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
 function build(node) {
   if (typeof node === "string") return document.createTextNode(node);
   const element = document.createElement(node.tag);
@@ -41,14 +58,27 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const written = JSON.stringify(data);
   if (drawn.get(root) !== written) draw(root, data.nodes);
   drawn.set(root, written);
+  // What a page shows by default gets its own address, without the new history entry that would trap Back.
+  const address = root.querySelector("[data-address]")?.dataset.address;
+  if (address && location.pathname.endsWith(address.split("?")[0])) history.replaceState(history.state, "", address);
+
+  const sent = root.querySelector("[data-visit]")?.dataset;
+  if (sent && window.regradeVisited !== sent.id) {
+    window.regradeVisited = sent.id;
+    visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
+  }
 
   root.onclick = (event) => {
-    const target = event.target.closest("[data-event]");
-    // A modified click opens the link's own address, and the end of a text selection is no click.
+    const target = event.target.closest("[href], [data-event]");
+    // A modified click opens the link in a new tab, and the end of a text selection is no click.
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (!target.matches("a, button") && String(document.getSelection())) return;
-    if (target.matches("a")) event.preventDefault();
+    if (target.hasAttribute("href")) {
+      event.preventDefault();
+      return visit(target.getAttribute("href"));
+    }
     if (target.dataset.then) document.querySelector(`.st-key-${target.dataset.then} input`)?.focus({ preventScroll: true });
+    if (target.matches("button")) target.animate({ opacity: [0.4, 1] }, 1200);
     setTriggerValue("event", JSON.parse(target.dataset.event));
   };
 }

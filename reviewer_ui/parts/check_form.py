@@ -149,7 +149,9 @@ class Form:
             st.number_input(label, value=None, step=1 if given.shape == "whole" else 1.0, **writes())
         elif given.shape == "json":
             text = value if isinstance(value, str) else json.dumps(value, indent=2) if value else ""
-            st.text_area(f"{label}, as JSON", text, **writes(lambda typed: parse_json(typed) or typed))
+            st.text_area(
+                f"{label}, as JSON", text, **writes(lambda typed: parse_json(typed) or typed.strip() or None)
+            )
         else:
             current = [] if value is None else flat([value])
             offered = list(given.choices) or self.vocabulary.offers(given, check, holder)
@@ -158,7 +160,7 @@ class Form:
             chosen = list(options)[: len(current)]
 
             def one(text: str | None) -> Any:
-                return options.get(text, forms.from_text(text) if typed and text else text)
+                return options.get(text, forms.from_text(text) if typed and text else text or None)
 
             free: dict[str, Any] = {"accept_new_options": not given.choices, "placeholder": "Choose or type"}
             if given.many:

@@ -15,7 +15,7 @@ LONGEST_IN_FOCUS = 200_000
 _SPEAKERS = {"system": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
 
 
-def _cut(text: str, limit: int) -> str:
+def cut(text: str, limit: int = LONGEST) -> str:
     return (
         text if len(text) <= limit else f"{text[:limit]}\n… and {count(len(text) - limit, 'more character')}"
     )
@@ -83,7 +83,7 @@ class Conversation:
     def _said(self, name: str, step: Step, limit: int) -> Child:
         def folded(label: str, text: str) -> Element:
             summary = [el("b", label), el("span.muted.clip", text[:200])]
-            return fold(f"{name}:{label}", summary, el(".text", _cut(text, limit)))
+            return fold(f"{name}:{label}", summary, el(".text", cut(text, limit)))
 
         text = step.text.strip()
         return [
@@ -92,7 +92,7 @@ class Conversation:
             and (
                 folded("Instructions", text)
                 if step.role == "system"
-                else el(".text", _emphasised(_cut(text, limit)))
+                else el(".text", _emphasised(cut(text, limit)))
             ),
         ]
 
@@ -109,7 +109,7 @@ class Conversation:
             result = json.dumps(call.data, ensure_ascii=False, indent=2)
         answer = [
             el("span.muted", f"Result, step {call.result_step}"),
-            el("pre", _cut(result, limit) or "(empty)"),
+            el("pre", cut(result, limit) or "(empty)"),
         ]
         return fold(
             f"{self.name}:call:{call.index}",
@@ -119,7 +119,7 @@ class Conversation:
                 badge(*status),
             ],
             self.stages(call) if self.stages else None,
-            pairs((name, _cut(value, limit)) for name, value in arguments),
+            pairs((name, cut(value, limit)) for name, value in arguments),
             answer if call.result is not None else None,
             opened=opened and len(result) < 300,
         )

@@ -14,6 +14,7 @@ from reviewer_ui.parts import editor, evidence
 def _decided(message: str, following: str | None) -> None:
     shell.tell(message)
     shell.go("queue", {"eval": following} if following else None)
+    st.rerun()
 
 
 @st.dialog("Approve this eval", width="large", on_dismiss=shell.close_dialog)

@@ -56,8 +56,10 @@ def save(editing: Editing) -> Entry:
 
 def _save_clicked(editing: Editing) -> None:
     with shell.attempt():
-        save(editing)
-        shell.tell("Saved your correction. It reaches the suite when you approve it.")
+        if save(editing) is editing.base:
+            shell.tell("There is no change to save.", "info")
+        else:
+            shell.tell("Saved your correction. It reaches the suite when you approve it.")
 
 
 def draw(editing: Editing) -> None:
@@ -170,11 +172,19 @@ def draw_yaml(editing: Editing) -> None:
     # Text that did not parse stays in its box, since the key changes only when the fields do.
     key = f"queue.{spec.eval_id}.yaml.{editing.shape}.{spec.content_hash()}"
 
-    def take() -> None:
+    def take(saving: bool) -> None:
         with shell.attempt():
             editing.use_yaml(st.session_state[key])
+            if saving:
+                _save_clicked(editing)
 
     st.text_area(
-        "The eval as YAML", spec.to_yaml(), height=420, key=key, on_change=take, persist_state="session"
+        "The eval as YAML",
+        spec.to_yaml(),
+        height=400,
+        key=key,
+        on_change=take,
+        args=[False],
+        persist_state="session",
     )
-    st.button("Save correction", type="primary", on_click=_save_clicked, args=[editing])
+    st.button("Save correction", type="primary", on_click=take, args=[True])

@@ -1,5 +1,6 @@
 """One trace: the conversation, a line for a note under it, and the timeline beside it."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,16 +8,16 @@ from dataclasses import asdict
 import streamlit as st
 
 from judges.transcript import Call
-from loop.review import catalog, findings, marks
+from loop.review import catalog, findings, jobs, marks
 from loop.review.browsing import SUCCESS
 from loop.review.timeline import Bar, timeline
 from loop.store import traces
-from loop.traces.findings import TYPES, stages
+from loop.traces.findings import stages
 from loop.traces.model import Trace
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, badge, card, count, does, el, grid, link, scroll, words
-from reviewer_ui.parts import charts, remarks
-from reviewer_ui.parts.conversation import Conversation
+from reviewer_ui.markup import Child, Element, badge, card, count, does, el, fold, grid, link, scroll, words
+from reviewer_ui.parts import charts, noting, remarks
+from reviewer_ui.parts.conversation import Conversation, cut
 
 WINDOW = 120
 """Steps that are drawn at once."""
@@ -55,7 +56,8 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
         st.button("Next trace", shortcut="N", on_click=onward)
     actions = {**remarks.ACTIONS, "pick": lambda number: st.query_params.update(step=number)}
     shell.show("traces.reader", _body(trace, step), actions=actions)
-    _composer(trace_id, step)
+    noting.draw(trace_id, step)
+    jobs.prepare_drafting(workspace)
 
 
 def _facts(trace: Trace) -> Element:
@@ -119,6 +121,7 @@ def _body(trace: Trace, step: int | None) -> Element:
     timed = any(bar.seconds is not None for bar in bars)
     beside = [
         card("Findings and notes", el(".stack.tight", listed)) if listed else None,
+        _attachments(trace),
         el(
             "section.card.rest",
             el("h3", "Timeline" + f", steps {first:,} to {last:,}" * (total > WINDOW)),
@@ -135,6 +138,18 @@ def _body(trace: Trace, step: int | None) -> Element:
     )
 
 
+def _attachments(trace: Trace) -> Child:
+    """What is known of a run besides its conversation."""
+    state = trace.transcript.state
+    texts = {
+        "Instructions": trace.system_prompt,
+        "Final state": None if state is None else json.dumps(state, ensure_ascii=False, indent=2),
+        **{f"File {path}": text for path, text in list((trace.transcript.files or {}).items())[:50]},
+    }
+    folds = [fold(name, el("span.clip", name), el("pre", cut(text))) for name, text in texts.items() if text]
+    return card("With this run", folds) if folds else None
+
+
 def _bar(bar: Bar, step: int | None) -> Element:
     tone = "bad" if bar.failed else {"tool": "good", "model": "info"}.get(bar.kind, "plain")
     took = f"step {bar.step}" if bar.step else ""
@@ -148,59 +163,3 @@ def _bar(bar: Bar, step: int | None) -> Element:
         data_id=str(bar.step),
         **(does("pick", bar.step) if bar.step else {}),
     )
-
-
-def _composer(trace_id: str, step: int | None) -> None:
-    # The keys are the trace's, so what is typed stays when another step is picked, and waits if the page is left.
-    key = f"traces.note.{trace_id}.{shell.kept(f'traces.written.{trace_id}', 0)}"
-
-    def save() -> None:
-        given = {name: st.session_state.get(f"{key}.{name}") for name in ("summary", *remarks.FIELDS)}
-        fields = {**given, "trace_id": trace_id, "step": step}
-        with shell.attempt():
-            marks.write_note(
-                shell.workspace(), fields, shell.reviewer(), st.session_state.get(f"{key}.reasoning")
-            )
-            st.session_state[f"traces.written.{trace_id}"] += 1
-            if step is None:
-                st.query_params["step"] = str(
-                    len(traces.get(shell.workspace().store, trace_id).transcript.steps)
-                )
-
-    with st.container(horizontal=True, gap="xsmall", key="enter-note"):
-        with st.container(key="note"):
-            st.text_input(
-                "Note",
-                key=f"{key}.summary",
-                persist_state="session",
-                label_visibility="collapsed",
-                icon=":material/edit_note:",
-                autocomplete="off",
-                placeholder=f"What went wrong at step {step}? One sentence, then Enter."
-                if step
-                else "Click a step to note it, or write here about the whole run.",
-            )
-        with st.popover("More fields"), st.container(width=620, gap="xsmall"):
-            st.segmented_control(
-                "The agent's reasoning was", marks.REASONING, key=f"{key}.reasoning", persist_state="session"
-            )
-            with st.grid(2, gap="xsmall"):
-                for name, label in remarks.FIELDS.items():
-                    _field(name, label, f"{key}.{name}")
-        st.button(
-            f"Save on step {step}" if step else "Save the note",
-            type="primary",
-            on_click=save,
-            key="traces.save",
-        )
-
-
-def _field(name: str, label: str, key: str) -> None:
-    choices = {"failure_type": list(TYPES), "severity": ["low", "medium", "high", "critical"]}.get(name)
-    if choices:
-        st.selectbox(label, choices, None, words, key=key, persist_state="session")
-    else:
-        several = (
-            "Separate several with ;" if name in ("required_observations", "prohibited_claims") else None
-        )
-        st.text_input(label, key=key, placeholder=several, persist_state="session")

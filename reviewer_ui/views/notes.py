@@ -22,13 +22,14 @@ def draw() -> None:
         status = st.segmented_control(
             "Show",
             list(_SHOWN),
-            default="unverified" if counts["unverified"] else "accepted",
+            default=shell.kept("notes.shown", "unverified" if counts["unverified"] else "accepted"),
             required=True,
             format_func=lambda name: f"{_SHOWN[name]} ({counts[name]:,})",
             label_visibility="collapsed",
             size="large",
-            key="notes.status",
+            key=f"notes.status.{[counts[name] for name in _SHOWN]}",  # the browser knows a choice by its label
         )
+        st.session_state["notes.shown"] = status
         text = st.text_input(
             "Search",
             type="search",

@@ -10,7 +10,7 @@ from loop.review.catalog import Entry
 from loop.review.editing import Editing
 from loop.store import evals, notes
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, badge, callout, card, count, does, el, empty, grid, link, scroll
+from reviewer_ui.markup import Child, badge, callout, card, count, does, el, empty, grid, link, scroll, to
 from reviewer_ui.parts import cases, deciding, editor, evidence, hits, working
 
 ABOVE = 320
@@ -37,7 +37,7 @@ def draw() -> None:
         return shell.show("queue.empty", empty("No drafts are waiting", advice))
     if wanted and not asked and "eval" in st.query_params:
         shell.say("queue.unknown", "warn", f"No eval has the id {wanted}. This is the next draft.")
-    st.session_state["queue.last"] = st.query_params["eval"] = entry.eval_id
+    st.session_state["queue.last"] = entry.eval_id
     editing = editor.editing_of(entry)
     _toolbar(entry, editing, waiting)
     _heading(entry, editing)
@@ -78,7 +78,8 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
         shell.open_dialog(deciding.reject, entry, following)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        key = f"queue.draft.{entry.eval_id}.{len(ids)}"
+        # The browser knows a choice by its label, so new labels need a new box.
+        key = f"queue.draft.{entry.eval_id}.{hash(tuple(titles.values()))}"
         st.selectbox(
             "Draft",
             ids,
@@ -129,7 +130,7 @@ def _heading(entry: Entry, editing: Editing) -> None:
         )
     shell.show(
         "queue.heading",
-        el("h1", spec.name),
+        el("h1", spec.name, data_address=to("queue", eval=entry.eval_id)["href"]),
         el(
             ".row",
             evidence.standing(entry),

@@ -4,16 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from loop.review import jobs, revisions, suite
+from loop.review import revisions, suite
 from loop.review.catalog import Entry
-from loop.store import evals, traces
-from loop.suite.spec import BAR, LABELS_OF_EACH_KIND, Rate
+from loop.store import evals
 from reviewer_ui import shell
 from reviewer_ui.markup import (
     Child,
     Element,
     badge,
-    callout,
     card,
     count,
     el,
@@ -26,9 +24,8 @@ from reviewer_ui.markup import (
     table,
     to,
 )
-from reviewer_ui.parts import charts, evidence, working
+from reviewer_ui.parts import evidence, judging
 from reviewer_ui.parts.asking import Question
-from reviewer_ui.parts.conversation import Conversation
 
 _STANDINGS = {
     "approved": ("Approved", "good"),
@@ -151,7 +148,7 @@ def _eval(entry: Entry) -> None:
     )
     tabs: dict[str, Callable[[], None]] = {"Summary": lambda: _summary(entry)}
     if entry.spec.uses_judge:
-        tabs["Label runs blind"] = lambda: _blind(entry)
+        tabs["Label runs blind"] = lambda: judging.label_blind(entry)
     tabs["YAML"] = lambda: shell.show("suite.yaml", scroll("yaml", 270, el("pre", entry.spec.to_yaml())))
     shell.tabs(f"suite.tab.{entry.eval_id}", tabs)
 
@@ -187,7 +184,7 @@ def _summary(entry: Entry) -> None:
             el(".stack", changed, card("Rule", evidence.rule(entry.spec)), evidence.proof(entry)),
             el(
                 ".stack",
-                _judge(entry) if entry.spec.uses_judge else None,
+                judging.rates_card(entry) if entry.spec.uses_judge else None,
                 card(
                     "History, in UTC",
                     pairs(history) if history else el("p.muted", "Nothing has been decided on it here."),
@@ -195,92 +192,3 @@ def _summary(entry: Entry) -> None:
             ),
         ),
     )
-
-
-def _rate(name: str, rate: Rate) -> Element:
-    drawn = charts.interval(
-        rate.interval[0], rate.right / (rate.of or 1), rate.interval[1], "good" if rate.meets_bar else "warn"
-    )
-    return el(".meter", el("span", name), drawn, el("span", f"{rate.right} of {rate.of}"), title=str(rate))
-
-
-def _judge(entry: Entry) -> Element:
-    spec, model = entry.spec, shell.workspace().settings.model
-    rates, labels = spec.rates_for(model), suite.label_counts(shell.workspace(), entry)
-    lapsed = (
-        "Its rates have lapsed: the rubric or the model has changed."
-        if spec.judge.rates
-        else "It has not been measured."
-    )
-    return card(
-        "The judge, against your labels",
-        [_rate("Failures caught", rates.true_positive), _rate("Good runs passed", rates.true_negative)]
-        if rates
-        else el("p", lapsed),
-        el(
-            "p.muted",
-            f"The bar is {BAR:.0%} on both, from {LABELS_OF_EACH_KIND} labels of each kind. ",
-            f"So far: {labels['fail']} fail and {labels['pass']} pass. ",
-            "Its failures fail a build."
-            if spec.judge_gates(model)
-            else "Until then, its failures do not fail a build.",
-        ),
-    )
-
-
-def _blind(entry: Entry) -> None:
-    """Neither the judge's verdict nor the run's outcome, notes or findings are shown."""
-    workspace, who = shell.workspace(), shell.reviewer()
-    skipped: set[str] = shell.kept(f"suite.skipped.{entry.eval_id}", set())
-    trace_id = next((name for name in suite.to_label(workspace, entry) if name not in skipped), None)
-
-    def answer(verdict: str) -> None:
-        with shell.attempt():
-            revisions.label(workspace, entry, trace_id or "", verdict, who)
-
-    left, right = st.columns([2, 3], gap="small")
-    with left:
-        with st.container(horizontal=True, gap="xsmall"):
-            st.button(
-                "It passes",
-                shortcut="P",
-                on_click=answer,
-                args=["pass"],
-                disabled=not trace_id,
-                width="stretch",
-            )
-            st.button(
-                "It fails",
-                shortcut="F",
-                on_click=answer,
-                args=["fail"],
-                disabled=not trace_id,
-                width="stretch",
-            )
-            st.button("Skip", shortcut="S", on_click=skipped.add, args=[trace_id], disabled=not trace_id)
-        hidden = callout("info", "", "The judge's verdict is hidden, so that it cannot sway yours.")
-        shell.show(
-            "suite.rubric",
-            scroll(
-                "rubric",
-                390,
-                hidden,
-                card("The question", el("p.text", entry.spec.rubric)),
-                _judge(entry),
-                fit=True,
-            ),
-        )
-        st.button(
-            "Measure the judge",
-            on_click=lambda: working.awaits(jobs.calibrate(workspace, entry, who)),
-            disabled=not workspace.settings.model,
-            help=None if workspace.settings.model else "This needs a model: set `model` in regrade.toml.",
-        )
-        working.watch("calibration")
-    with right:
-        if trace_id is None:
-            return shell.show(
-                "suite.labelled", empty("No run is left to label", "Import more traces to go on.")
-            )
-        shown = Conversation(trace_id, traces.get(workspace.store, trace_id).transcript)
-        return shell.show("suite.run", card("The run", scroll(trace_id, 320, shown.around(300))))

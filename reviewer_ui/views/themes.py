@@ -1,5 +1,6 @@
 """The recurring mistakes, each with its evidence, and rearranging them."""
 
+from collections.abc import Callable
 from datetime import date
 
 import streamlit as st
@@ -49,7 +50,6 @@ def draw() -> None:
         shell.say(
             "themes.unknown", "warn", f"No theme has the id {asked}. It may have been merged into another."
         )
-    st.query_params["theme"] = view.theme.theme_id
     days = days_of(views)
     listed = [
         el(
@@ -93,7 +93,7 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
     ]
     returned = view.returned_in
     return [
-        el("h1", theme.title),
+        el("h1", theme.title, data_address=to("themes", theme=theme.theme_id)["href"]),
         el(
             ".row",
             status(view),
@@ -134,8 +134,7 @@ def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
             else "Dismissed. It yields no drafts, and stays out of the handoff."
         )
 
-    def opens(dialog: object) -> None:
-        assert callable(dialog)
+    def opens(dialog: Callable[..., None]) -> None:
         shell.open_dialog(dialog, view, views, marks.last_decision(workspace))
 
     st.button(
@@ -170,6 +169,7 @@ def _merge(view: ThemeView, views: list[ThemeView], since: int) -> None:
             themes.merge(shell.workspace(), own, chosen, shell.reviewer())
             shell.tell(f"Merged {count(len(chosen), 'theme')} into this one.")
         shell.go("themes", {"theme": own})
+        st.rerun()
 
 
 @st.dialog("Move notes to a new theme", width="medium", on_dismiss=shell.close_dialog)
@@ -190,3 +190,4 @@ def _split(view: ThemeView, views: list[ThemeView], since: int) -> None:
             shell.say("themes.refused", "bad", f"Nothing was changed: {error}.")
         else:
             shell.go("themes", {"theme": new})
+            st.rerun()

@@ -106,7 +106,8 @@ def draw() -> None:
 def _onward(listed: dict[str, str], seen: set[str]) -> None:
     if trace_id := browsing.following(shell.workspace(), *_wanted(listed), seen):
         shell.go("traces", {"trace": trace_id})
-    shell.tell("You have opened every trace in this list.", "info")
+    else:
+        shell.tell("You have opened every trace in this list.", "info")
 
 
 def _filters(wanted: Filter, order: str) -> None:

@@ -16,7 +16,7 @@ HOSTILE = (
 
 
 def go(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(project, visit):

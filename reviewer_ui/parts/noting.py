@@ -1,0 +1,66 @@
+"""The line under a trace in which a note is written."""
+
+import streamlit as st
+
+from loop.review import marks
+from loop.store import traces
+from loop.traces.findings import TYPES
+from reviewer_ui import shell
+from reviewer_ui.markup import words
+from reviewer_ui.parts import remarks
+
+
+def draw(trace_id: str, step: int | None) -> None:
+    # The keys are the trace's, so what is typed stays when another step is picked, and waits if the page is left.
+    key = f"traces.note.{trace_id}.{shell.kept(f'traces.written.{trace_id}', 0)}"
+
+    def save() -> None:
+        given = {name: st.session_state.get(f"{key}.{name}") for name in ("summary", *remarks.FIELDS)}
+        fields = {**given, "trace_id": trace_id, "step": step}
+        with shell.attempt():
+            marks.write_note(
+                shell.workspace(), fields, shell.reviewer(), st.session_state.get(f"{key}.reasoning")
+            )
+            st.session_state[f"traces.written.{trace_id}"] += 1
+            if step is None:
+                st.query_params["step"] = str(
+                    len(traces.get(shell.workspace().store, trace_id).transcript.steps)
+                )
+
+    with st.container(horizontal=True, gap="xsmall", key="enter-note"):
+        with st.container(key="note"):
+            st.text_input(
+                "Note",
+                key=f"{key}.summary",
+                persist_state="session",
+                label_visibility="collapsed",
+                icon=":material/edit_note:",
+                autocomplete="off",
+                placeholder=f"What went wrong at step {step}? One sentence, then Enter."
+                if step
+                else "Click a step to note it, or write here about the whole run.",
+            )
+        with st.popover("More fields"), st.container(width=620, gap="xsmall"):
+            st.segmented_control(
+                "The agent's reasoning was", marks.REASONING, key=f"{key}.reasoning", persist_state="session"
+            )
+            with st.grid(2, gap="xsmall"):
+                for name, label in remarks.FIELDS.items():
+                    _field(name, label, f"{key}.{name}")
+        st.button(
+            f"Save on step {step}" if step else "Save the note",
+            type="primary",
+            on_click=save,
+            key="traces.save",
+        )
+
+
+def _field(name: str, label: str, key: str) -> None:
+    choices = {"failure_type": list(TYPES), "severity": ["low", "medium", "high", "critical"]}.get(name)
+    if choices:
+        st.selectbox(label, choices, None, words, key=key, persist_state="session")
+    else:
+        several = (
+            "Separate several with ;" if name in ("required_observations", "prohibited_claims") else None
+        )
+        st.text_input(label, key=key, placeholder=several, persist_state="session")
