@@ -34,6 +34,7 @@ from loop.traces.formats.registry import (
 )
 from loop.traces.formats.session_log import NoMessages
 from loop.traces.model import Trace
+from loop.traces.repeats import packed, unpacked
 from loop.traces.spool import Spool
 
 EXPORT_MARK = "regrade_export"
@@ -259,12 +260,13 @@ def cleaned(traces: Iterable[list[Piece]], secret_patterns: Sequence[str]) -> di
     """By trace id. A trace is cleaned as one, since a password that one span names may stand unmarked in another."""
     found = {}
     for pieces in traces:
-        clean: list[Piece] = remove_secrets(pieces, secret_patterns)
-        for before, after in zip(pieces, clean, strict=True) if clean is not pieces else ():
+        short = packed(pieces)
+        clean = remove_secrets(short, secret_patterns)
+        for before, after in zip(pieces, clean, strict=True) if clean is not short else ():
             for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
                 if after.get(key) != before.get(key):  # masked, an id would make one trace of many
                     after[key] = hashlib.sha256(ascii(before[key]).encode()).hexdigest()[:24]
-        found[clean[0]["trace_id"]] = clean
+        found[clean[0]["trace_id"]] = unpacked(clean)
     return found
 
 

@@ -1,5 +1,6 @@
 """The HTTP service: the receiver, the API and the watcher behind one guard."""
 
+import gc
 import socket
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -77,6 +78,10 @@ def serve(workspace: Workspace, host: str, port: int, label: str, listening: Cal
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+    receiver.warm_up()
+    # A batch makes many small objects and no cycles; collecting at the usual pace costs a fifth of the time.
+    gc.freeze()
+    gc.set_threshold(100_000)
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=30
     )

@@ -28,6 +28,7 @@ from loop.service.bodies import (
     unpacked,
 )
 from loop.store import notes, spans
+from loop.traces.assembly import assemble
 from loop.traces.formats import otlp
 from loop.traces.formats.piece import Piece
 from loop.workspace import Workspace
@@ -56,6 +57,13 @@ def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -
         spans.save(session, clean, label, live=True)
         list(notes.save(session, notes.placed(session, scores, label), "otlp", label))
     return rejected
+
+
+def warm_up() -> None:
+    """Builds the models and patterns that are made on first use, so that the first batch does not wait for them."""
+    assemble(
+        "", remove_secrets([Piece(trace_id="", span_id="0", kind="tool", output="password: x")])
+    ).model_dump_json()
 
 
 def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:

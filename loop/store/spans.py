@@ -17,6 +17,7 @@ from loop.store.traces import Change
 from loop.traces.assembly import assemble, merged
 from loop.traces.formats.piece import Piece
 from loop.traces.model import Trace
+from loop.traces.repeats import packed, unpacked
 
 LARGE = 1_000_000
 """From this many bytes of spans on, a live trace is rebuilt only when it has grown by a quarter, or settles."""
@@ -52,8 +53,8 @@ def save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live:
         if trace_id and spans == known and len(sizes[trace_id]) == 1:
             saved.append((None, "unchanged", trace_id))
             continue
-        trace, text = assemble(source_id, spans.values()), to_json(list(spans.values()))
-        content = hashlib.sha256(text).hexdigest()
+        trace, text = assemble(source_id, spans.values()), to_json(packed(spans.values()))
+        content = hashlib.blake2b(text, digest_size=32).hexdigest()
         columns = {"active_at": _active_at(trace, heard, live)} if pieces else {}
         columns |= {"unscored_since": heard} if live else {}
         if trace_id:
@@ -96,14 +97,14 @@ def _sizes(session: Session, trace_ids: Sequence[str]) -> dict[str, list[int]]:
 
 def _backlog_row(trace_id: str, sizes: list[int], pieces: list[Piece]) -> dict[str, Any] | None:
     """Rebuilding a long run for each of its batches would take time in the square of its length."""
-    if sizes[0] < LARGE or 4 * (sum(sizes[1:]) + len(text := to_json(pieces))) > sizes[0]:
+    if sizes[0] < LARGE or 4 * (sum(sizes[1:]) + len(text := to_json(packed(pieces)))) > sizes[0]:
         return None
     return {"trace_id": trace_id, "position": len(sizes), "size": len(text), "pieces": text.decode()}
 
 
 def _pieces(session: Session, trace_id: str) -> list[Piece]:
     query = select(SpanBatch.pieces).where(SpanBatch.trace_id == trace_id).order_by(col(SpanBatch.position))
-    return [piece for text in session.exec(query) for piece in from_json(text)]
+    return [piece for text in session.exec(query) for piece in unpacked(from_json(text))]
 
 
 def _differs(stored: Piece | None, piece: Piece) -> bool:

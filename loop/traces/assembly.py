@@ -38,7 +38,8 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
         {
             "trace_id": trace_id,
             "transcript": {
-                "steps": written.steps,
+                # Pydantic would deep-copy the default list for each step that lacks one.
+                "steps": [{"calls": [], **step} for step in written.steps],
                 "scored_from": written.scored_from,
                 "tools": list(offered.values()) or None,
                 "usage": {

@@ -31,7 +31,7 @@ def parsed(value: Any) -> Any:
     """The object or array inside a string that holds one; any other value as it is."""
     if not isinstance(value, str) or (inner := parse_json(value)) is None:
         return value
-    return remove_secrets(inner) if _UNSTORABLE.search(value) else inner
+    return remove_secrets(inner) if "\\u" in value and _UNSTORABLE.search(value) else inner
 
 
 def mapping(value: Any) -> dict[str, Any]:

@@ -82,8 +82,10 @@ def read_messages(messages: list[Any]) -> list[Message]:
 
 
 def absorb(reply: Message, more: Message) -> None:
-    reply["text"] = "\n".join(filter(None, (reply.get("text"), more.get("text"))))
-    reply["reasoning"] = "\n".join(filter(None, (reply.get("reasoning"), more.get("reasoning"))))
+    if text := more.get("text"):
+        reply["text"] = f"{reply['text']}\n{text}" if reply.get("text") else text
+    if thought := more.get("reasoning"):
+        reply["reasoning"] = f"{reply['reasoning']}\n{thought}" if reply.get("reasoning") else thought
     reply.setdefault("calls", []).extend(more.get("calls", ()))
 
 

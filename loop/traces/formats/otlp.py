@@ -119,17 +119,23 @@ def _protobuf_spans(content: bytes) -> Iterator[RawSpan]:
         for scope in group.scope_spans:
             for span in scope.spans:
                 yield RawSpan(
-                    hex_id(span.trace_id.hex()),
-                    hex_id(span.span_id.hex()),
-                    hex_id(span.parent_span_id.hex()),
+                    _raw_id(span.trace_id),
+                    _raw_id(span.span_id),
+                    _raw_id(span.parent_span_id),
                     span.name,
                     seconds(span.start_time_unix_nano),
                     seconds(span.end_time_unix_nano),
                     span.status.message if span.status.code == 2 else None,
                     _protobuf_attributes(span.attributes),
-                    [(event.name, _protobuf_attributes(event.attributes)) for event in span.events],
+                    [(event.name, _protobuf_attributes(event.attributes)) for event in span.events]
+                    if span.events
+                    else [],
                     resource,
                 )
+
+
+def _raw_id(value: bytes) -> str:
+    return value.hex() if any(value) else ""
 
 
 def _protobuf_attributes(pairs: Any) -> Attributes:
