@@ -124,3 +124,28 @@ def test_nothing_planted_is_in_a_prompt(project, scripted):
     sent = json.dumps(scripted.requests, ensure_ascii=False)
     assert "send_parcel" in sent and "Cold tone" in sent
     assert found_in(sent, [*SECRETS, *PRIVATE]) == []
+
+
+def test_no_secret_in_a_span_reaches_the_store(project):
+    attributes = {
+        "openinference.span.kind": "TOOL",
+        "tool.name": "fetch_page",
+        "input.value": json.dumps({"request": json.dumps({"headers": {"X-Api-Key": SECRETS[0]}})}),
+        "output.value": f"Error: postgres://app:{SECRETS[1]}@db.example/app refused",
+        "http.request.header.authorization": SECRETS[2],
+    }
+    span = {
+        "traceId": "ab" * 16,
+        "spanId": "cd" * 8,
+        "name": f"GET /page?token={SECRETS[3]}",
+        "startTimeUnixNano": "1700000000000000000",
+        "endTimeUnixNano": "1700000001000000000",
+        "status": {"code": 2, "message": f"Bearer {SECRETS[4]} was refused"},
+        "attributes": [{"key": key, "value": {"stringValue": value}} for key, value in attributes.items()],
+    }
+    project.run(
+        "import", project.write("spans.jsonl", [{"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}])
+    )
+    [trace] = project.json("traces")
+    assert "[REDACTED]" in trace["findings"][0]["evidence"]
+    assert found_in(contents(project.folder / ".regrade"), SECRETS) == []

@@ -23,7 +23,7 @@ _REFERENCE = re.compile(
     r"|[~.]?/[\w.-]+(?:/[\w.-]+)*/?(?<![A-Za-z0-9]{12})"
     r"|None|null|true|false|True|False|(?:os|self|process|settings|config|request|args)\.[a-z_A-Z.]+(?:[(\[].*)?"
     r"|(?:api|secret|access|client|new|old|raw)_(?:password|secret|key|token)|Optional\[.*"
-    r"|[A-Za-z_.]{4,}\((?:[a-z_=]+[\w=]*\)?|\))?"
+    r"|[A-Za-z_.]{4,}\((?:[a-z_][\w=]*\)?|\))?"
 )
 """What stands for a secret in code, a template or a path, and is not one."""
 _VALUE_KEYS = ("value", "stringValue", "string_value", "arrayValue", "array_value", "values")
