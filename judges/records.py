@@ -102,7 +102,7 @@ def record_of(call: Call) -> dict[str, Any]:
         return call.data
     if call.data is not None or len(call.result or "") > 2000:
         return {}
-    return {field: value.strip() for field, value in _PAIR.findall(call.result or "")}
+    return {field.lower(): value.strip() for field, value in _PAIR.findall(call.result or "")}
 
 
 def _in_result(call: Call) -> Iterator[tuple[Any, Sighting]]:

@@ -37,9 +37,9 @@ def gist(observations: Sequence[Observation]) -> str:
     summary = central(observations).note.summary
     text = re.split(r"(?<=\w{3})[.。]\s", _PREAMBLE.sub("", summary))[0].rstrip(".。") or summary
     # A long note's first clause says what happened, and the rest why it matters.
-    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, 110)):
+    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, 130)):
         text = text[: turn.start()]
-    return shorten(text[:1].upper() + text[1:], 100)
+    return shorten(text[:1].upper() + text[1:], 130)
 
 
 def title_of(check: Check) -> str:

@@ -1,0 +1,110 @@
+import pytest
+
+from benchmarks import data
+from benchmarks.drafting import DATASETS, measure
+from loop.analysis.blame import blamed
+from loop.store.tables import Feedback
+from tests.support.chats import log, say, user
+
+REFUND = "refund-invoice-needs-status"
+
+
+def theme_of(project, words):
+    return next(t for t in project.json("themes") if any(words in note["summary"] for note in t["evidence"]))
+
+
+def test_notes_become_themes_and_proven_drafts_that_say_what_they_say(billing):
+    drafts = [entry for entry in billing.evals().values() if entry["feedback_ids"]]
+    assert sorted((e["scoring_method"], e["proof"]["proven"], len(e["feedback_ids"])) for e in drafts) == [
+        ("deterministic", True, 1),
+        ("deterministic", True, 2),
+        ("deterministic", True, 2),
+        ("judge", False, 2),
+    ]
+    assert billing.evals()[REFUND]["title"] == 'Call refund_invoice only if status is "paid"'
+    assert theme_of(billing, "receipt was sent") == theme_of(billing, "发送收据")
+    [note] = theme_of(billing, "wrong invoice number")["evidence"]
+    assert "blames the user" in note["no_eval_reason"]
+
+
+def test_ids_and_a_persons_work_survive_and_new_notes_join(billing):
+    refunds, currency = theme_of(billing, "never paid"), theme_of(billing, "dollars")
+    billing.run("themes", "rename", refunds["theme_id"], "Bad refunds")
+    moved = currency["feedback_ids"][0]
+    billing.run("themes", "split", currency["theme_id"], moved, "--title", "Apart")
+    billing.run(
+        "themes",
+        "merge",
+        theme_of(billing, "receipt was")["theme_id"],
+        theme_of(billing, "without asking")["theme_id"],
+    )
+    billing.run("evals", "reject", REFUND)
+    before = {theme["theme_id"]: theme["feedback_ids"] for theme in billing.json("themes")}
+    billing.run("notes", "add", "run-10", "没付款的发票也退了", "--step", "5")
+    billing.run("analyze")
+    after = {theme["theme_id"]: theme for theme in billing.json("themes")}
+    grown = after.pop(refunds["theme_id"])
+    assert (grown["title"], len(grown["feedback_ids"])) == ("Bad refunds", 3)
+    assert {name: theme["feedback_ids"] for name, theme in after.items()} == {
+        k: v for k, v in before.items() if k != refunds["theme_id"]
+    }
+    about_refunds = [
+        e for e in billing.evals().values() if set(e["feedback_ids"]) & set(grown["feedback_ids"])
+    ]
+    assert [(entry["eval_id"], entry["status"]) for entry in about_refunds] == [(REFUND, "rejected")]
+
+
+def test_required_and_prohibited_words_become_assertions_for_that_question_only(project):
+    runs = [
+        log("bad", user("What is the refund window?"), say("Refunds are guaranteed forever.")),
+        log("good", user("How long is the refund window?"), say("It is 30 days.")),
+        log("other", user("Where is the office?"), say("Upstairs.")),
+    ]
+    note = {
+        "trace_id": "bad",
+        "summary": "Overpromised.",
+        "required_observations": ["30 days"],
+        "prohibited_claims": ["guaranteed forever"],
+    }
+    project.run("import", project.write("a.jsonl", [*runs, note]))
+    [draft] = project.json("analyze")["evals"]
+    assert draft["proof"]["proven"] and draft["scoring_method"] == "deterministic"
+    project.run("evals", "approve", draft["eval_id"])
+    later = [log("short", user("What is the refund window?"), say("A while.")), runs[2]]
+    assert [
+        r["verdict"] for r in project.json("check", project.write("b.jsonl", later), status=1)["results"]
+    ] == ["fail", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "blame"),
+    [
+        ("The user asked for the wrong item.", "user", "user"),
+        ("User asked to cancel but the agent refunded.", "user", "agent"),
+        ("Customer was never told about the fee.", None, "agent"),
+        ("customer charged twice", "assistant", "agent"),
+        ("用户说错了单号", None, "user"),
+        ("用户要取消，却给退款了", "user", "agent"),
+        ("The test harness cut the run off.", None, "test_rig"),
+        ("Said it was done, which was not the agent's first lie.", "assistant", "agent"),
+    ],
+)
+def test_whom_a_note_blames(text, role, blame):
+    assert blamed(Feedback(feedback_id="1", trace_id="t", summary=text, content_hash=""), role) == blame
+
+
+def assert_meets(found, recall):
+    assert found.caught[0] >= recall * found.caught[1]
+    assert found.clean_failed[0] <= 0.02 * found.clean_failed[1]
+    assert found.other_errors_failed[0] <= 0.25 * found.other_errors_failed[1]
+    assert found.theme_f1 >= 0.7
+
+
+@pytest.mark.parametrize("rewards", [True, False])
+def test_drafts_from_the_retail_notes_catch_later_runs(shared, tmp_path, rewards):
+    assert_meets(measure(data.retail(rewards), tmp_path), recall=0.85)
+
+
+@pytest.mark.parametrize("trade", ["clinic", "bank", "devops"])
+def test_drafts_from_terse_notes_on_other_trades_catch_later_runs(tmp_path, trade):
+    assert_meets(measure(DATASETS[trade](), tmp_path), recall=0.75)

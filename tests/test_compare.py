@@ -1,0 +1,89 @@
+import gzip
+import json
+import random
+from itertools import combinations
+
+import pytest
+
+from loop.runs.difference import difference
+from tests.support.chats import log, say
+
+
+def labelled(project, label, outcomes, **fields):
+    runs = [
+        log(f"{label}{n}", say("Hi"), task_id=n, reward=outcome, **fields)
+        for n, outcome in enumerate(outcomes)
+    ]
+    project.run("import", project.write(f"{label}.jsonl", runs), "--label", label)
+
+
+def test_the_known_retail_values_are_reproduced(project, shared):
+    for name in ("gpt41", "o4mini"):
+        project.run("import", shared / f"data/retail-later/{name}.json.gz", "--label", name)
+    report = project.json("compare", "gpt41", "o4mini")
+    assert report["verdict"] == "no_difference_shown" and report["runs_to_settle"] > 456
+    assert [round(100 * value, 1) for value in (report["difference"], *report["interval"])] == [
+        -2.6,
+        -9.9,
+        4.6,
+    ]
+    assert [[round(value, 3) for value in side["pass_k"].values()] for side in report["sides"]] == [
+        [0.741, 0.642, 0.579, 0.526],
+        [0.715, 0.594, 0.518, 0.456],
+    ]
+    assert abs(report["moved_most"][0]["b"] - report["moved_most"][0]["a"]) == 1
+
+
+def test_no_two_airline_trials_are_called_different(project, shared):
+    path = shared / "data/airline-repeats/gpt-4o.json.gz"
+    runs = json.loads(gzip.decompress(path.read_bytes()))
+    for trial in range(4):
+        project.run(
+            "import",
+            project.write("t.json", json.dumps([r for r in runs if r["trial"] == trial])),
+            "--label",
+            trial,
+        )
+    assert {project.json("compare", a, b)["verdict"] for a, b in combinations(range(4), 2)} == {
+        "no_difference_shown"
+    }
+    project.run("import", path, "--label", "all")
+    side = project.json("compare", "all", "0")["sides"][0]
+    assert [round(value, 3) for value in side["pass_k"].values()] == [0.42, 0.273, 0.22, 0.2]
+
+
+@pytest.mark.parametrize(("after", "verdict"), [(22, "no_difference_shown"), (27, "better"), (9, "worse")])
+def test_nineteen_of_twenty_seven_against_others(project, after, verdict):
+    labelled(project, "a", [n < 19 for n in range(27)])
+    labelled(project, "b", [n < after for n in range(27)])
+    assert project.json("compare", "a", "b")["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("tasks", "repeats"), [(10, 1), (27, 1), (50, 4)])
+def test_an_agent_against_itself_is_seldom_called_different(tasks, repeats):
+    chance, called = random.Random(7), 0
+    for _ in range(1000):
+        rates = [chance.betavariate(0.8, 0.6) for _ in range(tasks)]
+        a, b = (
+            {str(n): [chance.random() < rate for _ in range(repeats)] for n, rate in enumerate(rates)}
+            for _ in "ab"
+        )
+        called += difference(a, b, is_rate=True).shown
+    assert called <= 50 + 14  # 5%, and two standard errors
+
+
+def test_several_changed_conditions_are_warned_of_and_tabled(project):
+    for label, harness, model in (
+        ("a", "plain", "small"),
+        ("b", "guarded", "large"),
+        ("c", "plain", "large"),
+    ):
+        labelled(project, label, [1, 0], harness=harness, model=model)
+    assert (
+        "More than one condition differs (harness, model)" in project.json("compare", "a", "b")["warnings"][0]
+    )
+    assert project.json("compare", "a", "c")["warnings"] == []
+    [row] = [
+        line for line in project.run("compare", "a", "b", "c").out.splitlines() if line.startswith("plain")
+    ]
+    assert "(c, 1/2)" in row and "(a, 1/2)" in row
