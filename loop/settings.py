@@ -31,6 +31,12 @@ class Settings(BaseSettings, ModelConfig):
     secret_patterns: list[Pattern] = []
     """RE2 patterns for your own secrets. The first group, or else the whole match, is removed."""
 
+    database_url: SecretStr | None = None
+    """PostgreSQL, in place of the SQLite file."""
+    temporal: str | None = None
+    """A Temporal server's `host:port`. With it, `regrade worker` processes play the cases and call the model."""
+    temporal_namespace: str = "default"
+    task_queue: str = "regrade"
     run: RunSettings = RunSettings()
     gate: GateSettings = GateSettings()
     kpis: dict[str, AnyCheck] = {}

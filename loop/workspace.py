@@ -2,6 +2,7 @@
 
 import runpy
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from loop.settings import Settings, read_settings
 if TYPE_CHECKING:
     from judges.llm.gateway import Model
     from loop.store import Store
+    from loop.workers.client import Workers
 
 _loaded_plugins: set[Path] = set()
 
@@ -45,13 +47,30 @@ class Workspace:
 
     @property
     def has_store(self) -> bool:
-        return self._database.exists()
+        return bool(self.settings.database_url) or self._database.exists()
 
     @cached_property
     def store(self) -> "Store":
         from loop.store import Store
 
+        if url := self.settings.database_url:
+            self.require("psycopg", "postgres")
+            return Store(url.get_secret_value())
         return Store(self.private / self._database.name)
+
+    @cached_property
+    def workers(self) -> "Workers | None":
+        if not self.settings.temporal:
+            return None
+        self.require("temporalio", "temporal")
+        from loop.workers.client import Workers
+
+        return Workers(self.settings)
+
+    @staticmethod
+    def require(module: str, extra: str) -> None:
+        if not find_spec(module):
+            raise InputError(f"that setting needs {module}: install Regrade with its `{extra}` extra")
 
     def model(self, dry_run: bool = False) -> "Model | None":
         """A fresh meter and spending cap on the configured model; None if there is none."""
@@ -60,7 +79,8 @@ class Workspace:
         from judges.llm.cache import ReplyCache
         from judges.llm.gateway import Model
 
-        return Model(self.settings, ReplyCache(self.private / "replies.db"), dry_run)
+        transport = self.workers.complete if not dry_run and self.workers else None
+        return Model(self.settings, ReplyCache(self.private / "replies.db"), dry_run, transport)
 
     @cached_property
     def reviewer(self) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import data
 from tests.support.cli import Project
+from tests.support.postgres import PostgresServer
 from tests.support.scripted_model import ScriptedModel
 
 
@@ -14,9 +15,30 @@ def _no_settings_from_outside(monkeypatch):
             monkeypatch.delenv(name)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Keep every test's store on PostgreSQL.")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not PostgresServer.installed():
+        pytest.skip("PostgreSQL's initdb and pg_ctl are not installed")
+    with PostgresServer() as server:
+        yield server
+
+
 @pytest.fixture
-def project(tmp_path, monkeypatch, capsys):
+def postgres(postgres_server, monkeypatch):
+    """Points the workspace at an empty database."""
+    monkeypatch.setenv("REGRADE_DATABASE_URL", postgres_server.new_database())
+    return postgres_server
+
+
+@pytest.fixture
+def project(request, tmp_path, monkeypatch, capsys):
     """An empty folder to run the command in."""
+    if request.config.getoption("--postgres"):
+        request.getfixturevalue("postgres")
     folder = tmp_path / "project"
     folder.mkdir()
     monkeypatch.chdir(folder)

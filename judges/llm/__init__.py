@@ -1,1 +1,1 @@
-"""Everything that talks to a model. `gateway` is the only module that imports litellm."""
+"""Everything that talks to a model. Callers use `gateway`."""

@@ -30,3 +30,13 @@ class BadReply(ModelError):
 
 class TooLong(ModelError):
     """The prompt does not fit the model's context."""
+
+
+class ProviderError(Exception):
+    """One request that got no reply."""
+
+    def __init__(
+        self, message: str, status: int | None, too_long: bool = False, retry_after: float = 0
+    ) -> None:
+        super().__init__(message)
+        self.status, self.too_long, self.retry_after = status, too_long, retry_after

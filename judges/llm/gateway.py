@@ -1,20 +1,20 @@
-"""The one door to litellm: validated replies, bounded retries, a cache, a rate limit and a spending cap."""
+"""The one door to a model: validated replies, bounded retries, a cache, a rate limit and a spending cap."""
 
 import hashlib
 import json
 import logging
-import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from judges.errors import explain
+from judges.llm import provider
 from judges.llm.cache import ReplyCache
-from judges.llm.config import BadReply, ModelConfig, ModelError, TooLong
+from judges.llm.config import BadReply, ModelConfig, ModelError, ProviderError, TooLong
 from judges.llm.limits import Pace, Purse
 from judges.llm.prompts import Prompt
 from judges.redaction import remove_secrets
@@ -25,23 +25,8 @@ GIVE_UP_AFTER = 8
 """Calls in a row that got no answer, after which the rest are not tried."""
 
 Reply = TypeVar("Reply", bound=BaseModel)
-_importing = threading.Lock()
-
-
-@cache
-def _litellm() -> Any:
-    with _importing:
-        # Without these, the import downloads a price list and reads the nearest `.env`.
-        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-        os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
-        os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
-        os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-        import litellm
-
-        litellm.suppress_debug_info = True
-        for name in ("LiteLLM", "stamina"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
-        return litellm
+Transport = Callable[[dict[str, Any]], dict[str, Any]]
+logging.getLogger("stamina").setLevel(logging.CRITICAL)  # a retry that helps is no news
 
 
 @dataclass
@@ -55,13 +40,21 @@ class Meter:
 class Model:
     """A chat model. One instance serves one command, from any number of threads."""
 
-    def __init__(self, config: ModelConfig, replies: ReplyCache | None = None, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        config: ModelConfig,
+        replies: ReplyCache | None = None,
+        dry_run: bool = False,
+        transport: Transport | None = None,
+    ) -> None:
+        """`transport` makes one request, as `provider.complete` does."""
         if not config.model:
             raise ValueError("no model is set")
         self.name = config.model
         self.config = config
         self.dry_run = dry_run
         self.meter = Meter()
+        self._transport = transport or partial(provider.complete, config)
         self._replies = replies or ReplyCache()
         self._pace = Pace(config.requests_per_minute)
         self._purse = Purse(config.max_cost)
@@ -86,7 +79,7 @@ class Model:
                 self.meter.cached += 1
             return shape.model_validate_json(known)
         wanted = {"type": "json_schema", "json_schema": {"name": shape.__name__, "schema": schema}}
-        text = self.chat(messages, response_format=wanted)[0].content or ""
+        text = self.chat(messages, response_format=wanted)[0].get("content") or ""
         try:
             # Models without schema support wrap the object in a code fence or a sentence.
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
@@ -97,8 +90,8 @@ class Model:
         self._replies.put(key, reply.model_dump_json())
         return reply
 
-    def chat(self, messages: list[dict[str, Any]], **options: Any) -> tuple[Any, Usage]:
-        """One whole assistant message, as litellm gives it, and what it used."""
+    def chat(self, messages: list[dict[str, Any]], **options: Any) -> tuple[dict[str, Any], Usage]:
+        """One whole assistant message, and what it used."""
         import stamina
 
         # A token is at least one byte, and about four.
@@ -116,62 +109,44 @@ class Model:
             ):
                 with attempt:
                     response = self._call(messages, options, size)
-        except ModelError:
-            raise
-        except Exception as error:  # providers' adapters raise more than litellm's own error types
+        except ProviderError as error:
             raise self._explained(error) from None
         self._unanswered = 0
-        if not response.choices:
+        if not response["message"]:
             raise BadReply("the model's reply is empty")
-        if response.choices[0].finish_reason in ("length", "content_filter"):
-            raise BadReply(f"the model's reply was cut off ({response.choices[0].finish_reason})")
-        used = getattr(response, "usage", None)
-        if not (used and used.prompt_tokens):
-            return response.choices[0].message, Usage(model_calls=1)
-        tokens = {"input_tokens": used.prompt_tokens, "output_tokens": used.completion_tokens}
-        return response.choices[0].message, Usage(
-            model_calls=1, cost=self._price(**tokens) if self.prices else None, **tokens
-        )
+        if response["finish_reason"] in ("length", "content_filter"):
+            raise BadReply(f"the model's reply was cut off ({response['finish_reason']})")
+        read, written = response["tokens"] or (None, None)
+        cost = self._price(read, written or 0) if read and self.prices else None
+        return response["message"], Usage(model_calls=1, input_tokens=read, output_tokens=written, cost=cost)
 
-    def _call(self, messages: list[dict[str, Any]], options: dict[str, Any], size: int) -> Any:
+    def _call(self, messages: list[dict[str, Any]], options: dict[str, Any], size: int) -> dict[str, Any]:
         if self._gave_up:
             raise ModelError(self._gave_up)
         config = self.config
-        most = cost = self._price(size, config.max_output_tokens)
+        most = cost = self._price(size, config.max_output_tokens) if config.max_cost is not None else 0
+        limits = {"max_tokens": config.max_output_tokens, "timeout": config.timeout, "temperature": 0}
         self._purse.hold(most)
         try:
             self._pace.wait()
-            response = _litellm().completion(
-                model=self.name,
-                messages=messages,
-                api_base=config.api_base,
-                api_key=config.api_key and config.api_key.get_secret_value(),
-                max_tokens=config.max_output_tokens,
-                num_retries=0,
-                max_retries=0,
-                drop_params=True,
-                **{"temperature": 0, "timeout": config.timeout, **options},
-            )
-            usage = getattr(response, "usage", None)
-            if usage and usage.prompt_tokens:
-                cost = self._price(usage.prompt_tokens, usage.completion_tokens)
-            self._count(usage.prompt_tokens if usage else 0, usage.completion_tokens if usage else 0)
+            response = self._transport({"model": self.name, "messages": messages, **limits, **options})
+            self._count(*response["tokens"] or (0, 0))
+            cost = self._price(*response["tokens"]) if most and response["tokens"] else most
             return response
-        except Exception as error:
+        except ProviderError as error:
             # A refusal is free. A call that timed out may have been billed in full.
-            cost = most if getattr(error, "status_code", 408) == 408 else 0
+            cost = most if error.status in (None, 408) else 0
             raise
         finally:
             self._purse.settle(most, cost)
 
-    def _explained(self, error: Exception) -> ModelError:
-        cause = remove_secrets(str(error).strip().partition("\n")[0][:300])
-        if isinstance(error, _litellm().ContextWindowExceededError):
+    def _explained(self, error: ProviderError) -> ModelError:
+        if error.too_long:
             return TooLong(f"the prompt is too long for {self.name}")
-        message = f"{self.name} gave no answer: {cause}"
+        message = f"{self.name} gave no answer: {error}"
         with self._lock:
             self._unanswered += 1
-            if self._unanswered >= GIVE_UP_AFTER or getattr(error, "status_code", None) in (401, 403, 404):
+            if self._unanswered >= GIVE_UP_AFTER or error.status in (401, 403, 404):
                 self._gave_up = message
         return ModelError(message)
 
@@ -186,11 +161,7 @@ class Model:
         """US dollars a token, in and out. None is unknown, which is not free."""
         if self.config.input_price is not None and self.config.output_price is not None:
             return self.config.input_price / 1e6, self.config.output_price / 1e6
-        table = _litellm().model_cost
-        known = table.get(self.name) or table.get(self.name.partition("/")[2]) or {}
-        if "input_cost_per_token" in known and "output_cost_per_token" in known:
-            return known["input_cost_per_token"], known["output_cost_per_token"]
-        return None
+        return provider.listed_prices(self.name)
 
     def _price(self, input_tokens: int, output_tokens: int) -> float:
         return input_tokens * self.prices[0] + output_tokens * self.prices[1] if self.prices else 0
@@ -214,8 +185,6 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
 
 def _worth_retrying(error: BaseException) -> bool | float:
     """Overload and outages pass; a bad key or request does not. A number is the server's own wait."""
-    status = getattr(error, "status_code", None)
-    if not isinstance(status, int) or not (status in (408, 429) or status >= 500):
+    if not isinstance(error, ProviderError) or not (error.status in (408, 429) or (error.status or 0) >= 500):
         return False
-    wait = (getattr(error, "litellm_response_headers", None) or {}).get("retry-after", "")
-    return min(float(wait), 60) if wait.isdecimal() and wait != "0" else True
+    return min(error.retry_after, 60) or True

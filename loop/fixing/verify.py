@@ -14,7 +14,7 @@ from loop.fixing import base as base_commit
 from loop.progress import Progress, silent
 from loop.runs import gate
 from loop.runs.baseline import Key, Standing
-from loop.runs.pool import Job, LocalPool
+from loop.runs.pool import Job, Pool
 from loop.runs.runner import chosen_evals
 from loop.runs.trial import Trial
 from loop.settings import read_settings
@@ -72,7 +72,7 @@ class Verification:
 class _Side:
     """One version of the agent, and its trials so far."""
 
-    def __init__(self, name: str, pool: LocalPool, progress: Progress) -> None:
+    def __init__(self, name: str, pool: Pool, progress: Progress) -> None:
         self._name, self._pool, self._progress = name, pool, progress
         self.trials: dict[Key, list[Trial]] = defaultdict(list)
 
@@ -111,7 +111,7 @@ def verify(
             timeout=options.timeout or settings.run.timeout,
         )
         # The plug-ins are loaded already, and are checked below to be the base's own.
-        frozen = settings.model_copy(update={"plugins": [], "run": run})
+        frozen = settings.model_copy(update={"plugins": [], "run": run, "temporal": None})
         old = Workspace(old_root, frozen)
         folder, _ = chosen_evals(old, options.suite, options.eval_ids)
         files = load_evals(old, folder.name if folder != old.suites else None)
@@ -137,7 +137,7 @@ def verify(
             _Side(
                 name,
                 stack.enter_context(
-                    closing(LocalPool(Workspace(place, frozen), agent.replace(f"{root}/", ""), place))
+                    closing(Pool(Workspace(place, frozen), agent.replace(f"{root}/", ""), place))
                 ),
                 progress,
             )

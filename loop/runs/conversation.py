@@ -25,7 +25,7 @@ class Conversation:
     def __init__(self, case: Case, folder: Path, live: LiveTools) -> None:
         self.case, self.folder = case, folder
         self.steps = list(case.history)
-        self.unrecorded: list[tuple[int, Request, Answer]] = []
+        self.unrecorded: list[int] = []
         self.calls = 0
         self._replay, self._live = Replay(case), live
         self._later, self._answers = list(case.later_messages), list(case.answers)
@@ -77,7 +77,7 @@ class Conversation:
             answer = self._answer(name, given)
             self.steps.append(Step(role="assistant", calls=[request]))
             if answer.unrecorded:
-                self.unrecorded.append((len(self.steps), request, answer))
+                self.unrecorded.append(len(self.steps))
             self.steps.append(
                 Step(role="tool", text=answer.text, call_id=request.id, is_error=answer.is_error)
             )

@@ -1,17 +1,19 @@
-"""Playing trials side by side on this machine."""
+"""Playing trials side by side: on this machine or, with `temporal` set, on the workers."""
 
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from judges.transcript import Transcript
 from loop.runs.agents import agent_factory
 from loop.runs.agents.base import Agent
 from loop.runs.agents.process import PythonAgent, environment, python_target
-from loop.runs.trial import Trial, play
+from loop.runs.conditions import digest
+from loop.runs.conversation import AgentError
+from loop.runs.playing import Played, play
+from loop.runs.trial import Trial, score
 from loop.suite.cases import Case
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
@@ -24,54 +26,70 @@ class Job:
     number: int
 
 
-class Players(Protocol):
-    files: list[Path]
-    """The files that define the agent."""
+class Agents:
+    """Each thread that plays keeps one agent, and one process for each live tool."""
 
-    def play_all(self, jobs: Sequence[Job]) -> Iterator[tuple[Trial, Transcript]]:
-        """In the order in which they finish."""
-
-    def close(self) -> None: ...
-
-
-class LocalPool:
-    """Each thread keeps one agent, and one process for each live tool."""
-
-    def __init__(self, workspace: Workspace, agent: str, base: Path) -> None:
-        self._workspace, self._settings = workspace, workspace.settings
-        self._make_agent, self.files = agent_factory(workspace, agent, base)
-        self._live = {
-            tool: python_target(name, workspace.root)[0]
-            for tool, name in self._settings.run.live_tools.items()
-        }
-        self._threads = ThreadPoolExecutor(self._settings.run.workers)
+    def __init__(self, workspace: Workspace, name: str, base: Path) -> None:
+        self._root, self._settings = workspace.root, workspace.settings
+        self._make, self.files = agent_factory(workspace, name, base)
+        run = self._settings.run
+        self._live = {tool: python_target(target, self._root)[0] for tool, target in run.live_tools.items()}
+        self.fingerprint = (
+            digest(
+                [
+                    name,
+                    run.model,
+                    run.sampling,
+                    sorted(self._live),
+                    *(file.read_bytes() for file in self.files),
+                ]
+            )
+            or ""
+        )
         self._own = threading.local()
         self._started: list[Agent] = []
-        self.model = workspace.model()
 
-    def play(self, job: Job) -> tuple[Trial, Transcript]:
+    def play(self, case: Case, timeout: float) -> Played:
         own, settings = self._own, self._settings
         if not hasattr(own, "agent"):
             tools = {
-                tool: PythonAgent(
-                    target,
-                    settings.run.python,
-                    self._workspace.root,
-                    environment(settings),
-                    settings.run.timeout,
-                )
+                tool: PythonAgent(target, settings.run.python, self._root, environment(settings), timeout)
                 for tool, target in self._live.items()
             }
-            own.agent, own.live = self._make_agent(), {tool: process.call for tool, process in tools.items()}
+            own.agent, own.live = self._make(), {tool: process.call for tool, process in tools.items()}
             self._started += [own.agent, *tools.values()]
-        return play(own.agent, job.spec, job.case, job.number, settings, own.live, self.model)
+        return play(own.agent, case, timeout, own.live, settings.secret_patterns)
+
+    def close(self) -> None:
+        for agent in self._started:
+            agent.close()
+
+
+class Pool:
+    def __init__(self, workspace: Workspace, agent: str, base: Path) -> None:
+        self._settings, self._workers = workspace.settings, workspace.workers
+        self._agents = Agents(workspace, agent, base)
+        self.files = self._agents.files
+        self._threads = ThreadPoolExecutor(self._settings.run.workers)
+        self._model = workspace.model()
+
+    def _trial(self, job: Job) -> tuple[Trial, Transcript]:
+        try:
+            if self._workers:
+                played = self._workers.play(self._agents.fingerprint, job.case)
+            else:
+                played = self._agents.play(job.case, self._settings.run.timeout)
+        except AgentError as error:
+            played = Played(crash=str(error))
+        return score(job.spec, job.case, job.number, played, self._settings.kpis, self._model)
 
     def play_all(self, jobs: Sequence[Job]) -> Iterator[tuple[Trial, Transcript]]:
+        """In the order in which they finish."""
         return (
-            future.result() for future in as_completed([self._threads.submit(self.play, job) for job in jobs])
+            future.result()
+            for future in as_completed([self._threads.submit(self._trial, job) for job in jobs])
         )
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for agent in self._started:
-            agent.close()
+        self._agents.close()

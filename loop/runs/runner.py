@@ -1,5 +1,6 @@
 """`regrade run`: every case with the agent, repeats where the gate is in doubt, and the report."""
 
+import platform
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from judges.transcript import Transcript
 from loop.progress import Progress, silent
 from loop.runs import baseline, gate, history, report
 from loop.runs.conditions import conditions_of, digest
-from loop.runs.pool import Job, LocalPool, Players
+from loop.runs.pool import Job, Pool
 from loop.runs.trial import Trial
 from loop.store.tables.runs import Run
 from loop.suite.cases import Case
@@ -85,10 +86,9 @@ def run(
         )
     standings = baseline.standings(accepted, cases)
     repeat = max(options.repeat, baseline.TRIALS) if options.save_baseline else options.repeat
-    players: Players = LocalPool(workspace, agent, base)
-    with closing(players):
+    with closing(Pool(workspace, agent, base)) as players:
         conditions = conditions_of(workspace, agent, players.files, specs)
-        plan = digest([conditions, repeat, options.name, options.save_baseline]) or ""
+        plan = digest([conditions, repeat, options.name, options.save_baseline, platform.node()]) or ""
         stored, done = history.begin(workspace, folder.name, options.name, conditions, plan, options.fresh)
         with closing(_Trials(workspace, stored, done, players, progress)) as state:
             warnings = state.probe(cases, alert)
@@ -121,7 +121,7 @@ class _Trials:
     """The trials so far. They are stored in batches, by a thread, so that a slow case does not hold back the rest."""
 
     def __init__(
-        self, workspace: Workspace, stored: Run, done: list[Trial], players: Players, progress: Progress
+        self, workspace: Workspace, stored: Run, done: list[Trial], players: Pool, progress: Progress
     ) -> None:
         self._workspace, self._run, self._players, self._progress = workspace, stored, players, progress
         self.trials: dict[baseline.Key, list[Trial]] = defaultdict(list)

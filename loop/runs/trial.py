@@ -1,30 +1,23 @@
-"""One try at one case: playing it with the agent, and scoring the steps that the agent added."""
+"""One try at one case, scored on the steps that the agent added."""
 
-import tempfile
-import time
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from judges.checks import Check
 from judges.checks.base import Undecidable
 from judges.checks.budgets import agent_steps
 from judges.checks.schemas import schema_fault
-from judges.redaction import remove_secrets
-from judges.transcript import Transcript, Usage
+from judges.transcript import Call, Transcript, Usage
 from judges.verdict import Result, Verdict, errored, every, failed, passed
-from loop.files.folders import read_folder
-from loop.runs.agents.base import Agent, Reply
-from loop.runs.conversation import AgentError, Conversation, LiveTools
+from loop.runs.playing import Played
 from loop.runs.replay import same_call
-from loop.runs.usage import total
 from loop.suite.cases import Action, Case
 from loop.suite.spec import EvalSpec
 
 if TYPE_CHECKING:
     from judges.llm.gateway import Model
-    from loop.settings import Settings
 
 
 class Trial(BaseModel):
@@ -56,42 +49,18 @@ class Trial(BaseModel):
         return self.eval_id, self.case_id
 
 
-def play(
-    agent: Agent,
-    spec: EvalSpec,
-    case: Case,
-    number: int,
-    settings: "Settings",
-    live: LiveTools,
-    model: "Model | None",
+def score(
+    spec: EvalSpec, case: Case, number: int, played: Played, kpis: Mapping[str, Check], model: "Model | None"
 ) -> tuple[Trial, Transcript]:
-    replies: list[Reply] = []
-    crash = None
-    with tempfile.TemporaryDirectory(prefix="regrade-case-", ignore_cleanup_errors=True) as folder:
-        talk = Conversation(case, Path(folder), live)
-        started = time.monotonic()
-        try:
-            agent.start()
-            started = time.monotonic()  # loading the agent is not the case's time
-            while not replies or talk.hear(replies[-1].text):
-                replies.append(agent.reply(talk, started + settings.run.timeout))
-        except AgentError as error:
-            crash = str(error)
-        seconds = time.monotonic() - started
-        transcript = _transcript(talk, replies, seconds, settings.secret_patterns)
+    transcript = played.transcript(case)
+    unrecorded = [call for call in transcript.scored_calls if call.step in played.unrecorded]
+    missed = [call for call in unrecorded if case.default_result is None]
     result, failure_type = (
-        (errored(crash), None) if crash else _score(spec, case, talk, transcript, model, number)
+        (errored(played.crash), None)
+        if played.crash
+        else _verdict(spec, case, missed, transcript, model, number)
     )
-    kpis = (
-        {name: check.score(transcript).verdict for name, check in settings.kpis.items()} if not crash else {}
-    )
-    told = {
-        "reason": result.reason,
-        "unrecorded": [
-            {"tool": request.name, "arguments": request.arguments} for _, request, _ in talk.unrecorded
-        ],
-        "conditions": {name: value for reply in replies for name, value in reply.conditions.items()},
-    }
+    measured = {name: check.score(transcript).verdict for name, check in kpis.items() if not played.crash}
     trial = Trial(
         eval_id=spec.eval_id,
         case_id=case.case_id,
@@ -106,34 +75,16 @@ def play(
         tools_called=list(dict.fromkeys(call.name for call in transcript.scored_calls)),
         expected_tools=case.expected_tools,
         schema_fits=_schema_fits(transcript),
-        kpis={name: verdict == "pass" for name, verdict in kpis.items() if verdict in ("pass", "fail")},
-        **remove_secrets(told, settings.secret_patterns),
+        kpis={name: verdict == "pass" for name, verdict in measured.items() if verdict in ("pass", "fail")},
+        reason=result.reason,
+        unrecorded=[Action(tool=call.name, arguments=call.arguments) for call in unrecorded],
+        conditions=played.conditions,
     )
     return trial, transcript
 
 
-def _transcript(
-    talk: Conversation, replies: Sequence[Reply], seconds: float, secret_patterns: Sequence[str]
-) -> Transcript:
-    history = len(talk.case.history)
-    left = {
-        "steps": [step.model_dump(exclude_defaults=True) for step in talk.steps[history:]],
-        "files": read_folder(talk.folder),
-        "state": next((reply.state for reply in reversed(replies) if reply.state is not None), None),
-    }
-    left = remove_secrets(left, secret_patterns)
-    return Transcript(
-        steps=[*talk.case.history, *left["steps"]],
-        tools=[tool.get("function", tool) for tool in talk.case.tools] if talk.case.tools else None,
-        files=left["files"],
-        state=left["state"],
-        usage=total([reply.usage for reply in replies]).changed(seconds=round(seconds, 4)),
-        scored_from=history + 1,
-    )
-
-
-def _score(
-    spec: EvalSpec, case: Case, talk: Conversation, transcript: Transcript, model: "Model | None", trial: int
+def _verdict(
+    spec: EvalSpec, case: Case, missed: list[Call], transcript: Transcript, model: "Model | None", trial: int
 ) -> tuple[Result, str]:
     """The case's verdict and, for a failure, its type. `not_applicable` passes, unless the action was expected."""
     parts = [(check.score(transcript), check.kind) for check in case.assertions]
@@ -153,10 +104,9 @@ def _score(
         )
         parts.append((failed(len(transcript.steps), reason), "missing_action"))
     result = every(part for part, _ in parts)
-    missed = [(step, request) for step, request, answer in talk.unrecorded if answer.is_error]
-    if missed and _hangs_on(missed[0][0], spec, case, talk, transcript, result if by_code else None):
+    if missed and _hangs_on(spec, case, missed, transcript, result if by_code else None):
         return errored(
-            f"the verdict hangs on a call to {missed[0][1].name} that the case has no recording for"
+            f"the verdict hangs on a call to {missed[0].name} that the case has no recording for"
         ), ""
     if by_code is None and result.verdict not in ("fail", "error"):
         result, parts = spec.score(transcript, model, trial), []
@@ -167,17 +117,17 @@ def _score(
 
 
 def _hangs_on(
-    step: int, spec: EvalSpec, case: Case, talk: Conversation, transcript: Transcript, result: Result | None
+    spec: EvalSpec, case: Case, missed: list[Call], transcript: Transcript, result: Result | None
 ) -> bool:
-    """Whether a real answer to the unrecorded call at `step` could have led to another verdict."""
+    """Whether real answers to the unrecorded calls could have led to another verdict."""
     if result is None:
         return True
     if result.verdict != "fail":
         # An agent that did no harm may only have given up at the error.
         return not (result.verdict == "pass" and (case.expects or result.upheld))
-    if any(breach.step and breach.step < step for breach in result.breaches):
+    if any(breach.step and breach.step < missed[0].step for breach in result.breaches):
         return False
-    answered = {number + 1 for number, _, _ in talk.unrecorded}
+    answered = {call.result_step for call in missed}
     steps = [
         s.changed(text="{}", is_error=False) if n in answered else s
         for n, s in enumerate(transcript.steps, 1)

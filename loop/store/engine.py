@@ -1,27 +1,33 @@
 """Opening the database, bringing it up to date, and transactions on it."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError, IntegrityError
+import stamina
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
 from sqlmodel import Session
 
 from judges.errors import InputError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+WAIT = 60
+"""Seconds that a writer waits for another."""
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}, hide_parameters=True
+    def __init__(self, place: Path | str) -> None:
+        """`place` is an SQLite file, or a PostgreSQL URL."""
+        self.engine = _sqlite(place) if isinstance(place, Path) else _postgres(place)
+        url = self.engine.url
+        self.name = (
+            str(place)
+            if isinstance(place, Path)
+            else f"PostgreSQL at {url.host or 'localhost'}/{url.database}"
         )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
         self._migrate()
 
     @contextmanager
@@ -36,6 +42,19 @@ class Store:
         with self._explaining_faults(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
+    def check_integrity(self) -> None:
+        if self.engine.dialect.name == "sqlite":
+            with self.reading() as session:
+                if (verdict := session.connection().scalar(text("PRAGMA quick_check(1)"))) != "ok":
+                    raise InputError(f"{self.name} is damaged: {verdict}")
+
+    def scrub(self) -> None:
+        """Leaves nothing of deleted rows in SQLite's free pages and log. PostgreSQL reclaims its own by vacuuming."""
+        if self.engine.dialect.name == "sqlite":
+            with closing(sqlite3.connect(self.name, timeout=WAIT, isolation_level=None)) as db:
+                db.execute("VACUUM")
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def _explaining_faults(self) -> Iterator[None]:
         try:
@@ -43,7 +62,9 @@ class Store:
         except IntegrityError:
             raise
         except DatabaseError as error:
-            raise InputError(f"{self.path}: the store cannot be used: {error.orig}") from None
+            raise InputError(
+                f"{self.name}: the store cannot be used: {str(error.orig).strip().splitlines()[0]}"
+            ) from None
 
     def _migrate(self) -> None:
         # Revisions are numbered files, so the usual case needs no import of Alembic.
@@ -57,7 +78,7 @@ class Store:
         if current == known[-1]:
             return
         if current and current not in known:
-            raise InputError(f"{self.path}: written by a newer Regrade (revision {current}); upgrade Regrade")
+            raise InputError(f"{self.name}: written by a newer Regrade (revision {current}); upgrade Regrade")
         from alembic import command
         from alembic.config import Config
 
@@ -67,9 +88,49 @@ class Store:
             command.upgrade(config, "head")
 
 
+def _sqlite(path: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)), connect_args={"timeout": WAIT}, hide_parameters=True
+    )
+    event.listen(engine, "connect", _configure)
+    event.listen(engine, "begin", _begin)
+    return engine
+
+
+def _postgres(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise InputError("`database_url` is not like postgresql://user:password@host/database")
+    # A pooled connection is tried before use, so a restart of the server costs only the work that was under way.
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        pool_pre_ping=True,
+        hide_parameters=True,
+        connect_args={"connect_timeout": 10},
+    )
+    event.listen(engine, "begin", _take_turns)
+    return engine
+
+
+def _take_turns(connection: Connection) -> None:
+    """One writer at a time, as in SQLite, so that what a transaction has read still holds when it writes."""
+    if connection.get_execution_options().get("writes"):
+        connection.exec_driver_sql(
+            "SELECT pg_advisory_xact_lock(hashtext('regrade'), hashtext(current_schema()))"
+        )
+
+
 def _configure(connection: Any, _: Any) -> None:
     connection.isolation_level = None  # `_begin` starts transactions, DDL included
-    connection.execute("PRAGMA journal_mode=WAL")
+    # Switching a new file to WAL does not wait for another process that is doing the same.
+    for attempt in stamina.retry_context(
+        on=sqlite3.OperationalError, attempts=8, wait_initial=0.02, wait_jitter=0.05
+    ):
+        with attempt:
+            connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA foreign_keys=ON")
 
 

@@ -64,19 +64,21 @@ class PromptedAgent(Agent):
             except ModelError as error:
                 raise AgentError(str(error)) from None
             spent.append(usage)
-            if not message.tool_calls:
+            if not message.get("tool_calls"):
                 return Reply(
-                    text=message.content or "", usage=total(spent), conditions={"model": self._model.name}
+                    text=message.get("content") or "",
+                    usage=total(spent),
+                    conditions={"model": self._model.name},
                 )
-            messages.append(message.model_dump(exclude_none=True))
-            for call in message.tool_calls:
-                name, arguments = call.function.name, call.function.arguments
+            messages.append(message)
+            for call in message["tool_calls"]:
+                name, arguments = call["function"]["name"], call["function"]["arguments"]
                 text = (
                     _write(talk, deliverables, arguments)
                     if deliverables and name == "write_file"
                     else talk.call_tool(name, arguments)
                 )
-                messages.append({"role": "tool", "tool_call_id": call.id, "content": text})
+                messages.append({"role": "tool", "tool_call_id": call["id"], "content": text})
         raise AgentError(f"the agent was stopped after {MAX_ROUNDS} model calls")
 
 

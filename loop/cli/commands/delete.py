@@ -1,0 +1,47 @@
+"""`regrade delete`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from judges.errors import InputError
+from loop.cli.output import Json, Label, emit, next_step, open_workspace, plural, say, working
+
+app = typer.Typer()
+
+
+@app.command("delete")
+def delete(
+    trace_ids: Annotated[list[str] | None, typer.Argument(help="The traces to delete.")] = None,
+    label: Label = None,
+    older_than: Annotated[
+        str | None, typer.Option(help="Only traces from before this ISO time, or this old: 90d.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete traces for good, with their notes and their copies in caches and the search index."""
+    from loop import deleting
+    from loop.checking import parse_since
+
+    workspace = open_workspace()
+    try:
+        before = parse_since(older_than) if older_than else None
+    except InputError as error:
+        raise InputError(str(error).replace("--since", "--older-than")) from None
+    chosen = deleting.chosen(workspace, trace_ids or (), label, before)
+    if chosen and not yes and sys.stdin.isatty():
+        typer.confirm(
+            f"Delete {plural(len(chosen), 'trace')} and their notes for good?", abort=True, err=True
+        )
+    with working("Deleting"):
+        done = deleting.delete_traces(workspace, chosen)
+    if as_json:
+        return emit(vars(done))
+    say(f"Deleted {plural(done.traces, 'trace')} and {plural(done.notes, 'note')}.")
+    for path in done.files:
+        say(
+            f"{path} may have cases or examples made from them, with stand-ins for personal data. It was left as it is."
+        )
+    return next_step("`regrade analyze` brings the themes and drafts in line.")

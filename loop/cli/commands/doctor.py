@@ -1,0 +1,31 @@
+"""`regrade doctor`."""
+
+import typer
+
+from loop.cli.output import Json, emit, next_step, say, working
+
+app = typer.Typer()
+
+
+@app.command("doctor")
+def doctor(as_json: Json = False) -> None:
+    """Check the settings, the store, the suites and the model. Exits 2 if something needs mending."""
+    from loop.doctor import examine
+
+    with working("Checking"):
+        found = list(examine())
+    broken = any(diagnosis.status == "problem" for diagnosis in found)
+    if as_json:
+        emit([vars(diagnosis) for diagnosis in found])
+    else:
+        for diagnosis in found:
+            say(
+                f"{diagnosis.status:<8}{diagnosis.area:<9}{diagnosis.detail}"
+                + f"\n{'':17}Mend: {diagnosis.mend}" * bool(diagnosis.mend)
+            )
+        next_step(
+            "mend the problems, and run `regrade doctor` again."
+            if broken
+            else "`regrade check`, or `regrade run`."
+        )
+    raise typer.Exit(2 if broken else 0)

@@ -1,0 +1,29 @@
+"""`regrade worker`."""
+
+import typer
+
+from judges.errors import InputError
+from loop.cli.commands.run import AgentName
+from loop.cli.output import open_workspace, say
+
+app = typer.Typer()
+
+
+@app.command("worker")
+def worker(agent: AgentName = None) -> None:
+    """Play cases and call the judge for commands on other machines, through Temporal."""
+    import asyncio
+
+    workspace = open_workspace()
+    if not workspace.settings.temporal:
+        raise InputError("set `temporal` in regrade.toml, or REGRADE_TEMPORAL, to the server's host:port")
+    workspace.require("temporalio", "temporal")
+    from loop.workers.worker import serve
+
+    def ready() -> None:
+        say(
+            f"Serving the task queue {workspace.settings.task_queue!r}. Next: `regrade run`, with "
+            "the same `temporal` setting."
+        )
+
+    asyncio.run(serve(workspace, agent, ready))

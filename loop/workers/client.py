@@ -1,0 +1,91 @@
+"""The command's side: handing work to the workers, from any thread."""
+
+import asyncio
+import threading
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.client import Client
+from temporalio.exceptions import TemporalError
+
+from judges.errors import InputError
+from judges.llm.config import ProviderError
+from loop.runs.conversation import AgentError
+from loop.runs.playing import Played
+from loop.settings import Settings
+from loop.suite.cases import Case
+from loop.workers.workflow import Work, pack, unpack
+
+WAITING = 600
+"""Seconds that a piece of work may wait for a free worker."""
+TRIAL_ATTEMPTS = 3
+
+
+async def connect(settings: Settings) -> Client:
+    try:
+        return await Client.connect(settings.temporal or "", namespace=settings.temporal_namespace)
+    except (RuntimeError, ValueError) as error:
+        raise InputError(f"Temporal does not answer at {settings.temporal}: {str(error)[:200]}") from None
+
+
+class Workers:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._client = asyncio.run_coroutine_threadsafe(self._connected(), self._loop).result()
+
+    async def _connected(self) -> Client:
+        client, queue = await connect(self._settings), self._settings.task_queue
+        asked = DescribeTaskQueueRequest(
+            namespace=client.namespace,
+            task_queue=TaskQueue(name=queue),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY,
+        )
+        if not (await client.workflow_service.describe_task_queue(asked)).pollers:
+            raise InputError(f"no worker serves the task queue {queue!r}; start one with `regrade worker`")
+        return client
+
+    def _do(self, activity: str, given: Any, attempts: int, seconds: float) -> Any:
+        work = self._client.execute_workflow(
+            Work.run,
+            args=[activity, pack(given), attempts, seconds],
+            id=f"regrade-{uuid.uuid4()}",
+            task_queue=self._settings.task_queue,
+            execution_timeout=timedelta(seconds=WAITING + attempts * seconds),
+        )
+        return unpack(asyncio.run_coroutine_threadsafe(work, self._loop).result())
+
+    def play(self, agent: str, case: Case) -> Played:
+        """`agent` is the fingerprint that the worker's own agent has to have."""
+        timeout = self._settings.run.timeout
+        try:
+            done = self._do(
+                "play",
+                {"agent": agent, "case": case.plain(), "timeout": timeout},
+                TRIAL_ATTEMPTS,
+                timeout + 120,
+            )
+        except (TemporalError, ValueError) as error:
+            raise AgentError(f"no worker played the case: {error.__cause__ or error}") from None
+        if "error" in done:
+            raise AgentError(done["error"])
+        return Played.model_validate(done)
+
+    def complete(self, request: dict[str, Any]) -> dict[str, Any]:
+        """One model call. It is tried once here: the gateway retries, and so counts each try against the cap."""
+        try:
+            done: dict[str, Any] = self._do("complete", request, 1, request["timeout"] + 60)
+        except ValueError as error:
+            raise ProviderError(
+                f"the prompt cannot be sent to a worker: {error}", 400, too_long=True
+            ) from None
+        except TemporalError as error:
+            raise ProviderError(f"no worker made the call: {error.__cause__ or error}", 408) from None
+        if "error" in done:
+            raise ProviderError(**done["error"])
+        return done
