@@ -1,6 +1,5 @@
 """The one path from records to traces, spans, notes and evals. Secrets are removed here, before all else."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,11 +29,10 @@ from loop.traces.formats.registry import (
     SPAN_FORMATS,
     Format,
     SessionFormat,
-    SpanFormat,
 )
 from loop.traces.formats.session_log import NoMessages
 from loop.traces.model import Trace
-from loop.traces.repeats import packed, unpacked
+from loop.traces.span_reading import cleaned, read_spans
 from loop.traces.spool import Spool
 
 EXPORT_MARK = "regrade_export"
@@ -239,35 +237,6 @@ class Reader:
         """The traces of those spans, for callers that store nothing."""
         for batch in self.spans(1, 0):
             yield from starmap(assemble, batch.items())
-
-
-def read_spans(
-    format_: SpanFormat, value: Any, secret_patterns: Sequence[str]
-) -> Iterator[Piece | Note | str]:
-    """A bad span gives its cause as text; a bad envelope raises `ValueError`. Pieces have yet to be `cleaned`."""
-    for number, part in enumerate(format_.parts(value), 1):
-        try:
-            for item in format_.read(part):
-                if isinstance(item, dict):
-                    yield item
-                else:
-                    yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
-        except ValueError as error:
-            yield f"span {number}: {remove_secrets(explain(error), secret_patterns)}"
-
-
-def cleaned(traces: Iterable[list[Piece]], secret_patterns: Sequence[str]) -> dict[str, list[Piece]]:
-    """By trace id. A trace is cleaned as one, since a password that one span names may stand unmarked in another."""
-    found = {}
-    for pieces in traces:
-        short = packed(pieces)
-        clean = remove_secrets(short, secret_patterns)
-        for before, after in zip(pieces, clean, strict=True) if clean is not short else ():
-            for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
-                if after.get(key) != before.get(key):  # masked, an id would make one trace of many
-                    after[key] = hashlib.sha256(ascii(before[key]).encode()).hexdigest()[:24]
-        found[clean[0]["trace_id"]] = unpacked(clean)
-    return found
 
 
 def _note_or_eval(place: str, value: Any) -> Note | EvalSpec | Problem:

@@ -91,7 +91,7 @@ def test_a_trace_of_50_mb_imports_under_the_cap(project):
 @pytest.mark.parametrize(
     ("opening", "filler", "megabytes", "cause"),
     [
-        (b'{"messages": "', b"a", 2000, "larger than the limit of 128 MB"),
+        (b'{"messages": "', b"a", 2000, "larger than the limit of 70 MB"),
         (b'{"messages": [', b"[],", 100, "more than the limit of 3,000,000 items"),
         (b'{"messages": ', b"[", 1, "nested deeper than the limit of 64"),
         (b"{}", b" ", 2000, "unpacks to more than the limit"),

@@ -8,7 +8,7 @@ from typing import IO, Any
 from judges.values import MAX_DEPTH, too_deep
 from loop.files.record import Problem, Record
 
-MAX_CHARACTERS = 128_000_000
+MAX_CHARACTERS = 70_000_000
 MAX_VALUES = 3_000_000
 """Both are for one record: a line of JSON Lines, an item of a top-level array, or else the whole value."""
 

@@ -31,14 +31,18 @@ def join(turns: Sequence[Trace], scored: Collection[str] | None = None) -> tuple
     places = Places([], [])
     lead = next(turn for turn in turns if scored is None or turn.trace_id in scored)
     scored_from = 1
+    said: list[tuple[Any, ...]] = []
+    instructions: set[str] = set()
     for turn in turns:
         own = turn.transcript
-        skipped = _repeated(steps, turn) if steps else 0
+        skipped = _repeated(turn, said, instructions) if steps else 0
         if turn is lead:
             scored_from = len(steps) + max(1, own.scored_from - skipped)
         places.starts.append(len(steps) + 1)
         places.turns.append((turn.trace_id, skipped + 1))
         steps += own.steps[skipped:]
+        said += [_gist(step) for step in own.steps[skipped:] if step.role != "system"]
+        instructions |= {step.text for step in own.steps if step.role == "system"}
     parts = [turn.transcript for turn in turns]
     files = {name: text for part in parts for name, text in (part.files or {}).items()}
     transcript = Transcript(
@@ -53,18 +57,16 @@ def join(turns: Sequence[Trace], scored: Collection[str] | None = None) -> tuple
     return lead.changed(transcript=transcript, outcome=outcome, spans=[]), places
 
 
-def _repeated(so_far: list[Step], turn: Trace) -> int:
+def _repeated(turn: Trace, said: list[tuple[Any, ...]], instructions: set[str]) -> int:
     """How many of the turn's first steps the conversation already has."""
     steps = turn.transcript.steps
     known = turn.transcript.scored_from - 1
     if not turn.spans and not known:  # a chat log does not mark its history
-        said = [_gist(step) for step in so_far if step.role != "system"]
         numbers = [number for number, step in enumerate(steps, 1) if step.role != "system"]
         again = [_gist(steps[number - 1]) for number in numbers]
         count = _overlap(said, again)
         if any(role == "assistant" for role, *_ in again[:count]) or 0 < count == len(said):
             known = numbers[count - 1]
-    instructions = {step.text for step in so_far if step.role == "system"}
     while known < len(steps) and steps[known].role == "system" and steps[known].text in instructions:
         known += 1
     return known

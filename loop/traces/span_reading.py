@@ -1,0 +1,41 @@
+"""From a record of spans to pieces without secrets, for files and for the service alike."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from judges.errors import explain
+from judges.redaction import remove_secrets
+from loop.feedback.note import Note
+from loop.traces.formats.piece import Piece
+from loop.traces.formats.registry import SpanFormat
+from loop.traces.repeats import packed, unpacked
+
+
+def read_spans(
+    format_: SpanFormat, value: Any, secret_patterns: Sequence[str]
+) -> Iterator[Piece | Note | str]:
+    """A bad span gives its cause as text; a bad envelope raises `ValueError`. Pieces have yet to be `cleaned`."""
+    for number, part in enumerate(format_.parts(value), 1):
+        try:
+            for item in format_.read(part):
+                if isinstance(item, dict):
+                    yield item
+                else:
+                    yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
+        except ValueError as error:
+            yield f"span {number}: {remove_secrets(explain(error), secret_patterns)}"
+
+
+def cleaned(traces: Iterable[list[Piece]], secret_patterns: Sequence[str]) -> dict[str, list[Piece]]:
+    """By trace id. A trace is cleaned as one, since a password that one span names may stand unmarked in another."""
+    found = {}
+    for pieces in traces:
+        short = packed(pieces)
+        clean = remove_secrets(short, secret_patterns)
+        for before, after in zip(pieces, clean, strict=True) if clean is not short else ():
+            for key in ("trace_id", "span_id", "parent_id", "session_id", "reply_id"):
+                if after.get(key) != before.get(key):  # masked, an id would make one trace of many
+                    after[key] = hashlib.sha256(ascii(before[key]).encode()).hexdigest()[:24]
+        found[clean[0]["trace_id"]] = unpacked(clean)
+    return found
