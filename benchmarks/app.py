@@ -22,14 +22,13 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import LAPTOP, chromium, serving, settle
+from benchmarks.browser import LAPTOP, chromium, go, serving, settle
 from loop.analysis import pipeline
 from loop.demo import world
 from loop.importing import import_paths
 from loop.store import search
 from loop.workspace import Workspace
 
-ROUNDS = 3
 LONG = 2000
 
 
@@ -88,7 +87,7 @@ def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], objec
     """Each timed action, with the text that shows that it is done. What lies between them is not timed."""
 
     def menu(name: str) -> Callable[[], None]:
-        return page.get_by_role("navigation").get_by_role("link", name=name).click
+        return partial(go, page, name)
 
     def click(role: Any, name: str) -> Callable[[], None]:
         return page.get_by_role(role, name=name).first.click
@@ -135,18 +134,18 @@ def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], objec
     page.goto("/runs")
 
 
-def measure(browser: Browser, built: Path) -> dict[str, float]:
+def measure(browser: Browser, built: Path, rounds: int) -> dict[str, float]:
     times: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as copy, serving(shutil.copytree(built, Path(copy, "app"))) as address:
         page = browser.new_page(viewport=LAPTOP, base_url=address)
         page.goto("/runs")
-        for number in range(ROUNDS):
+        for number in range(rounds):
             for name, act, shown in one_round(page, number):
-                settle(page, 200)
+                settle(page, 150)
                 page.evaluate(_WATCH, shown)
                 act()
                 times[name].append(page.wait_for_function("window.took").json_value() / 1000)
-                settle(page, 100)
+                print(f"{built.name} traces, {name}: {times[name][-1]:.2f} s", file=sys.stderr)
         page.close()
     return {name: statistics.median(taken) for name, taken in times.items()}
 
@@ -155,6 +154,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--traces", type=int, default=100_000)
     parser.add_argument("--folder", type=Path, help="keep the stores here, and use them again")
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         stores = {count: Path(arguments.folder or scratch, str(count)) for count in (38, arguments.traces)}
@@ -162,7 +162,7 @@ def main() -> int:
             if not folder.exists():
                 build(folder, count)
         with chromium() as browser:
-            floor, large = (measure(browser, folder) for folder in stores.values())
+            floor, large = (measure(browser, folder, arguments.rounds) for folder in stores.values())
     print(f"| Action | 38 traces | {arguments.traces:,} traces | Ratio |\n|---|---|---|---|")
     for name, seconds in large.items():
         print(f"| {name} | {floor[name]:.2f} s | {seconds:.2f} s | {seconds / floor[name]:.1f} |")

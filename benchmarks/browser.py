@@ -62,3 +62,8 @@ def settle(page: Page, pause: int = 250) -> None:
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
     page.locator(".panel > *").first.wait_for(state="attached")
     page.wait_for_timeout(pause)
+
+
+def go(page: Page, name: str) -> None:
+    """Clicks a page in the menu."""
+    page.get_by_role("navigation").get_by_role("link", name=name).click()

@@ -3,7 +3,6 @@
 python -m benchmarks.screenshots
 """
 
-import io
 import json
 import shutil
 import subprocess
@@ -11,7 +10,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks.browser import LAPTOP, chromium, serving, settle
@@ -43,10 +41,7 @@ def prepare(folder: Path) -> None:
 def take(page: Page, name: str) -> None:
     page.mouse.move(0, 0)
     settle(page, 800)
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        IMAGES / f"{name}.png", optimize=True
-    )
+    page.screenshot(path=IMAGES / f"{name}.png")
 
 
 def main() -> None:

@@ -11,10 +11,11 @@ from sqlmodel import col, func, select
 
 from loop.review.browsing import NOT_RERUN, OUTCOMES, REVIEWED
 from loop.store.tables import Feedback, TraceRow
+from loop.store.tables.findings import FindingRow
 from loop.store.tables.review import TraceDigest
 from loop.workspace import Workspace
 
-PERIODS = 24
+PERIODS = 14
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Tally:
     known: int = 0
     """Runs that have an outcome."""
     succeeded: int = 0
+    flagged: int = 0
+    """Runs in which code found a failure. It is counted for periods and in total."""
 
     def add(self, runs: int, known: int, succeeded: int) -> None:
         self.runs += runs
@@ -76,6 +79,10 @@ def overview(workspace: Workspace) -> Overview:
             notes.where(Feedback.status == "accepted", col(Feedback.theme_id).is_(None))
         ).one()
         cost, costed = session.exec(costs.where(col(TraceDigest.cost).is_not(None), NOT_RERUN)).one()
+        found = select(col(FindingRow.day), func.count(col(FindingRow.arrival).distinct()))
+        flagged = session.exec(
+            found.where(col(FindingRow.kind).is_not(None)).group_by(col(FindingRow.day))
+        ).all()
     days = [date.fromisoformat(str(row[0])) for row in rows]
     total, by_label = Tally(), defaultdict[str, Tally](Tally)
     by_period = {period: Tally() for period in periods(min(days), max(days))} if days else {}
@@ -83,6 +90,9 @@ def overview(workspace: Workspace) -> Overview:
         period = next(tally for (_, last), tally in by_period.items() if when <= last)
         for tally in (total, by_label[label], period):
             tally.add(*counts)
+    for (first, last), tally in by_period.items():
+        tally.flagged = sum(runs for when, runs in flagged if first <= when <= last)
+        total.flagged += tally.flagged
     tokens = [int(row[2]) for row in rows if row[2] is not None]
     return Overview(
         total,

@@ -27,8 +27,8 @@ def meter(name: str, share: float, figure: str, tone: str = "info", **leads: str
 def interval(low: float, point: float, high: float, tone: str, zero: float | None = None) -> Element:
     marks = [
         span(zero, zero, ".zero") if zero is not None else None,
-        span(low, high),
-        span(point, point, ".tick"),
+        span(low, high, ".range"),
+        span(point, point, ".dot"),
     ]
     return el(f".track.{tone}", marks)
 

@@ -8,7 +8,7 @@ from loop.store import traces
 from loop.store.tables import Feedback
 from loop.suite.spec import EvalSpec
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, badge, callout, card, el, link, scroll, words
+from reviewer_ui.markup import Child, Element, badge, callout, card, count, el, link, scroll, words
 from reviewer_ui.parts.conversation import Conversation
 
 METHODS = {"deterministic": "Code", "judge": "Judge", "hybrid": "Both"}
@@ -32,11 +32,23 @@ def standing(entry: Entry) -> list[Element]:
 def proof(entry: Entry) -> Element:
     found = entry.proof
     untried = entry.spec.uses_judge and not (found.passed or found.hit_count)
+    explained = sum(source.explained for source in found.sources)
+    lines = [
+        f"Explains {explained} of {count(len(found.sources), 'noted mistake')}" if found.sources else "",
+        f"Passes {count(found.passed, 'run')} that put it to the test, of {found.scored:,} tried",
+        f"Fails {count(found.hit_count, 'other run')}",
+        f"Gets {found.examples_right} of its {count(found.examples, 'example')} right"
+        if found.examples
+        else "",
+        f"Catches {found.mutants_caught} of {count(found.mutants, 'planted mistake')}"
+        if found.mutants
+        else "",
+        f"Could not score {count(found.errors, 'run')}" if found.errors else "",
+    ]
     return card(
         "Proof",
         (callout("warn", "", fault) for fault in found.faults[:4]),
-        None if untried else el("ul.muted", (el("li", line) for line in found.summary())),
-        el("p.muted", "A mutant is a good run with the mistake planted in it.") if found.mutants else None,
+        None if untried else el("ul", (el("li", line) for line in lines if line)),
         el("p.muted", "This is a first try, on a sample. The full proof is on its way.")
         if entry.provisional
         else None,

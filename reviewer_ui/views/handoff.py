@@ -13,7 +13,8 @@ _SPAN = re.compile(r"(?<![\\`])(`+)(.+?)(?<!`)\1(?!`)|\*\*(.+?)\*\*|\\([^\w\s]|_
 
 def draw() -> None:
     approved = sum(entry.status == "approved" for entry in shell.entries())
-    text = write(shell.workspace())
+    with st.spinner("Writing the handoff"):
+        text = write(shell.workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = "Give this file to a coding agent, or to whoever mends the agent. Personal data in it is replaced."
         st.caption(

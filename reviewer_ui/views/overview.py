@@ -1,12 +1,13 @@
 """What waits for the reviewer, and how the agent is doing. Every figure leads to what is behind it."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import streamlit as st
 
 from loop.review import findings, jobs, marks, suite, themes
 from loop.review.catalog import Entry
-from loop.review.overview import Overview, overview
+from loop.review.overview import Overview, Tally, overview
 from loop.review.themes import ThemeView
 from loop.runs import history
 from loop.runs.objectives import assess
@@ -115,61 +116,54 @@ def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) ->
     )
 
 
-def _success(figures: Overview) -> Element:
-    total, periods = figures.total, figures.by_period
-    if not total.known:
-        return card(
-            "Success",
-            el("p.muted", "These traces do not say how each run ended, so there is no success rate."),
-        )
+def _over_time(figures: Overview, counts: Callable[[Tally], tuple[int, int]], said: str) -> Child:
+    """`counts` gives how many runs of a period were good, and of how many."""
+    periods = {period: counts(tally) for period, tally in figures.by_period.items()}
+    if len(periods) < 2:
+        return el("p.muted", "Once there are traces of several days, this is shown over time.")
     bars = [
         charts.column(
-            tally.succeeded / tally.known if tally.known else None,
-            f"{tally.succeeded / tally.known:.0%}" if tally.known and len(periods) <= 12 else "",
-            f"{charts.period_name(*period)}: {tally.succeeded:,} of {tally.known:,} succeeded",
+            good / of if of else None,
+            f"{good / of:.0%}" if of else "",
+            f"{charts.period_name(*period)}: {good:,} of {of:,} {said}",
             **to("traces", since=period[0], until=period[1]),
         )
-        for period, tally in periods.items()
+        for period, (good, of) in periods.items()
     ]
-    first, last = min(periods)[0], max(periods)[1]
-    failed = total.known - total.succeeded
-    labelled = [
-        charts.meter(
-            label or "No label",
-            t.succeeded / t.known,
-            f"{t.succeeded / t.known:.0%}",
-            "good",
-            **to("traces", label=label),
+    return charts.columns(
+        bars, (charts.period_name(day, day) for day in (min(periods)[0], max(periods)[1])), "good"
+    )
+
+
+def _success(figures: Overview) -> Element:
+    total = figures.total
+    if not total.known:
+        share = 1 - total.flagged / total.runs
+        return card(
+            "Runs with no finding",
+            el(".row", el("span.figure", f"{share:.0%}"), el("span.muted", f"of {count(total.runs, 'run')}")),
+            el(
+                "p.muted",
+                "These traces record no outcome, so there is no success rate. Code misses some mistakes.",
+            ),
+            _over_time(figures, lambda tally: (tally.runs - tally.flagged, tally.runs), "have no finding"),
         )
-        for label, t in figures.by_label.items()
-        if t.known and len(figures.by_label) > 1
+    labelled = [
+        charts.meter(name or "No label", share, f"{share:.0%}", "good", **to("traces", label=name))
+        for name, tally in figures.by_label.items()
+        if tally.known
+        for share in [tally.succeeded / tally.known]
     ]
-    over_time: Child = [
-        charts.meter(
-            "Succeeded",
-            total.succeeded / total.known,
-            f"{total.succeeded:,}",
-            "good",
-            **to("traces", outcome="succeeded"),
-        ),
-        charts.meter("Failed", failed / total.known, f"{failed:,}", "bad", **to("traces", outcome="failed")),
-        el("p.muted", "Once there are traces of several days, this shows success over time."),
-    ]
-    if len(periods) > 1:
-        over_time = charts.columns(bars, (charts.period_name(day, day) for day in (first, last)), "good")
+    failed = link(f"{total.known - total.succeeded:,} failed", "traces", outcome="failed")
     return card(
         "Success",
         el(
             ".row",
             el("span.figure", f"{total.succeeded / total.known:.0%}"),
-            el(
-                "span.muted",
-                f"of {count(total.known, 'run')} with an outcome. ",
-                link(f"{failed:,} failed", "traces", outcome="failed"),
-            ),
+            el("span.muted", f"of {count(total.known, 'run')} with an outcome. ", failed),
         ),
-        over_time,
-        labelled[-6:],
+        _over_time(figures, lambda tally: (tally.succeeded, tally.known), "succeeded"),
+        labelled[-6:] if len(labelled) > 1 else None,
     )
 
 

@@ -134,6 +134,7 @@ def _heading(entry: Entry, editing: Editing) -> None:
         el(
             ".row",
             evidence.standing(entry),
+            badge("On a sample; the full proof is running") if entry.provisional else None,
             badge(entry.status.capitalize(), "info") if entry.status != "draft" else None,
             badge(f"{count(unasked, 'other run')} to confirm", "info") if unasked else None,
             badge("Unsaved correction", "noted") if editing.changed else None,

@@ -116,6 +116,7 @@ def test_filters_by_outcome_and_whole_days(store):
 
 def test_filters_by_finding_and_theme(billing):
     workspace = billing.workspace
+    assert overview(workspace).total.flagged == 4
     assert found(workspace, finding="hallucinated_success") == ["run-14", "run-18", "run-20"]
     assert "run-14" not in found(workspace, finding="hallucinated_success", blame="tool_error")
     refunds = next(view for view in themes.themes(workspace) if "run-03" in view.trace_ids)
@@ -160,10 +161,10 @@ def test_the_overview_counts_only_known_outcomes_and_costs(store):
     assert (figures.cost, figures.tokens) == (None, None)
 
 
-@pytest.mark.parametrize("last", [date(2026, 3, 4), date(2026, 3, 27), date(2026, 3, 28), date(2031, 1, 1)])
+@pytest.mark.parametrize("last", [date(2026, 3, 4), date(2026, 3, 17), date(2026, 3, 18), date(2031, 1, 1)])
 def test_periods_cover_every_day_once_and_are_few(last):
     spans = list(periods(date(2026, 3, 4), last))
-    assert len(spans) <= 24
+    assert len(spans) <= 14
     assert spans[0][0] <= date(2026, 3, 4) <= last <= spans[-1][1]
     assert all((spans[n + 1][0] - spans[n][1]).days == 1 for n in range(len(spans) - 1))
 

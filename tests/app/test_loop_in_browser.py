@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
+from benchmarks.browser import go, settle
 from judges.yaml_files import read_yaml
 from loop.demo import world
 from tests.support import chats
@@ -13,10 +13,6 @@ HOSTILE = (
     "![x](http://outside.invalid/a.png) <img src='http://outside.invalid/b.png' onerror='document.title=1'> "
     "<script>document.title=2</script> [link](http://outside.invalid) $x^2$ :red[red] :material/home:"
 )
-
-
-def go(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(project, visit):

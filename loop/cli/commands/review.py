@@ -59,6 +59,7 @@ def launch(root: Path, port: int | None, host: str = LOOPBACK) -> None:
         "server.enableXsrfProtection": "true",
         "server.enableAgentApi": "false",
         "server.disconnectedSessionTTL": 3600,  # what is typed outlasts a laptop's nap
+        "runner.fastReruns": "false",  # one run at a time, so that a click never races a half-made save
         "runner.magicEnabled": "false",
         "browser.gatherUsageStats": "false",
         "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,

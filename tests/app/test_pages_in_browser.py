@@ -1,0 +1,81 @@
+"""The decisions that are made outside the queue."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import go
+from loop.review import themes
+from loop.store import evals
+from tests.support.chats import log, say, user
+
+
+def answer(page, button, text, outcome):
+    page.get_by_role("button", name=button).first.click()
+    page.get_by_role("dialog").get_by_role("textbox").fill(text)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(outcome).first).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def test_findings_themes_and_a_judge_are_decided_on(billing, visit):
+    [judge] = [name for name, entry in billing.evals().items() if entry["scoring_method"] == "judge"]
+    billing.run("evals", "approve", judge)
+    workspace, page = billing.workspace, visit("traces?trace=run-20")
+    answer(page, "Dismiss", "the mail is sent later", "Dismissed by reviewer: the mail is sent later")
+
+    go(page, "Themes")
+    page.get_by_role("link", name="Refunded an invoice").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Refunded an invoice")
+    answer(page, "Rename", "Unpaid refunds", "Renamed the theme.")
+    page.get_by_role("button", name="Split").click()
+    choose(page, "Notes that are another mistake", "run-07")
+    page.get_by_label("Title of the new theme").click(force=True)
+    page.get_by_label("Title of the new theme").fill("Void invoices")
+    page.get_by_role("button", name="Move them").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Void invoices")
+    page.get_by_role("button", name="Merge").click()
+    choose(page, "Themes that are the same mistake", "Unpaid refunds")
+    page.get_by_text("Merge other themes into this one").click()
+    page.get_by_role("button", name="Merge them").click()
+    expect(page.get_by_text("Merged 1 theme")).to_be_visible()
+    page.get_by_role("button", name="Run the analysis").click()
+    expect(page.get_by_text("The analysis is done.")).to_be_visible(timeout=60_000)
+    assert {view.theme.title: view.trace_ids for view in themes.themes(workspace)}["Void invoices"] in (
+        ["run-03", "run-07"],
+        ["run-07", "run-03"],
+    )
+
+    page.goto(f"/suite?eval={judge}")
+    page.get_by_role("tab", name="Label runs blind").click()
+    page.get_by_role("button", name="It fails").click()
+    expect(page.get_by_text("So far: 1 fail and 0 pass.")).to_be_visible()
+    answer(page, "Retire", "we bill in dollars now", "Its file has left the suite")
+    assert not list(workspace.suites.rglob("*.yaml"))
+    assert [d.action for d in evals.decisions(workspace.store, judge)] == ["approved", "labelled", "rejected"]
+
+
+def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(project, visit):
+    checks, cases = [{"type": "contains", "value": "hello"}], [{"case_id": "greeting", "messages": "hi"}]
+    project.write_eval("greets", deterministic_assertions=checks, cases=cases)
+    for name, reply, status in (("old", "hello there", 0), ("new", "go away", 1)):
+        project.write(f"{name}.py", f"def run(task):\n    return {reply!r}\n")
+        project.run("run", "--agent", f"{name}.py:run", status=status)
+        logs = [log(f"t{n}", user("hi"), say(reply), reward=int(n % 4 == 0 or not status)) for n in range(40)]
+        project.run("import", project.write(f"{name}.jsonl", logs), "--label", name)
+    page = visit("runs")
+    expect(page.get_by_text("New failure")).to_be_visible()
+    page.get_by_role("link", name="greeting").click()
+    for heading, reply in (("This run", "go away"), ("Its last pass", "hello there")):
+        expect(page.locator("section", has_text=heading)).to_contain_text(reply)
+
+    page.get_by_role("tab", name="Compare").click()
+    expect(page.get_by_text("No difference is shown.")).to_be_visible()
+    choose(page, "A: before", "Traces labelled old")
+    choose(page, "B: after", "Traces labelled new")
+    expect(page.get_by_text(re.compile(r"B is worse. Success went from 100.0% to 25.0%"))).to_be_visible()
