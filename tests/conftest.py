@@ -7,6 +7,8 @@ from tests.support.cli import Project
 from tests.support.postgres import PostgresServer
 from tests.support.scripted_model import ScriptedModel
 
+STORE_TESTS = {"import", "review", "delete", "gate", "handoff"}
+
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
@@ -17,6 +19,12 @@ def _no_settings_from_outside(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="Keep every test's store on PostgreSQL.")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem.removeprefix("test_") in STORE_TESTS and "local_model" not in item.name:
+            item.add_marker("store")
 
 
 @pytest.fixture(scope="session")

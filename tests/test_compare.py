@@ -22,11 +22,7 @@ def test_the_known_retail_values_are_reproduced(project, shared):
         project.run("import", shared / f"data/retail-later/{name}.json.gz", "--label", name)
     report = project.json("compare", "gpt41", "o4mini")
     assert report["verdict"] == "no_difference_shown" and report["runs_to_settle"] > 456
-    assert [round(100 * value, 1) for value in (report["difference"], *report["interval"])] == [
-        -2.6,
-        -9.9,
-        4.6,
-    ]
+    assert [report["difference"], *report["interval"]] == pytest.approx([-0.026, -0.099, 0.046], abs=0.0006)
     assert [[round(value, 3) for value in side["pass_k"].values()] for side in report["sides"]] == [
         [0.741, 0.642, 0.579, 0.526],
         [0.715, 0.594, 0.518, 0.456],

@@ -124,7 +124,7 @@ def test_of_several_reviewers_at_once_on_postgresql_one_decides(project, postgre
 
 
 def test_with_no_model_no_command_reaches_beyond_loopback(billing, monkeypatch):
-    # The hook stops any attempt before it is made. The server that tracing would go to is on loopback, and is noted too.
+    # The hook notes every attempt, even one to loopback, and stops it before it is made.
     seen = billing.folder / "connections"
     hooked(
         billing,
@@ -132,7 +132,7 @@ def test_with_no_model_no_command_reaches_beyond_loopback(billing, monkeypatch):
         f"""
 def hook(event, args):
     if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
-        open({str(seen)!r}, "a").write(f"{{event}} {{args[-1] if event in ('socket.connect', 'socket.sendto') else args[0]}}\\n")
+        open({str(seen)!r}, "a").write(f"{{event}} {{args}}\\n")
         raise OSError("no connections in this test")
 """,
     )

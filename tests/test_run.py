@@ -215,9 +215,12 @@ def test_a_command_speaks_the_json_protocol(project):
     ping_eval(project)
     project.write(
         "agent.sh",
-        """read task\necho '{"type": "call", "name": "ping", "arguments": {"host": "h1"}}'\nread
-        result\necho "$result" | sed 's/"result"/"reply"/'\n
-        """,
+        """
+read task
+echo '{"type": "call", "name": "ping", "arguments": {"host": "h1"}}'
+read result
+echo "$result" | sed 's/"result"/"reply"/'
+""",
     )
     project.run("run", "--agent=sh agent.sh")
 

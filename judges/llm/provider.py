@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,9 @@ def _litellm() -> Any:
         os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
         os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
         os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+        warnings.filterwarnings(
+            "ignore", "Items? .* on TypedDict class", UserWarning
+        )  # pydantic on litellm's types
         import litellm
 
         litellm.suppress_debug_info = True
