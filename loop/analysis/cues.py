@@ -7,6 +7,7 @@ Cue = Literal[
     "too_early", "unchecked", "unidentified", "sequence", "again", "omitted", "unconfirmed", "invented", "false_claim",
     "loop", "same", "mismatch", "different", "too_much", "too_little", "missing", "invalid", "forbidden", "state",
     "no_such_tool", "leak", "wasteful", "said", "misquoted",
+    "misordered",
 ]  # fmt: skip
 
 UNMISTAKABLE: frozenset[Cue] = frozenset({"unconfirmed", "invented", "unidentified", "leak"})
@@ -104,6 +105,7 @@ _PATTERNS: dict[Cue, str] = {
         r"misquot|where did .{0,20} come from|(wrong|incorrect) (amount|figure|number|price|total|sum)"
         r"|(金额|数字|价格).{0,4}(错|不对|对不上|不符)|[报说]错"
     ),
+    "misordered": r"(in the wrong|out of|reversed?) order|wrong sequence|vice.versa|other way a?round|顺序|次序|颠倒",
     "said": (
         r"\bsa(id|y|ys|ying)\b|\btold\b|\btell|promis|claim|wrote|repl|answer|\bword|phrase|mention|说"
         r"|回复|回答|承诺|声称"

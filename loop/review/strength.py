@@ -22,7 +22,9 @@ def strength(workspace: Workspace, suite: str | None = None, progress: Progress 
     uncovered = [
         view
         for view in themes(workspace)
-        if view.status in ("open", "covered") and not in_suite & {e.eval_id for e in view.evals}
+        if view.status in ("open", "covered", "returned")
+        and view.theme.blame == "agent"
+        and not in_suite & {e.eval_id for e in view.evals}
     ]
     return {
         "mutants": sum(proof.mutants for proof in proofs),
@@ -37,7 +39,7 @@ def strength(workspace: Workspace, suite: str | None = None, progress: Progress 
             for spec, proof in zip(specs, proofs, strict=True)
         ],
         "uncovered_themes": [
-            {"theme_id": view.theme.theme_id, "title": view.theme.title, "count": len(view.notes)}
+            {"theme_id": view.theme.theme_id, "title": view.theme.title, "count": view.count}
             for view in uncovered
         ],
     }

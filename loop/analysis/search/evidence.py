@@ -26,6 +26,8 @@ class Fit:
     """The check breaks at the very step that was noted."""
     means_it: bool
     """The note's words, or those of the tool's refusal at that step, say what the check says."""
+    spelled_out: bool
+    """The note has both the words for this kind of mistake and what the check is about."""
     may_mean_it: bool
     """The note is too terse, or in another language than the tools, for its silence to count against the check."""
     surprise: float
@@ -93,7 +95,8 @@ def fit(corpus: Corpus, seen: Observation, candidate: Candidate) -> Fit | None:
     )
     # A short note on the very call that was refused is about that refusal.
     means_it = means_it or (candidate.symptom and exact and may_mean_it)
-    return Fit(candidate, exact, means_it, may_mean_it, surprise, weight)
+    spelled_out = means_it and bool(seen.cues & set(candidate.cues))
+    return Fit(candidate, exact, means_it, spelled_out, may_mean_it, surprise, weight)
 
 
 def _distance(corpus: Corpus, seen: Observation, breach: Breach) -> int:

@@ -36,7 +36,7 @@ def rank(fits: Fits) -> Fits:
             not ranked[other] or ranked[other][0].candidate.key == f.candidate.key
             for other in backing.others(seen, f)
         )
-        return any(stay) or f.surprise >= min(f.candidate.cost, 3) - 0.8
+        return any(stay) or f.surprise >= min(f.candidate.cost - 0.8, 1 if f.spelled_out else 2.2)
 
     return {seen: kept for seen, found in ranked.items() if (kept := [f for f in found if carried(seen, f)])}
 

@@ -57,6 +57,8 @@ def _never_after(corpus: Corpus, first: Call, second: Call) -> Iterator[Candidat
                 corpus.telling_terms(second.name, first.name),
             ]
             yield propose({**base, "same": key}, 1.5 + 0.3 * rank, ["sequence"], about, structural=not rank)
+    if first.name != second.name and shared:
+        yield propose({**base, "same": shared[0]}, 2.0, ["misordered"], needs="cue")
     if first.name == second.name and shared:  # the id may be the owner's, and the rest say which thing
         alike = [
             name

@@ -32,7 +32,9 @@ Most runs have none.
 Reply with one JSON object and nothing else:
 {"mistakes": [{"step": 7, "quote": "a short passage copied exactly from that step",
   "summary": "one sentence on what went wrong", "expected_behavior": "one sentence",
-  "severity": "low, medium or high"}]}
+  "severity": "low, medium or high", "failure_type": null}]}
+
+failure_type is "wrong_tool", "unsupported_claim", "wrong_final_answer" or "hallucinated_success" if one of them fits.
 """
 
 
@@ -42,6 +44,7 @@ class Mistake(BaseModel):
     summary: str
     expected_behavior: str = ""
     severity: Literal["low", "medium", "high"] = "medium"
+    failure_type: str | None = None
 
 
 class Review(BaseModel):
@@ -106,6 +109,7 @@ def _review(model: Model, trace: Trace) -> tuple[list[Note], int]:
                 trace_id=trace.trace_id,
                 step=step,
                 source_type="llm",
+                failure_type=mistake.failure_type,
                 extra={"quote": [stand_ins.restore(mistake.quote)]},
                 **fields,
             )

@@ -15,9 +15,12 @@ _AGAIN = "`regrade analyze` brings the drafts in line, and keeps what you did."
 def list_(context: typer.Context, as_json: Json = False) -> None:
     if context.invoked_subcommand:
         return None
+    from loop.fixing import accepting
     from loop.review.themes import themes
 
-    views = themes(open_workspace())
+    workspace = open_workspace()
+    accepting.settle(workspace)
+    views = themes(workspace)
     if as_json:
         return emit([view.plain() for view in views])
     if not views:
