@@ -170,7 +170,7 @@ def test_only_a_persons_complaint_among_the_scores_joins_the_analysis(project):
     rows = (
         "id,traceId,observationId,name,value,source,comment\n"
         f"s1,{ID},{4:016x},review,2,ANNOTATION,发票没有付清\n"
-        f"s2,{ID},,user-feedback,0,API,\n"
+        f"s2,{ID},,user-feedback,0.00,API,\n"
         f"s3,{ID},,user-feedback,1,API,Great!\n"
         f"s4,{ID},,toxicity,0,EVAL,Nothing toxic.\n"
     )
@@ -192,7 +192,7 @@ def test_only_a_persons_complaint_among_the_scores_joins_the_analysis(project):
         (n["trace_id"], n["step"], n["summary"], n["source_type"], n["status"]) for n in project.json("notes")
     ] == [
         (ID, 4, "发票没有付清", "human", "accepted"),
-        (ID, None, "user-feedback: 0", "human", "accepted"),
+        (ID, None, "user-feedback: 0.00", "human", "accepted"),
         (ID, None, "Great!", "human", "unverified"),
         (ID, None, "Nothing toxic.", "llm", "unverified"),
         (ID, 3, "Rude", "human", "accepted"),

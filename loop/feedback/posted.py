@@ -5,7 +5,7 @@ from typing import Any
 from judges.redaction import remove_secrets
 from judges.values import show
 from loop.feedback.note import Note, is_header, read_note
-from loop.feedback.scores import THUMBS
+from loop.feedback.scores import thumb_of
 from loop.store import notes
 from loop.store.tables import Feedback
 from loop.workspace import Workspace
@@ -35,7 +35,7 @@ def post_feedback(workspace: Workspace, posted: dict[str, Any], label: str) -> d
         fields["trace_id"] = fields["session_id"]
     thumb = None
     if "rating" in fields:
-        if (thumb := THUMBS.get(str(fields["rating"]).strip().lower())) is None:
+        if (thumb := thumb_of(fields["rating"])) is None:
             raise ValueError(f"`rating` is up or down, not {show(fields['rating'])}")
         fields["rating"] = thumb
         if not is_header(list(fields)):

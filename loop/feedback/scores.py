@@ -15,10 +15,19 @@ from loop.traces.formats.fields import as_text, first, identifier, word
 _HIGH_IS_GOOD = re.compile(
     r"thumb|user.?(?:feedback|score)|\b(?:helpful|correct|accura|like|satisf)", re.IGNORECASE
 )
-THUMBS = {
-    **dict.fromkeys(("1", "1.0", "true", "up", "thumbs_up"), "up"),
-    **dict.fromkeys(("0", "0.0", "-1", "-1.0", "false", "down", "thumbs_down"), "down"),
+_THUMBS: dict[str | float, str] = {
+    **dict.fromkeys((1, "true", "up", "thumbs_up"), "up"),
+    **dict.fromkeys((0, -1, "false", "down", "thumbs_down"), "down"),
 }
+
+
+def thumb_of(value: Any) -> str | None:
+    """`up`, `down`, or None for a value that is neither."""
+    said = str(value).strip().lower()
+    try:
+        return _THUMBS.get(float(said))
+    except ValueError:
+        return _THUMBS.get(said)
 
 
 def score_note(
@@ -32,7 +41,7 @@ def score_note(
     span_id: Any = None,
     correction: str = "",
 ) -> Note:
-    thumb = THUMBS.get(str(value).lower()) if _HIGH_IS_GOOD.search(name) else None
+    thumb = thumb_of(value) if _HIGH_IS_GOOD.search(name) else None
     complaint = thumb == "down" or (thumb is None and bool(comment.strip() or correction))
     # Its step may shift as more spans arrive, so one with no id is known by what it says.
     said = ascii((trace_id, span_id, name, value, comment))
