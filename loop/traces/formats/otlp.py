@@ -107,7 +107,7 @@ def _logged(request: dict[str, Any]) -> Iterator[Logged]:
 
 
 def _protobuf_spans(content: bytes) -> Iterator[RawSpan]:
-    from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+    from google.protobuf.message import DecodeError
     from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
     try:
