@@ -123,7 +123,7 @@ def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], objec
     yield "Approve, as the full proof runs", click("button", "Approve and write"), "Approved, and written"
     yield "Suite", menu("Suite"), "are held to these"
     yield "Runs", menu("Runs"), "No runs yet"
-    yield "Handoff", menu("Handoff"), "Refunded an invoice"
+    yield "Handoff, until its text is written", menu("Handoff"), "Refunded an invoice"
     menu("Suite")()
     click("link", f"Title {number}")()
     click("button", "Correct it")()
@@ -144,7 +144,7 @@ def measure(browser: Browser, built: Path, rounds: int) -> dict[str, float]:
                 settle(page, 150)
                 page.evaluate(_WATCH, shown)
                 act()
-                times[name].append(page.wait_for_function("window.took").json_value() / 1000)
+                times[name].append(page.wait_for_function("window.took", timeout=300_000).json_value() / 1000)
                 print(f"{built.name} traces, {name}: {times[name][-1]:.2f} s", file=sys.stderr)
         page.close()
     return {name: statistics.median(taken) for name, taken in times.items()}

@@ -51,14 +51,14 @@ st.logo(LOGO)
 st.html(shell.ASSETS / "page.css")
 pages = [st.Page(draw, title=name.capitalize(), url_path=name) for name, draw in VIEWS.items()]
 page = st.navigation([st.Page(start, title="Regrade", default=True), *pages], position="hidden")
-st.session_state["page"] = page.url_path
+shell.arrive(page.url_path)
 
 shell.draw_told()
 try:
     with jobs.foreground():
         shell.count_time()
         draw_menu(page.url_path)
+        shell.draw_dialog()  # first, since the reviewer waits for it and not for the page behind it
         page.run()
-        shell.draw_dialog()
 except InputError as error:
     shell.say("stopped", "bad", str(error))

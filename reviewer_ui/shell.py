@@ -54,6 +54,16 @@ def kept(key: str, default: T) -> T:
     return value
 
 
+def arrive(page: str) -> None:
+    if st.session_state.get("page") != page:
+        st.session_state.update(page=page, visit={})
+
+
+def for_this_visit() -> dict[str, Any]:
+    """Values that last until the reviewer leaves the page."""
+    return kept("visit", {})
+
+
 def holding(key: str, value: object) -> str:
     """The key of an input, set to this value. Unlike a default, that leaves the input its button to clear it."""
     if st.session_state.get(key) != value:

@@ -57,7 +57,7 @@ def start(workspace: Workspace, kind: str, work: Callable[[Progress], str]) -> J
     with _starting:
         if (running := latest(workspace, kind)) and not running.over.is_set():
             return running
-        job = _jobs[workspace.root, kind] = Job(kind, f"Starting the {kind}")
+        job = _jobs[workspace.root, kind] = Job(kind, f"Working on the {kind}")
 
     def progress(status: str) -> None:
         job.status = status
@@ -160,6 +160,14 @@ def upload(workspace: Workspace, files: Sequence[tuple[str, bytes]], label: str 
     if (running := latest(workspace, "import")) and not running.over.is_set():
         raise InputError("another import is still running; try again when it is done")
     return start(workspace, "import", work)
+
+
+def handoff(workspace: Workspace) -> Job:
+    """Its outcome is the handoff's text."""
+
+    from loop.handoff.report import write
+
+    return start(workspace, "handoff", lambda progress: write(workspace))
 
 
 def calibrate(workspace: Workspace, entry: Entry, who: str) -> Job:

@@ -69,7 +69,7 @@ def _report(report: dict[str, Any]) -> Child:
         grid(
             "minmax(0, 2fr) minmax(0, 1fr)",
             card(
-                "B less A, with its 95% interval",
+                "The change from A to B, with its 95% interval",
                 table(
                     {
                         "Measure": "18%",

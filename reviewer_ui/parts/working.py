@@ -27,7 +27,7 @@ def watch(kind: str, quietly: bool = False) -> None:
         shell.show(f"job.{kind}", message, actions={"close": lambda: closed.add(job)})
 
 
-@st.fragment(run_every=1)
+@st.fragment(run_every=0.5)
 def _progress(job: jobs.Job, quietly: bool) -> None:
     if job.over.is_set():
         _awaited().discard(job)

@@ -4,17 +4,25 @@ import re
 
 import streamlit as st
 
-from loop.handoff.report import write
+from loop.review import jobs
 from reviewer_ui import shell
 from reviewer_ui.markup import Child, el, scroll
+from reviewer_ui.parts import working
 
 _SPAN = re.compile(r"(?<![\\`])(`+)(.+?)(?<!`)\1(?!`)|\*\*(.+?)\*\*|\\([^\w\s]|_)")
 
 
 def draw() -> None:
     approved = sum(entry.status == "approved" for entry in shell.entries())
-    with st.spinner("Writing the handoff"):
-        text = write(shell.workspace())
+    # It is written once a visit, in the background: on a large store it takes seconds.
+    this_visit = shell.for_this_visit()
+    job = this_visit["handoff"] = this_visit.get("handoff") or jobs.handoff(shell.workspace())
+    if not job.over.wait(0.3):
+        working.awaits(job)
+        return working.watch("handoff", quietly=True)
+    if job.failed:
+        return shell.say("handoff.failed", "bad", job.status)
+    text = job.status
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = "Give this file to a coding agent, or to whoever mends the agent. Personal data in it is replaced."
         st.caption(
@@ -30,7 +38,7 @@ def draw() -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-    shell.show(
+    return shell.show(
         "handoff.text", scroll("handoff", 150, el("article.card", el("pre", text) if raw else _blocks(text)))
     )
 

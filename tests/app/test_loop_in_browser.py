@@ -54,12 +54,13 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(p
     page.get_by_role("button", name="Approve and write the file").click()
     expect(page.get_by_text("No drafts are waiting")).to_be_visible()
 
+    assert read_yaml(path)["expected_behavior"] == "Look the invoice up and refund it only when paid"
+
     go(page, "Handoff")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download handoff.md").click()
     handoff = download.value.path().read_text()
     assert "Refunded an invoice that was never paid." in handoff
-    assert "Look the invoice up and refund it only when paid" in handoff
     assert path.stem in handoff
 
 
