@@ -7,7 +7,7 @@ from typing import Any
 from judges.checks.budgets import agent_steps
 from loop.runs.metrics import measure
 from loop.runs.objectives import assess, parse_objective
-from loop.runs.trial import Trial, _schema_fits
+from loop.runs.trial import Trial, schema_fits
 from loop.settings import Settings
 from loop.suite.scoring import Scored
 from loop.traces.conversations import Places
@@ -34,7 +34,7 @@ class Window:
             verdict="pass",
             steps=len(agent_steps(transcript)),
             usage=transcript.usage,
-            schema_fits=_schema_fits(transcript),
+            schema_fits=schema_fits(transcript),
             kpis={name: verdict == "pass" for name, verdict in kpis.items() if verdict in ("pass", "fail")},
         )
         self._trials.append(trial)

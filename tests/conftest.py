@@ -7,6 +7,7 @@ from tests.support.cli import Project
 from tests.support.postgres import PostgresServer
 from tests.support.scripted_model import ScriptedModel
 
+collect_ignore = ["released"]
 STORE_TESTS = {"import", "review", "delete", "gate", "handoff"}
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -155,7 +156,12 @@ def test_a_coding_agent_can_read_and_check_over_mcp_and_can_change_nothing(billi
 
     async def session():
         async with Client(
-            StdioServerParameters(command=REGRADE, args=["mcp", "--agent=agent.py:run"], cwd=billing.folder)
+            StdioServerParameters(
+                command=REGRADE,
+                args=["mcp", "--agent=agent.py:run"],
+                cwd=billing.folder,
+                env=dict(os.environ),
+            )
         ) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
             assert names == {"get_handoff", "list_themes", "get_evidence", "get_trace", "check", "verify"}

@@ -74,7 +74,7 @@ def score(
         usage=transcript.usage,
         tools_called=list(dict.fromkeys(call.name for call in transcript.scored_calls)),
         expected_tools=case.expected_tools,
-        schema_fits=_schema_fits(transcript),
+        schema_fits=schema_fits(transcript),
         kpis={name: verdict == "pass" for name, verdict in measured.items() if verdict in ("pass", "fail")},
         reason=result.reason,
         unrecorded=[Action(tool=call.name, arguments=call.arguments) for call in unrecorded],
@@ -139,7 +139,7 @@ def _hangs_on(
     )
 
 
-def _schema_fits(transcript: Transcript) -> list[bool]:
+def schema_fits(transcript: Transcript) -> list[bool]:
     schemas = {tool.get("name"): tool.get("parameters") for tool in transcript.tools or ()}
     fits = []
     for call in {call.name: call for call in reversed(transcript.scored_calls)}.values():

@@ -52,13 +52,7 @@ def import_(
         elif report.evals["added"]:
             next_step("`regrade review`, or `regrade evals list`")
         else:
-            from loop.store import notes
-
-            next_step(
-                "`regrade analyze`"
-                if notes.load(workspace.store)
-                else "`regrade traces` shows what failed; import your notes on these traces, then `regrade analyze`."
-            )
+            next_step("`regrade analyze` groups the failures and your notes into themes, and drafts evals.")
     raise typer.Exit(2 if report.problems else 0)
 
 

@@ -1,0 +1,49 @@
+"""What each release stored opens whole. Add a folder for a new release, and never change an old one."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlmodel import SQLModel
+
+from loop.store.rows import all_tables
+
+ROOT = Path(__file__).parents[1]
+
+
+def kept(now, then):
+    """What is there now, less the fields that have been added since."""
+    if isinstance(then, dict):
+        return {key: kept(now[key], value) for key, value in then.items()}
+    return [kept(a, b) for a, b in zip(now, then, strict=True)] if isinstance(then, list) else now
+
+
+@pytest.mark.parametrize("release", sorted((ROOT / "tests/released").iterdir()), ids=lambda path: path.name)
+def test_a_released_store_and_suite_open_whole_and_still_gate(project, release):
+    project.write(".regrade/regrade.db", gzip.decompress((release / "regrade.db.gz").read_bytes()))
+    shutil.copytree(release / "suites", "suites")
+    for command, listed in json.loads((release / "listings.json").read_text()).items():
+        assert kept(project.json(*command.split()), listed) == listed
+    assert sum(result["verdict"] == "fail" for result in project.json("check", status=1)["results"]) == 6
+    assert project.json("compare", "flawed", "mended")["verdict"] == "better"
+    project.run("run", "--agent", ROOT / "examples/billing/mended.py")
+    results = project.json("run", "--agent", ROOT / "loop/demo/agent.py", status=1)["results"]
+    assert {result["trials"] for result in results if result["verdict"] == "fail"} == {
+        10
+    }  # the baseline still applies
+
+
+def test_the_migrations_make_the_tables_that_the_code_declares(project):
+    all_tables()
+    with project.workspace.store.engine.connect() as connection:
+        declared_only = {
+            "include_name": lambda name, kind, _: kind != "table" or name in SQLModel.metadata.tables
+        }
+        assert (
+            compare_metadata(MigrationContext.configure(connection, opts=declared_only), SQLModel.metadata)
+            == []
+        )
