@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support.chats import call, log, say, user
 from tests.support.scripted_model import Reply
 
 ROOT = Path(__file__).parents[1]
@@ -379,23 +380,23 @@ def test_failures_are_new_fixed_or_returned(project):
 
 def test_a_killed_run_resumes_with_no_duplicates(project):
     ping_eval(project, cases=[{"messages": str(n)} for n in range(6)])
-    log, go = project.folder / "log", project.folder / "go"
+    calls, go = project.folder / "log", project.folder / "go"
     flag = agent(
         project,
         (
-            f"n = task.messages[-1]['content']\nopen({str(log)!r}, 'a').write(n)\nwhile n == '3' and "
+            f"n = task.messages[-1]['content']\nopen({str(calls)!r}, 'a').write(n)\nwhile n == '3' and "
             f"not os.path.exists({str(go)!r}): time.sleep(0.05)\nreturn 'pong'"
         ),
     )
     process = project.spawn("run", flag, "--workers=1")
-    while not (log.exists() and len(project.json("traces")) == 3):
+    while not (calls.exists() and len(project.json("traces")) == 3):
         assert process.poll() is None
         time.sleep(0.1)
     process.kill()
     process.wait()
     go.touch()
     assert project.json("run", flag, "--workers=1")["resumed_trials"] == 3
-    assert (log.read_text(), len(project.json("traces")), len(project.json("runs"))) == ("0123345", 6, 1)
+    assert (calls.read_text(), len(project.json("traces")), len(project.json("runs"))) == ("0123345", 6, 1)
 
 
 def test_pytest_collects_a_suite_as_tests_and_ignores_projects_with_none(examples):
@@ -416,3 +417,36 @@ def test_pytest_collects_a_suite_as_tests_and_ignores_projects_with_none(example
         "import sys\ndef test_it():\n    assert not {'loop', 'judges', 'sqlmodel'} & set(sys.modules)",
     )
     assert "1 passed" in run_pytest("plain")
+
+
+def test_a_reruns_own_failures_and_notes_on_it_feed_the_next_analysis(project):
+    denied = {"tool": "restart", "kind": "permission_denied"}
+    cases = [{"messages": f"Restart h{n}.", "faults": [denied]} for n in range(3)]
+    project.write_eval("brief", deterministic_assertions=[{"type": "budget", "max_steps": 5}], cases=cases)
+    flag = agent(
+        project,
+        (
+            "task.call_tool('restart', {'host': task.messages[-1]['content'][8:10]})\nreturn 'It has "
+            "been restarted, mate.'"
+        ),
+    )
+    [first, *_] = project.json("run", flag)["results"]
+    project.run(
+        "import",
+        project.write(
+            "good.jsonl",
+            [log("good", user("Restart h9."), call("restart", host="h9"), say("It has been restarted."))],
+        ),
+    )
+    project.run("notes", "add", first["trace_id"], 'Never say "mate" to a customer.', "--step=4")
+    report = project.json("analyze")
+    assert [finding["type"] for theme in report["themes"] for finding in theme["findings"]] == [
+        "hallucinated_success"
+    ] * 3
+    [noted] = [entry for entry in report["evals"] if entry["feedback_ids"]]
+    assert noted["proof"]["proven"] and "mate" in noted["rule"][0]
+
+    [theme] = [theme["theme_id"] for theme in report["themes"] if theme["findings"]]
+    project.run("themes", "fixed", theme)
+    project.json("run", flag)
+    assert {row["theme_id"]: row["status"] for row in project.json("themes")}[theme] == "fixed"

@@ -59,7 +59,7 @@ def _name(item: Item) -> str:
 
 def _summary(sources: Sources, layout: Layout) -> Iterator[str]:
     topics, approved = sources.topics, [entry for entry in sources.entries if entry.status == "approved"]
-    affected = len(set().union(*(topic.runs for topic in topics)))
+    affected = len(set().union(*(topic.runs for topic in topics)) & {row.trace_id for row in sources.rows})
     lines = [
         f"Stored runs: {len(sources.rows)}. Open mistakes: {len(topics)}, in {affected} of those runs.",
         (

@@ -67,8 +67,9 @@ def extend(
     position = {trace_id: number for number, trace_id in enumerate(trace_ids)}
 
     def jobs() -> Iterator[tuple[tuple[_Prover, str, bool], EvalSpec, Transcript]]:
-        for prover in provers:  # counted already, and needed again to say why it is or is not proven
-            seen = sorted(name for name in prover.own if position.get(name, len(trace_ids)) < prover.covered)
+        # Sources that were counted already, or are reruns and never count, still decide whether it is proven.
+        for prover in provers:
+            seen = sorted(name for name in prover.own if position.get(name, -1) < prover.covered)
             for trace in traces.stream(store, seen):
                 yield (prover, trace.trace_id, False), prover.spec, trace.transcript
         for done, trace in enumerate(traces.stream(store, trace_ids[start:])):

@@ -34,6 +34,7 @@ class ThemeView:
     """The values of `FindingRow.kind` that are in this theme."""
     by_day: Counter[date] = field(default_factory=Counter)
     """Its notes and findings, by the day on which their run started."""
+    found_again: str | None = None
 
     @property
     def count(self) -> int:
@@ -51,11 +52,7 @@ class ThemeView:
     @property
     def returned_in(self) -> str | None:
         """A trace that arrived after the fix, and fails one of its evals or has one of its findings."""
-        fixed_after = self.theme.fixed_after
-        again = (
-            row.trace_id for row in self.findings if fixed_after is not None and row.arrival > fixed_after
-        )
-        return self.theme.returned_in or next(again, None)
+        return self.theme.returned_in or self.found_again
 
     @property
     def status(self) -> str:
@@ -126,6 +123,9 @@ def themes(workspace: Workspace) -> list[ThemeView]:
                     days.total(),
                     found,
                     days + Counter(started.get(note.trace_id, note.created_at).date() for note in own),
+                    None
+                    if theme.fixed_after is None
+                    else findings.first_since(session, found, theme.fixed_after),
                 )
             )
     return sorted(

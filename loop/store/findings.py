@@ -75,7 +75,8 @@ class Rulings:
         status = "found"
         if sample := self.on(finding_id, likeness):
             finding, status = changed(finding, blame=cast(Blame, sample.blame)), sample.status
-        counts = status != "overruled" and not label.startswith(_RERUN)
+        # In a rerun, what the tools did was scripted by the case. What the model did is real.
+        counts = status != "overruled" and (finding.blame == "model_error" or not label.startswith(_RERUN))
         return {"status": status, "blame": finding.blame, "kind": finding.kind if counts else None}
 
 
@@ -123,6 +124,17 @@ def latest(session: Session, kinds: Sequence[str], limit: int) -> list[FindingRo
     newest = select(FindingRow).order_by(col(FindingRow.arrival).desc()).limit(limit)
     rows = [row for kind in kinds for row in session.exec(newest.where(FindingRow.kind == kind))]
     return sorted(rows, key=lambda row: (-row.arrival, row.step or 0))[:limit]
+
+
+def first_since(session: Session, kinds: Sequence[str], arrival: int) -> str | None:
+    """The first trace after that one with such a finding, reruns aside."""
+    later = (
+        select(FindingRow.trace_id)
+        .join(TraceRow)
+        .where(col(FindingRow.kind).in_(kinds), FindingRow.arrival > arrival)
+        .where(~col(TraceRow.label).startswith(_RERUN))
+    )
+    return session.exec(later.order_by(col(FindingRow.arrival)).limit(1)).first()
 
 
 def kinds(session: Session) -> dict[str, FindingKind]:

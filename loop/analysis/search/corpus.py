@@ -54,7 +54,11 @@ def error_gist(call: Call) -> str:
 class Corpus:
     def __init__(self, transcripts: dict[str, Transcript], observations: Sequence[Observation]) -> None:
         self.transcripts = transcripts
-        self.noted = {(seen.note.trace_id, call.step) for seen in observations for call in seen.calls}
+        self.noted: set[tuple[str, int | None]] = {
+            (seen.note.trace_id, step)
+            for seen in observations
+            for step in (seen.step, *(call.step for call in seen.calls))
+        }
         self.uses: dict[str, list[Use]] = defaultdict(list)
         self.at: dict[tuple[str, int | None], list[Call]] = defaultdict(list)
         for trace_id, transcript in transcripts.items():

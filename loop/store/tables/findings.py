@@ -32,7 +32,7 @@ class FindingRow(SQLModel, table=True):
     likeness: str = Field(index=True)
     """A person's ruling on one finding holds for all that have the same likeness."""
     kind: str | None = None
-    """None if it counts toward no theme: it is overruled, or in a rerun."""
+    """None if it counts toward no theme: it is overruled, or in a rerun and not the model's."""
     day: date
     arrival: int
     """The trace's day and number, repeated so that counts and trends need no join."""
