@@ -167,7 +167,11 @@ def handoff(workspace: Workspace) -> Job:
 
     from loop.handoff.report import write
 
-    return start(workspace, "handoff", lambda progress: write(workspace))
+    def work(progress: Progress) -> str:
+        with foreground():
+            return write(workspace)
+
+    return start(workspace, "handoff", work)
 
 
 def calibrate(workspace: Workspace, entry: Entry, who: str) -> Job:
