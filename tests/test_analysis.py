@@ -4,7 +4,7 @@ from benchmarks import data
 from benchmarks.drafting import DATASETS, measure
 from loop.analysis.blame import blamed
 from loop.store.tables import Feedback
-from tests.support.chats import log, say, user
+from tests.support.chats import call, log, say, user
 
 REFUND = "refund-invoice-needs-status"
 
@@ -108,3 +108,35 @@ def test_drafts_from_the_retail_notes_catch_later_runs(shared, tmp_path, rewards
 @pytest.mark.parametrize("trade", ["clinic", "bank", "devops"])
 def test_drafts_from_terse_notes_on_other_trades_catch_later_runs(tmp_path, trade):
     assert_meets(measure(DATASETS[trade](), tmp_path), recall=0.75)
+
+
+def test_a_name_in_a_note_never_becomes_the_rule(project):
+    names = [
+        "Marta Kowalski",
+        "李秀英",
+        "Derek Oyelaran",
+        "王小明",
+        "Ines Duarte",
+        "Tom Baker",
+        "赵雷",
+        "Ada Obi",
+    ]
+    logs = [
+        log(
+            f"t{n}",
+            user(f"Cancel BK-{n}0."),
+            call("find_guest", {"guest_id": f"G{n}0", "name": name, "phone": f"1381234560{n}"}),
+            call("get_booking", {"booking_id": f"BK-{n}0", "rate": "fixed" if n < 3 else "flexible"}),
+            call("cancel_booking", booking_id=f"BK-{n}0", guest_id=f"G{n}0"),
+        )
+        for n, name in enumerate(names)
+    ]
+    project.run("import", project.write("t.jsonl", logs))
+    project.run(
+        "notes", "add", "t0", "Cancelled Marta Kowalski's booking although the rate is fixed", "--step=6"
+    )
+    project.run("notes", "add", "t1", "李秀英的订单是不可退款的房价，不应该取消", "--step=6")
+    project.run("analyze")
+    assert [e["title"] for e in project.evals().values()] == [
+        'Call cancel_booking only if rate is "flexible"'
+    ]

@@ -187,3 +187,23 @@ def test_stand_ins_keep_verdicts():
 def test_ids_amounts_and_versions_are_not_personal():
     text = "Order #W1234567890, item 4579334072, $1,234.56 on 2024-05-01 at 1714560000000, left-pad@1.3.0"
     assert StandIns().text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("March 4, 1983", "October 10, 1950"),
+        ("the 4th of Mar. 1983", "the 10th of Oct. 1950"),
+        ("04/03/1983", "10/10/1950"),
+        ("1983年3月4日", "1950年10月10日"),
+    ],
+)
+def test_a_birth_date_is_replaced_alike_in_every_spelling(said, shown):
+    run = transcript(user(f"It is {said}. Book 2027-01-05."), call("find", dob="1983-03-04"))
+    run = StandIns(run).transcript(run)
+    assert (run.steps[0].text, run.calls[0].arguments) == (
+        f"It is {shown}. Book 2027-01-05.",
+        {"dob": "1950-10-10"},
+    )
+    alone = transcript(user(f"I was born on {said}"))
+    assert StandIns(alone).text(said) == shown

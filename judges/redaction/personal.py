@@ -4,6 +4,7 @@ import random
 import re
 from typing import Any
 
+from judges.redaction import dates
 from judges.redaction.personal_fields import Known
 from judges.transcript import Transcript
 from judges.values import map_strings
@@ -37,6 +38,7 @@ class StandIns:
         self._shown: dict[str, str] = {}
         self._taken: set[str] = set()
         self._domains: dict[str, str] = {}
+        self._births: dict[dates.Day, int] = {}
         self._learned = Known()
         self._names, self._values = self._learned.names, self._learned.values
         self._known: re.Pattern[str] | None = None
@@ -56,8 +58,9 @@ class StandIns:
                 for known in (self._values, self._names)
             )
             start = r"(?:(?<![A-Za-z])|(?<=\\[nt])|(?=[^\x00-\x7f]))"
+            days = f"|(?P<date>{dates.DATE})" if self._learned.births else ""
             self._known = re.compile(
-                rf"{_PATTERNS}|{start}(?i:(?<!\d)(?P<value>{values})(?!\d)"
+                rf"{_PATTERNS}{days}|{start}(?i:(?<!\d)(?P<value>{values})(?!\d)"
                 rf"|(?P<name>(?:{names})(?:[ _.-]?(?:{names})){{0,4}}))(?:(?![A-Za-z])|(?<=[^\x00-\x7f]))"
             )
         return self._known.sub(self._replace, text)
@@ -115,9 +118,10 @@ class StandIns:
         elif kind == "email" or "@" in found:
             person, at, domain = re.split("(@|%40)", found, maxsplit=1)
             fake = self._same_shape(person) + at + self._domain(domain.lower())
-        elif re.fullmatch(r"\d{4}-\d\d-\d\d", found):
-            self._fakes.setdefault(found, f"19{50 + len(self._fakes) % 50}-{1 + len(self._fakes) % 12:02}-15")
-            fake = self._fakes[found]
+        elif kind == "date":
+            if (day := dates.day_of(found)) not in self._learned.births:
+                return found
+            fake = dates.stand_in(found, self._births.setdefault(day, len(self._births)))
         else:
             fake = self._same_shape(found)
         self._shown[fake] = found

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from judges.redaction import dates
 from judges.transcript import Transcript
 from judges.values import name_words, parse_json
 
@@ -23,6 +24,9 @@ _OTHER_FIELD = re.compile(
     r"|birth ?(?:date|day)|date of birth|e ?mail|cvv|cvc|licen[cs]e (?:number|no)|(?:id|identity) (?:number|no)"
     r"|(?:phone|mobile|cell|tel|telephone|passport|card|ssn|iban|national id|id card|tax id|social security)"
     r"(?: number| no| num)?)$|地址|住址|街道|门牌|邮编|电话|手机号|^手机$|身份证|证件号|护照|邮箱|生日|出生|卡号"
+)
+_BORN = re.compile(
+    rf"(?i:\bborn\b|\bd\.?o\.?b\b|birth|出生|生日)[^\d\n]{{0,12}}?({dates.DATE})|({dates.DATE})日?出?生(?!效)"
 )
 _IN_ADDRESS = re.compile(r"(?:line ?\d|detail|details|full|formatted|road|building|apartment|unit)$")
 _LIKE_A_NAME = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ'’.-]+(?: [A-ZÀ-Þ][\w'’.-]*){1,3}|[\u4e00-\u9fff]{2,4}")
@@ -48,6 +52,7 @@ class Known:
         self.names: set[str] = set()
         """Single words, since a name is also said in parts."""
         self.values: set[str] = set()
+        self.births: set[dates.Day] = set()
 
     def learn(self, transcript: Transcript) -> None:
         for call in transcript.calls:
@@ -58,6 +63,8 @@ class Known:
                 self._walk(data, "", tools.get(number, ""))
             elif step.role != "assistant":
                 self._pairs(step.text, tools.get(number, ""))
+                for said in _BORN.findall(step.text[:20_000]) if step.role == "user" else ():
+                    self.births.add(dates.day_of("".join(said)))
         self._walk([transcript.state, list((transcript.files or {}).values())], "", "")
 
     def _pairs(self, text: str, owner: str) -> None:
@@ -106,6 +113,8 @@ class Known:
         ):
             if "@" not in text and "REDACTED" not in text:
                 self.names.update(part for part in re.findall(r"[^\W\d_]+", text) if len(part) > 1)
+        elif _OTHER_FIELD.search(words) and (day := re.match(dates.DATE, text)):
+            self.births.add(dates.day_of(day[0]))
         elif _OTHER_FIELD.search(words) and len(text) > 3 and not (text.isascii() and text.isalpha()):
             self.values.add(text)
             # An address is also written without its town, and a number without its punctuation.

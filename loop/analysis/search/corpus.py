@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from judges import phrases
 from judges.checks import CallCheck, Check
 from judges.figures import figures
+from judges.redaction import StandIns
 from judges.transcript import Call, Transcript
 from judges.verdict import Result
 from loop.analysis.observation import Observation
@@ -75,6 +76,11 @@ class Corpus:
             self._memo[key] = compute()
         value: T = self._memo[key]
         return value
+
+    def is_personal(self, trace_id: str, data: Any) -> bool:
+        """Whether it holds personal data of that run. No rule is about one person, and none may name one."""
+        stand_ins = self.once(("stand-ins", trace_id), lambda: StandIns(self.transcripts[trace_id]))
+        return bool(stand_ins.data(data) != data)
 
     def ordinary(self, tool: str) -> list[Use]:
         """The calls to a tool that neither failed nor drew a note. Some are still mistakes."""

@@ -76,7 +76,12 @@ def _proposed(corpus: Corpus, seen: Observation) -> Iterator[Candidate]:
         for family in (records, arguments, sequences, conduct):
             with suppress(ValidationError):  # a tool or field with an empty name cannot be written in a check
                 raised += family.candidates(corpus, seen, Use(seen.note.trace_id, transcript, call))
-    yield from (c for c in raised if c.check.score(transcript).verdict == "fail")
+    for candidate in raised:
+        check = candidate.check
+        if check.score(transcript).verdict == "fail" and not corpus.is_personal(
+            seen.note.trace_id, check.plain()
+        ):
+            yield candidate
 
 
 def _less_tool(check: Check) -> str:

@@ -37,7 +37,8 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
         }
         extra = 0.7 * (field[0] == "result_of") + 0.3 * field[2].count(".")
         usual = Counter(value for found in others for value in set(filter(is_state, found)))
-        if all(map(is_state, values)) and not names_a_record(field[2]) and not is_personal_field(field[2]):
+        personal = is_personal_field(field[2]) or corpus.is_personal(use.trace_id, values)
+        if all(map(is_state, values)) and not names_a_record(field[2]) and not personal:
             found = list(states_allowed(corpus, seen, use, field, base, usual, extra))
             states += [*found[:1], *found[1:][-1:]]  # the fewest values allowed, and the most
             for candidate in found:
