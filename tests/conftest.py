@@ -8,7 +8,7 @@ from tests.support.postgres import PostgresServer
 from tests.support.scripted_model import ScriptedModel
 
 collect_ignore = ["released"]
-STORE_TESTS = {"import", "review", "delete", "gate", "handoff"}
+STORE_TESTS = {"import", "export", "review", "delete", "gate", "handoff", "findings", "browsing"}
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +52,12 @@ def project(request, tmp_path, monkeypatch, capsys):
     folder.mkdir()
     monkeypatch.chdir(folder)
     return Project(folder, capsys)
+
+
+@pytest.fixture
+def sqlite(project, monkeypatch):
+    """For a test of SQLite itself, even under `--postgres`."""
+    monkeypatch.delenv("REGRADE_DATABASE_URL", raising=False)
 
 
 @pytest.fixture

@@ -9,13 +9,17 @@ from tests.support.spans import lookup_run
 
 
 @pytest.fixture
-def move(project, monkeypatch):
+def move(request, project, monkeypatch):
     """Goes on in a new, empty workspace."""
 
     def to(name):
         project.folder = project.folder.parent / name
         project.folder.mkdir()
         monkeypatch.chdir(project.folder)
+        if request.config.getoption("--postgres"):
+            monkeypatch.setenv(
+                "REGRADE_DATABASE_URL", request.getfixturevalue("postgres_server").new_database()
+            )
 
     return to
 

@@ -108,7 +108,7 @@ def test_values_that_only_pythons_json_takes_are_stored(project):
     assert project.json("traces", "show", "t")["transcript"]["steps"][0]["text"] == "a\ufffd\ufffd"
 
 
-def test_a_workspace_is_found_from_a_folder_below_and_ignores_itself(project, monkeypatch):
+def test_a_workspace_is_found_from_a_folder_below_and_ignores_itself(sqlite, project, monkeypatch):
     project.run("import", project.write("below/log.jsonl", [HELLO]))
     monkeypatch.chdir("below")
     assert len(project.json("traces")) == 1

@@ -103,7 +103,7 @@ def test_beyond_loopback_it_needs_a_token(project, monkeypatch):
     assert [http.get("/v1/traces", headers=headers).status_code for headers in sent] == [401, 401, 200]
 
 
-def test_a_store_that_cannot_commit_asks_for_the_batch_again(project):
+def test_a_store_that_cannot_commit_asks_for_the_batch_again(sqlite, project):
     workspace = project.workspace
     http = client(workspace)
     workspace.store.engine.dispose()

@@ -1,7 +1,7 @@
 """Full-text search over traces.
 
-On SQLite it is an FTS5 index, which catches up with the store when `index` is called. On any other database
-it is a plain scan of the stored text.
+On SQLite it is an FTS5 index; on any other database, a scan of each trace's words. Both catch up with the store
+when `index` is called.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, column, delete, insert, table, true
+from sqlalchemy import ColumnElement, column, delete, insert, table, true
 from sqlmodel import Session, col, select
 
 from judges.transcript import Step
@@ -19,7 +19,7 @@ from judges.values import leaves, parse_json
 from loop.progress import Progress, silent
 from loop.store import traces
 from loop.store.engine import Store
-from loop.store.tables import TraceBody, TraceRow
+from loop.store.tables import TraceRow
 from loop.store.tables.review import TraceDigest
 from loop.traces.model import Trace
 
@@ -46,6 +46,7 @@ def _spaced(text: str) -> str:
 
 def terms(query: str) -> list[str]:
     """The words of a query, and its phrases in quotes. A trace has to hold them all."""
+    query = query.replace("\0", " ")
     found = (phrase or word for phrase, word in re.findall(r'["“]([^"”]+)["”]|([^\s"“”]+)', query))
     return [term for term in found if re.search(r"[^\W_]", term)][:MAX_TERMS]
 
@@ -67,16 +68,16 @@ def matching(session: Session, query: str) -> ColumnElement[bool]:
     if not wanted:
         return true()
     if not _has_index(session):
-        return scanning(wanted)
-    phrases = " ".join(f'"{_spaced(term).replace(chr(34), " ").replace(chr(0), " ")}"*' for term in wanted)
+        holds = (col(TraceDigest.words).contains(_folded(term)) for term in wanted)
+        return col(TraceRow.number).in_(select(TraceDigest.number).where(*holds))
+    phrases = " ".join(f'"{_spaced(term).replace(chr(34), " ")}"*' for term in wanted)
     return col(TraceRow.number).in_(select(_TEXT.c.rowid).where(_TEXT.c.words.match(phrases)))
 
 
-def scanning(wanted: list[str]) -> ColumnElement[bool]:
-    """`matching` for a database with no index."""
-    text = col(TraceBody.trace_id) + " " + col(TraceBody.body)
-    holds = and_(*(text.icontains(term, autoescape=True) for term in wanted))
-    return col(TraceRow.trace_id).in_(select(TraceBody.trace_id).where(holds))
+def _folded(text: str) -> str:
+    """As FTS5 reads it: words alone, each after one space, without case or accents."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", _spaced(text).casefold()))
+    return " " + " ".join(re.findall(r"[^\W_]+", bare))
 
 
 def unindexed(store: Store) -> list[tuple[int, str, str]]:
@@ -111,7 +112,11 @@ def index(store: Store, progress: Progress = silent) -> None:
             ]
             _remove(session, numbers)
             if rows:
-                session.connection().execute(insert(TraceDigest), [digest for digest, _ in rows])
+                scanned = not _has_index(session)
+                digests = [
+                    {**row, "words": _folded(text["words"]) if scanned else None} for row, text in rows
+                ]
+                session.connection().execute(insert(TraceDigest), digests)
             if rows and _has_index(session):
                 session.connection().execute(insert(_TEXT), [text for _, text in rows])
 

@@ -4,14 +4,12 @@ from datetime import date
 
 import pytest
 from sqlalchemy import text
-from sqlmodel import select
 
 from loop.review import browsing, marks, themes
 from loop.review.browsing import Filter
 from loop.review.overview import overview, periods
 from loop.review.timeline import timeline
 from loop.store import search, traces
-from loop.store.tables import TraceRow
 from loop.traces.model import Span, Trace
 from tests.support.chats import call, log, say, transcript, user
 
@@ -61,22 +59,15 @@ def found(workspace, order="oldest", **wanted):
         ('"out of stock"', ["en"]),
         ("get_invoice", ["tool"]),
         ('stock" OR NEAR( \x00x *', []),
+        ("50%", ["en"]),
+        ("5%0", []),
+        ("s_ock", []),
+        ("assistant", []),
         ("?!", ["zh", "en", "tool"]),
     ],
 )
 def test_search_finds_words_phrases_and_chinese(store, query, expected):
     assert found(store, text=query) == expected
-
-
-@pytest.mark.parametrize(
-    ("query", "expected"), [("取消 inv-7", ["zh"]), ("50%", ["en"]), ("5%0", []), ("s_ock", [])]
-)
-def test_the_scan_for_other_databases_takes_a_query_as_text(store, query, expected):
-    with store.store.reading() as session:
-        assert (
-            list(session.exec(select(TraceRow.trace_id).where(search.scanning(search.terms(query)))))
-            == expected
-        )
 
 
 def test_the_index_takes_only_what_is_new_or_has_grown(project, store):
@@ -88,7 +79,7 @@ def test_the_index_takes_only_what_is_new_or_has_grown(project, store):
     assert sorted(found(store, text="再见")) == ["new", "zh"]
 
 
-def test_a_forgotten_traces_words_leave_the_index(store):
+def test_a_forgotten_traces_words_leave_the_index(sqlite, store):
     def held():
         with store.store.reading() as session:
             return b"".join(session.connection().execute(text("SELECT block FROM trace_text_data")).scalars())

@@ -18,6 +18,8 @@ class TraceDigest(SQLModel, table=True):
     shape: str = Field(index=True)
     """The same for runs in which the same tools succeeded and failed."""
     cost: float | None = None
+    words: str | None = None
+    """What a search scans, on a database with no full-text index."""
 
 
 class GoodRun(SQLModel, table=True):
