@@ -11,7 +11,7 @@ _SCALES = {
 }
 _FIGURE = re.compile(
     r"(?<![A-Za-z0-9_.#])(?<![A-Za-z]-)(?P<minus>[-−])?(?P<money>(?:US|HK|A|C)?[$€£¥￥]\s?|(?:USD|EUR|GBP|CNY|RMB)\s?)?(?P<inner>-)?"
-    r"(?P<digits>\d{1,3}(?:[,'\u202f\u00a0]\d{3}){1,8}(?!\d)(?:\.\d{1,12})?"
+    r"(?P<digits>\d{1,3}(?:[,_'\u202f\u00a0]\d{3}){1,8}(?!\d)(?:\.\d{1,12})?"
     r"|\d{1,3}(?:\.\d{3}){1,8},\d{1,12}|\d{1,3}(?:\.\d{3}){2,8}|\d{1,3}(?: \d{3}){2,8}(?!\d)"
     r"|\d{1,24},\d{1,2}(?![\d,])|\d{1,24}(?:\.\d{1,12})?(?:[eE][-+]?\d{1,2})?)"
     r"(?:\s?(?P<scale>(?i:thousand|million|billion|trillion|mn|bn)\b|万亿|[十百千]万|[千万萬亿億]|(?:MM|[kKMB])(?![A-Za-z]))"
@@ -64,4 +64,4 @@ def as_number(value: object) -> float | None:
 def _digits(digits: str) -> float:
     if re.fullmatch(r"\d+,\d{1,2}|\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,}", digits):
         digits = digits.replace(".", "").replace(",", ".")
-    return float(re.sub(r"[,'\s]", "", digits))
+    return float(re.sub(r"[,_'\s]", "", digits))

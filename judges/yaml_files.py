@@ -16,11 +16,39 @@ MAX_BYTES = 20_000_000
 MAX_VALUES = 1_000_000
 
 
+class _Typed:
+    """A number that a text field reads as it was typed: `1.10`, not `1.1`."""
+
+    typed: str
+
+    def __str__(self) -> str:
+        return self.typed
+
+
+class _TypedInt(_Typed, int):
+    pass
+
+
+class _TypedFloat(_Typed, float):
+    pass
+
+
 class _Constructor(SafeConstructor):
-    """Dates stay the text that was typed, as they are in traces."""
+    """Dates stay the text that was typed, as they are in traces, and numbers remember theirs."""
+
+    def number(self, node: Any) -> Any:
+        whole = node.tag.endswith(":int")
+        value = self.construct_yaml_int(node) if whole else self.construct_yaml_float(node)
+        if str(value) == node.value:
+            return value
+        number = _TypedInt(value) if whole else _TypedFloat(value)
+        number.typed = node.value
+        return number
 
 
 _Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+_Constructor.add_constructor("tag:yaml.org,2002:int", _Constructor.number)
+_Constructor.add_constructor("tag:yaml.org,2002:float", _Constructor.number)
 
 
 class _Representer(RoundTripRepresenter):
@@ -40,6 +68,8 @@ class _Representer(RoundTripRepresenter):
 
 _Representer.add_representer(str, _Representer.text)
 _Representer.add_representer(list, _Representer.items)
+_Representer.add_representer(_TypedInt, lambda self, number: self.represent_int(int(number)))
+_Representer.add_representer(_TypedFloat, lambda self, number: self.represent_float(float(number)))
 
 
 def read_yaml(path: Path) -> Any:
