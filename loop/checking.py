@@ -16,7 +16,7 @@ from loop.files.opening import files_in
 from loop.files.record import Problem
 from loop.progress import Progress, silent
 from loop.reading import Export, Reader
-from loop.suite.files import load_evals
+from loop.suite.files import check_thresholds, load_evals
 from loop.suite.scoring import Scored, exit_status, score_traces
 from loop.suite.spec import EvalSpec
 from loop.traces.conversations import Places, join
@@ -99,7 +99,10 @@ def check(
 ) -> CheckReport:
     if selection.paths and (selection.label is not None or selection.since):
         raise InputError("--label and --since choose among the stored traces, and cannot be given with files")
-    report = CheckReport([file.spec for file in load_evals(workspace, suite, eval_ids)])
+    files = load_evals(workspace, suite, eval_ids)
+    if selection.since:
+        check_thresholds(workspace, files)
+    report = CheckReport([file.spec for file in files])
     model = workspace.model(dry_run) if any(spec.uses_judge for spec in report.specs) else None
     if selection.paths:
         runs = conversations(_from_files(workspace, files_in(selection.paths), report))

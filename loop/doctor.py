@@ -8,7 +8,7 @@ from judges.errors import InputError
 from judges.transcript import Step, Transcript
 from judges.values import leaves
 from loop.runs import baseline
-from loop.suite.files import EvalFile, eval_paths, read_eval, suite_names
+from loop.suite.files import ORPHAN_MEND, EvalFile, eval_paths, orphan_fault, orphans, read_eval, suite_names
 from loop.workspace import Workspace
 
 
@@ -71,12 +71,14 @@ def _suites(workspace: Workspace) -> Iterator[Diagnosis]:
         elif spec:
             files[spec.eval_id] = EvalFile(path, spec)
             yield from _eval(workspace, files[spec.eval_id])
+    for path in orphans(workspace):
+        yield Diagnosis("suites", "problem", orphan_fault(path), ORPHAN_MEND)
     for name in suite_names(workspace):
         baseline.read(workspace.suites / name)
     for eval_id in workspace.settings.gate.thresholds.keys() - files.keys():
         yield Diagnosis(
             "suites",
-            "warning",
+            "problem",
             f"A threshold is set for {eval_id}, which is no eval.",
             "Correct its name under [gate].",
         )

@@ -65,6 +65,7 @@ def mostly(project):
         ('objectives = ["happiness >= 1"]', 2),
         ("thresholds = {echo = 0.9}", 0),
         ("thresholds = {echo = 0.95}", 1),
+        ("thresholds = {typo = 0.1}", 2),
         ("no_new_failure = true", 2),
     ],
 )
@@ -81,3 +82,35 @@ def test_no_new_failure_tolerates_only_what_the_baseline_failed(mostly):
     mostly.write("agent.py", "def run(task):\n    return 'pong' * (task.messages[-1]['content'] == 'no')")
     results = mostly.json("run", status=1)["results"]
     assert [(r["change"], r["trials"]) for r in results[:2]] == [("fixed", 10), ("new", 10)]
+
+
+def test_a_threshold_may_name_an_eval_that_is_not_selected(mostly):
+    mostly.write_eval("other", suite="second", rubric="Polite.")
+    mostly.write(
+        "regrade.toml", '[run]\nagent = "agent.py:run"\n[gate]\nthresholds = {echo = 0.9, other = 1}'
+    )
+    mostly.run("run", "--suite", "main", "--eval", "echo")
+
+
+def test_the_summary_counts_the_failures_that_are_tolerated(mostly):
+    mostly.write("regrade.toml", '[run]\nagent = "agent.py:run"\n[gate]\nobjectives = ["p95 steps <= 8"]')
+    assert "The gate passed: 1 of 10 cases failed" in mostly.run("run", "--markdown", "run.md").out
+    assert "1 of 10 cases failed" in (mostly.folder / "run.md").read_text()
+
+
+def test_a_run_with_an_error_saves_no_baseline(mostly):
+    mostly.run("run", "--agent", "agent.py:run", "--save-baseline", status=1)
+    path = mostly.folder / "suites/main/baseline.json"
+    saved = path.read_bytes()
+    mostly.write(
+        "crash.py", "def run(task):\n    assert task.messages[-1]['content'] != 'no'\n    return 'pong'"
+    )
+    out = mostly.run("run", "--agent", "crash.py:run", "--save-baseline", status=3).out
+    assert "No baseline was saved, since 1 of 10 cases ended in error" in out and "commit" not in out
+    assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize("command", ["handoff -o", "export -o", "run --markdown", "run --junit"])
+@pytest.mark.parametrize("folder", [".", "suites"])
+def test_a_folder_is_refused_as_an_output(mostly, command, folder):
+    assert "is a folder" in mostly.run(*command.split(), folder, status=2).err

@@ -15,9 +15,15 @@ def write_whole(path: Path, text: str) -> None:
         out.write(text)
 
 
+def refuse_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file to write")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """After a crash, the file is as it was or as it should be."""
+    refuse_folder(path)
     part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -120,8 +120,11 @@ def decide(
         if result.verdict == "fail" and result.gates:
             by_itself = not result.known if settings.no_new_failure else not settings.objectives
             result.gates = key[0] in short if key[0] in settings.thresholds else by_itself
-    if failing := [result for result in results.values() if result.verdict == "fail" and result.gates]:
-        red.insert(0, f"{len(failing)} of {len(results)} cases failed.")
+    failed = [result for result in results.values() if result.verdict == "fail"]
+    tally = f"{len(failed)} of {len(results)} cases failed"
+    if gating := sum(result.gates for result in failed):
+        tolerated = len(failed) - gating
+        red.insert(0, f"{tally}; the gate tolerates {tolerated} of them." if tolerated else f"{tally}.")
     if not red and (settings.no_new_failure or not settings.objectives):
         held = {key: standing for key, standing in standings.items() if key[0] not in settings.thresholds}
         red += filter(None, [_drifted(results, held)])
@@ -136,4 +139,6 @@ def decide(
         doubts.append(f"A judge that does not gate yet failed {len(untrusted)} cases.")
     if not results:
         doubts.append("Nothing was scored: no eval has a case.")
-    return Decision(3 if doubts else 0, doubts)
+    if doubts:
+        return Decision(3, doubts)
+    return Decision(0, [f"{tally}, which the gate's settings tolerate."] if failed else [])

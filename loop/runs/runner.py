@@ -18,7 +18,7 @@ from loop.runs.pool import Job, Pool
 from loop.runs.trial import Trial
 from loop.store.tables.runs import Run
 from loop.suite.cases import Case
-from loop.suite.files import EvalFile, load_evals
+from loop.suite.files import EvalFile, check_thresholds, load_evals
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -77,6 +77,7 @@ def run(
             "name the agent with --agent (such as my_agent.py:run), or `agent` under [run] in regrade.toml"
         )
     folder, files = chosen_evals(workspace, options.suite, options.eval_ids)
+    check_thresholds(workspace, files)
     specs = [file.spec for file in files]
     cases = [(spec, case) for spec in specs for case in spec.cases]
     accepted = None if options.save_baseline else baseline.read(folder)
@@ -108,7 +109,11 @@ def run(
     warnings += [f"{spec.eval_id} has no case, so it was not run." for spec in specs if not spec.cases]
     document = report.build(workspace, stored, cases, trials, standings, repeat)
     document |= {"resumed_trials": len(done), "warnings": warnings}
-    if options.save_baseline:
+    errors = sum(any(trial.verdict == "error" for trial in tried) for tried in trials.values())
+    if options.save_baseline and (errors or not cases):
+        cause = f"{errors} of {len(cases)} cases ended in error" if errors else "no case was run"
+        warnings.append(f"No baseline was saved, since {cause}. Any earlier baseline stays as it was.")
+    elif options.save_baseline:
         outcomes = {key: gate.outcomes(tried) for key, tried in trials.items()}
         document["baseline"] = str(
             baseline.save(folder, cases, outcomes, document["conditions"]).relative_to(workspace.root)

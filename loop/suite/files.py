@@ -11,6 +11,7 @@ from loop.suite.spec import EvalSpec, parse_spec
 from loop.workspace import Workspace
 
 DEFAULT_SUITE = "default"
+ORPHAN_MEND = "Rename or move it to match its eval's file, or delete it if that eval is gone."
 _MARKS = {"eval_id", "deterministic_assertions", "rubric", "scoring_method"}
 
 
@@ -47,6 +48,21 @@ def read_eval(path: Path) -> EvalSpec | None:
     return parse_spec(data, str(path), path.parent)
 
 
+def orphans(workspace: Workspace) -> list[Path]:
+    """Held-back files that no eval file reads, in any suite: the eval may have moved to another."""
+    claimed = {held_back.path_for(path) for path in eval_paths(workspace.suites)}
+    return [
+        path
+        for path in sorted(workspace.suites.rglob(f"{held_back.FOLDER}/*.json"))
+        if path not in claimed
+        and not any(p.startswith(".") for p in path.relative_to(workspace.suites).parts)
+    ]
+
+
+def orphan_fault(path: Path) -> str:
+    return f"{path} holds held-back cases that no eval runs, since {path.parents[1]} has no {path.stem}.yaml."
+
+
 def load_evals(
     workspace: Workspace, suite: str | None = None, eval_ids: Sequence[str] = ()
 ) -> list[EvalFile]:
@@ -55,6 +71,8 @@ def load_evals(
         raise InputError(
             f"there is no suite {suite!r} in {workspace.suites}; it has: {', '.join(suite_names(workspace)) or 'none'}"
         )
+    if lost := orphans(workspace):
+        raise InputError(f"{orphan_fault(lost[0])} {ORPHAN_MEND}")
     found: dict[str, EvalFile] = {}
     for path in eval_paths(workspace.suites / (suite or "")):
         if spec := read_eval(path):
@@ -66,3 +84,16 @@ def load_evals(
             f"no eval in the suite has the id {unknown[0]!r}; it has: {', '.join(found) or 'none'}"
         )
     return [file for eval_id, file in found.items() if not eval_ids or eval_id in eval_ids]
+
+
+def check_thresholds(workspace: Workspace, loaded: Sequence[EvalFile]) -> None:
+    """Thresholds are for the whole workspace, so one may name an eval that is not among the `loaded`."""
+    unknown = workspace.settings.gate.thresholds.keys() - {file.spec.eval_id for file in loaded}
+    if not unknown:
+        return
+    known = [file.spec.eval_id for file in load_evals(workspace)]
+    if unknown := unknown - set(known):
+        raise InputError(
+            f"`thresholds` under [gate] in regrade.toml names {min(unknown)!r}, which is no eval; "
+            f"the evals are: {', '.join(known) or 'none'}"
+        )

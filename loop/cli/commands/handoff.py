@@ -34,10 +34,11 @@ def handoff(
 
     if schema:
         return say(json.dumps(Summary.model_json_schema(), indent=1))
-    from loop.files.writing import write_whole
+    from loop.files.writing import refuse_folder, write_whole
     from loop.fixing import accepting
     from loop.handoff import report
 
+    refuse_folder(output)
     workspace = open_workspace(max_cost)
     with working("Writing the handoff"):
         accepting.settle(workspace)

@@ -63,9 +63,11 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Rerun the agent on the suite's cases, with recorded tools, and gate on the result."""
-    from loop.files.writing import write_whole
+    from loop.files.writing import refuse_folder, write_whole
     from loop.runs import rendering, runner
 
+    for output in filter(None, (junit, markdown)):
+        refuse_folder(output)
     workspace = open_workspace(max_cost)
     settings = workspace.settings.run
     if malformed := [pair for pair in live or () if "=" not in pair]:
@@ -120,7 +122,9 @@ def describe(report: dict[str, Any]) -> None:
     for line in report["warnings"]:
         say(f"\n{line}")
     summary = " ".join(report["reasons"]) or f"{plural(len(report['results']), 'case')}."
-    say(f"\n{rendering.HEADLINE[report['exit_status']]}: {summary} The run is {report['run_id']}.")
+    tolerated = report["exit_status"] == 0 and report["reasons"]
+    headline = "The gate passed" if tolerated else rendering.HEADLINE[report["exit_status"]]
+    say(f"\n{headline}: {summary} The run is {report['run_id']}.")
     if "baseline" in report:
         next_step(f"commit {report['baseline']}.")
     elif not report["results"]:
