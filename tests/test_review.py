@@ -1,5 +1,7 @@
 import pytest
 
+from judges.checks.ledger import Fact
+from judges.yaml_files import parse_yaml
 from loop.review import catalog, decisions
 from tests.support.chats import call, log, say, user
 
@@ -119,3 +121,99 @@ def test_terminal_escapes_in_a_trace_stay_text(project):
     path = project.write("a.jsonl", [log("t\x1b[2J", user("Hi"), call("ping", "Error: \x9b31m[bold]boom"))])
     for out in (project.run("check", path, status=1).out, project.run("check", path, "--json", status=1).out):
         assert "[bold]boom" in out and "\x1b" not in out and "\x9b" not in out
+
+
+def suite_files(project):
+    return {path: path.read_bytes() for path in (project.folder / "suites").rglob("*.*")}
+
+
+def test_rejecting_an_edit_leaves_the_approved_eval(billing):
+    billing.run("evals", "approve", REFUND)
+    files, approved = suite_files(billing), billing.evals()[REFUND]
+    weaker = "deterministic_assertions=[{type: contains, value: x}]"
+    billing.run("evals", "edit", REFUND, "--set", "title=X", "--set", weaker)
+    assert "Discarded the edit" in billing.run("evals", "reject", REFUND).out
+    assert (suite_files(billing), billing.evals()[REFUND]) == (files, approved)
+    assert "and removed" in billing.run("evals", "reject", REFUND).out
+    assert suite_files(billing) == {}
+
+
+def test_rejecting_an_old_id_leaves_the_file_of_the_renamed_eval(billing):
+    billing.run("evals", "approve", REFUND)
+    path = billing.folder / f"suites/default/{REFUND}.yaml"
+    path.write_text(path.read_text().replace(f"eval_id: {REFUND}", "eval_id: renamed"))
+    files = suite_files(billing)
+    assert "removed" not in billing.run("evals", "reject", REFUND).out
+    assert suite_files(billing) == files
+
+
+def test_held_back_cases_without_their_eval_file_stop_the_gate(billing):
+    billing.run("evals", "approve", REFUND)
+    folder = billing.folder / "suites/default"
+    (folder / f"{REFUND}.yaml").rename(folder / "mine.yaml")
+    for command in (["run", "--agent", "true"], ["check"], ["doctor"]):
+        done = billing.run(*command, status=2)
+        assert f"held-back/{REFUND}.json" in done.out + done.err and "Rename or move" in done.out + done.err
+    (folder / f"held-back/{REFUND}.json").rename(folder / "held-back/mine.json")
+    billing.run("doctor")
+
+
+@pytest.mark.parametrize(
+    ("typed", "other"), [("1.10", "1.1"), ("0123", "123"), ("1e3", "1000.0"), ("0x1F", "31")]
+)
+def test_an_unquoted_number_in_a_text_check_stays_as_typed(project, typed, other):
+    project.write(
+        "suites/main/a.yaml", f"eval_id: a\ndeterministic_assertions: [{{type: contains, value: {typed}}}]"
+    )
+    for _ in ("as written", "as approved"):
+        project.run("check", project.write("a.jsonl", [log("t", say(f"Room {typed}"))]))
+        project.run("check", project.write("a.jsonl", [log("t", say(f"Room {other}"))]), status=1)
+        project.run("evals", "approve", "a")
+
+
+def test_an_unquoted_number_is_still_a_number(project):
+    project.write(
+        "suites/main/a.yaml", "eval_id: a\ndeterministic_assertions: [{type: number, value: 1.50e+3}]"
+    )
+    project.run("evals", "approve", "a")
+    project.run("check", project.write("a.jsonl", [log("t", say("It is 1,500."))]))
+
+
+def test_comments_outlast_an_edit(project):
+    path = project.write(
+        "suites/main/a.yaml",
+        """# Owned by billing
+eval_id: a
+expected_behavior: |  # from the policy
+  Greet.
+  # not a comment
+deterministic_assertions:
+  - {type: contains, value: "a #1"}  # first
+  # second
+  - type: contains
+    value: b
+    where: final_answer  # the default
+# the end
+""",
+    )
+    for title in ("X", "Y"):
+        project.run("evals", "edit", "a", "--set", f"title={title}")
+        project.run("evals", "approve", "a")
+        text = path.read_text()
+        assert text.startswith("# Owned by billing\n") and text.endswith("\n# the end\n")
+        assert "# from the policy\nexpected_behavior: |\n  Greet.\n  # not a comment\n" in text
+        assert "  # first\n  - type: contains\n" in text
+        assert "  # second\n  # the default\n  - type: contains\n    value: b\n" in text
+        assert text.count("#") == 8 and not project.evals()["a"]["changed_since_approval"]
+    assert not project.run("evals", "edit", "a", "--file", path).err
+    assert (
+        "not saved"
+        in project.run("evals", "edit", "a", "--file", project.write("b.yaml", text + "# new")).err
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("36_900_000", 36.9e6), ("1e6", 1e6), ("1.10", 1.1), ("007", 7)]
+)
+def test_an_unquoted_number_in_a_ledger_keeps_its_value(typed, value):
+    assert Fact(name="revenue", value=parse_yaml(typed, "ledger")).figure.value == value

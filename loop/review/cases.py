@@ -12,7 +12,7 @@ def add_recording(
 ) -> None:
     """An approved eval stays approved, in the name of whoever added the recording."""
     entry = catalog.entry(workspace, eval_id)
-    if entry.status == "draft" and entry.row.file_hash:
+    if entry.has_pending_edit:
         raise InputError(f"{eval_id} has an edit that waits for approval; approve or reject that first")
     cases = {case.case_id: case.plain() for case in entry.spec.cases}
     if case_id not in cases:

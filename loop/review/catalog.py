@@ -44,6 +44,17 @@ class Entry:
         """Its proof rests on a sample of the traces, or lacks the judge's part."""
         return is_provisional(self.row)
 
+    def filed(self) -> EvalSpec | None:
+        """What its file holds now. None if it has none, or if that file has become another eval's."""
+        path = self.workspace.root / self.row.path if self.row.path else None
+        spec = read_eval(path) if path and path.exists() else None
+        return spec if spec and spec.eval_id == self.eval_id else None
+
+    @property
+    def has_pending_edit(self) -> bool:
+        """It is in a suite, and a correction to it waits for approval."""
+        return self.status == "draft" and self.filed() is not None
+
     def plain(self) -> dict[str, Any]:
         return {
             "eval_id": self.eval_id,

@@ -10,6 +10,7 @@ from sqlmodel import Session
 
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
+from judges.yaml_comments import with_comments
 from loop.clock import now
 from loop.files.writing import write_whole
 from loop.proof.model import Proof
@@ -148,7 +149,7 @@ def write_file(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) -
     old = workspace.root / row.path if row.path else None
     if path.exists() and (path != old or file_hash(path.read_bytes()) != row.file_hash):
         raise Conflict(f"{path} holds something else than was last seen there, and is not overwritten")
-    text = spec.to_yaml()
+    text = with_comments(spec.to_yaml(), old.read_bytes()) if old and old.exists() else spec.to_yaml()
     held_back.write(path, spec)
     write_whole(path, text)
     if old and old != path:
@@ -173,9 +174,22 @@ def save_trust(workspace: Workspace, entry: Entry, trust: Trust, who: str) -> No
 
 
 def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> None:
+    """Discards the edit that waits, if the eval is in a suite and has one. Otherwise, withdraws the eval."""
+    approved = entry.filed() if entry.status == "draft" else None
+    if approved is None:
+        withdraw(workspace, entry, who, reason)
+        return
+    reason = remove_secrets(reason, workspace.settings.secret_patterns)
+    with changing(workspace, entry) as (session, row):
+        evals.record(session, row.eval_id, "reverted", who, reason, row.spec)
+        row.spec, row.status = approved.plain(), "approved"
+    refresh(workspace, [row], None)
+
+
+def withdraw(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> None:
     """No later analysis drafts it again. An approved eval leaves its suite; the store keeps its content."""
     with changing(workspace, entry) as (session, row):
-        if row.path:
+        if row.path and (entry.filed() or not (workspace.root / row.path).exists()):
             _remove(workspace.root / row.path)
         row.status, row.file_hash = "rejected", None
         evals.record(

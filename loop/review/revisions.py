@@ -47,7 +47,7 @@ def retire(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
     """Takes an eval out of its suite. The store keeps its content and its history."""
     if not reason.strip():
         raise InputError("give your reason for retiring it")
-    decisions.reject(workspace, entry, who, reason.strip())
+    decisions.withdraw(workspace, entry, who, reason.strip())
 
 
 def reopen(workspace: Workspace, entry: Entry, who: str) -> None:

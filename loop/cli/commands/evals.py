@@ -140,6 +140,7 @@ def edit(
     ] = None,
 ) -> None:
     """Correct an eval, in your editor by default, and prove it again."""
+    from judges.yaml_comments import comments
     from judges.yaml_files import parse_yaml, read_yaml
     from loop.review import catalog, decisions
 
@@ -147,9 +148,17 @@ def edit(
     entry = catalog.entry(workspace, eval_id)
     fields = {}
     if file or not set_:
-        written = read_yaml(file or _in_editor(workspace, entry))
+        source = file or _in_editor(workspace, entry)
+        written = read_yaml(source)
         if not isinstance(written, dict):
             raise InputError(f"{file or eval_id}: an eval is a YAML mapping")
+        kept = (
+            comments((workspace.root / entry.row.path).read_bytes())
+            if entry.row.path and entry.filed()
+            else []
+        )
+        if set(comments(source.read_bytes())) - set(kept):
+            warn("Comments added in an edit are not saved. Write them in the approved file, where they stay.")
         fields = {**dict.fromkeys(entry.spec.plain()), **written}
         if isinstance(fields.get("cases") or [], list):  # the YAML that was edited did not show these
             fields["cases"] = [
@@ -234,17 +243,23 @@ def approve(
 
 @app.command()
 def reject(eval_ids: list[str], reason: Reason = "", as_json: Json = False) -> None:
-    """Turn drafts down for good, or take approved evals out of their suite."""
+    """Turn drafts down for good, discard edits that wait, or take approved evals out of their suite."""
     from loop.review import decisions
 
     workspace = open_workspace()
     for entry in _named(workspace, eval_ids):
+        if entry.has_pending_edit:
+            outcome = (
+                f"Discarded the edit to {entry.eval_id}. The approved eval stays in {entry.row.path}; "
+                "rejecting it again removes it."
+            )
+        else:
+            outcome = f"Rejected {entry.eval_id}" + (
+                f", and removed {entry.row.path}" if entry.filed() else ""
+            )
         decisions.reject(workspace, entry, workspace.reviewer, reason)
         if not as_json:
-            say(
-                f"Rejected {entry.eval_id}"
-                + (f", and removed {entry.row.path}" if entry.row.file_hash else "")
-            )
+            say(outcome)
     emit([entry.plain() for entry in _named(workspace, eval_ids)]) if as_json else next_step(
         "`regrade evals list`"
     )
