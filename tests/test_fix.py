@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from loop.fixing.locating import from_workspace
+
 ROOT = Path(__file__).parents[1]
 REFUND = "refund-invoice-needs-status"
 CONDITION = 'invoice["status"] == "refunded"'
@@ -22,7 +24,8 @@ def git(*arguments):
 
 @pytest.fixture
 def repository(billing):
-    billing.run("evals", "approve", REFUND, "send-receipt-no-false-success")
+    [honesty] = [eval_id for eval_id in billing.evals() if eval_id.endswith("no-false-success")]
+    billing.run("evals", "approve", REFUND, honesty)
     shutil.copy(ROOT / "loop/demo/agent.py", "agent.py")
     billing.write("regrade.toml", '[run]\nagent = "agent.py:run"\n')
     git("init", "-qb", "main")
@@ -154,3 +157,29 @@ def test_one_failure_that_never_recurs_could_be_luck(project):
         git(*command)
     project.write("agent.py", "def run(task):\n    return 'pong'\n")
     assert project.json("verify", status=3)["reasons"][0]["code"] == "could_be_luck"
+
+
+def test_verify_finds_the_agent_from_the_current_folder(repository, monkeypatch):
+    path = repository.folder / "agent.py"
+    path.write_text(path.read_text().replace(CONDITION, HONEST))
+    (repository.folder / "sub").mkdir()
+    monkeypatch.chdir("sub")
+    repository.run("verify", "--agent", "../agent.py:run", "--eval", REFUND)
+    assert "no such file" in repository.run("verify", "--agent", "agent.py:run", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ("../my agent.py:run", "my agent.py:run"),
+        ("prompt.md", "sub/prompt.md"),
+        ("python '../my agent.py' -v", "python 'my agent.py' -v"),
+        ("../start", "./start"),
+        ("package.module:run", "package.module:run"),
+    ],
+)
+def test_every_kind_of_agent_is_named_from_the_workspace(project, monkeypatch, typed, named):
+    for name in ("my agent.py", "sub/prompt.md", "start"):
+        project.write(name, "")
+    monkeypatch.chdir("sub")
+    assert from_workspace(typed, project.folder) == named

@@ -61,8 +61,9 @@ def fix(
         say(f"Marked {plural(len(marked), 'theme')} fixed.")
         return next_step("`regrade themes`")
     with working("Trying the agent as it is") as progress:
-        from loop.fixing import fix, verify
+        from loop.fixing import fix, locating, verify
 
+        agent = locating.from_workspace(agent, workspace.root)
         verifying = verify.VerifyOptions(agent, None, suite, eval_ids or (), repeat)
         outcome = fix.fix(
             workspace, fix.FixOptions(command, verifying, attempts, timeout, allow or (), env or ()), progress

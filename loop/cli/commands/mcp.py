@@ -11,6 +11,8 @@ app = typer.Typer()
 @app.command("mcp")
 def mcp(agent: AgentName = None) -> None:
     """Serve the handoff, the evidence, `check` and `verify` to a coding agent, over MCP on standard input."""
+    from loop.fixing.locating import from_workspace
     from loop.handoff.mcp_server import build
 
-    build(open_workspace(), agent).run()
+    workspace = open_workspace()
+    build(workspace, from_workspace(agent, workspace.root)).run()

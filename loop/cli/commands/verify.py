@@ -36,9 +36,10 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Say whether the change in the working tree is a fix."""
-    from loop.fixing import verify
+    from loop.fixing import locating, verify
 
     workspace = open_workspace()
+    agent = locating.from_workspace(agent, workspace.root)
     with working("Verifying") as progress:
         found = verify.verify(
             workspace,
