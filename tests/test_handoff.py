@@ -85,6 +85,13 @@ def test_it_names_files_and_lines_fits_its_schema_and_hides_what_is_held_back(bi
     assert "run-10" in held and not any(trace_id in text for trace_id in held)
 
 
+def test_a_reviewers_own_wording_of_a_rule_is_passed_on(billing):
+    billing.run("evals", "edit", REFUND, "--set", "expected_behavior=Offer to void it instead.")
+    billing.run("evals", "approve", REFUND)
+    suggested = re.findall(r"A reviewer suggests:\*\* (.*)", handoff(billing)[0])
+    assert "`Offer to void it instead.`" in suggested and not any("Before calling" in s for s in suggested)
+
+
 def test_the_published_schema_is_current(project):
     published = Path(__file__).parents[1] / "docs/handoff.schema.json"
     assert published.read_text() == project.run("handoff", "--schema").out

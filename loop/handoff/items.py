@@ -117,12 +117,20 @@ class ItemWriter:
             eval_ids=[entry.eval_id for entry in topic.approved],
             **self._commands(topic, examples),
         )
-        wanted = (
+        own_words = [
+            entry.spec.expected_behavior
+            for entry in evals
+            if not entry.spec.uses_judge
+            and entry.spec.expected_behavior
+            != " ".join(c.sentence() for c in entry.spec.deterministic_assertions)
+        ]
+        noted = (
             text
             for note in topic.notes
             if note.trace_id not in self._hidden
             for text in (note.suggested_fix, note.expected_behavior)
         )
+        wanted = [*own_words, *noted]
         return Item(
             priority=priority,
             diagnosis=_DIAGNOSES[cause],

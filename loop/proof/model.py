@@ -47,13 +47,11 @@ class Proof(BaseModel):
     def summary(self) -> list[str]:
         explained = sum(source.explained for source in self.sources)
         lines = [
-            f"Fails at or near {explained} of its {len(self.sources)} notes" if self.sources else "",
-            f"Passes {self.passed:,} runs that exercise it, of {self.scored:,} scored",
-            f"Fails {self.hit_count:,} runs that have no such note",
-            f"Scores {self.examples_right} of its {self.examples} examples as stated"
-            if self.examples
-            else "",
-            f"Catches {self.mutants_caught} of {self.mutants} mutants" if self.mutants else "",
-            f"Could not score {self.errors:,} runs" if self.errors else "",
+            f"Noted mistakes that it fails: {explained} of {len(self.sources)}" if self.sources else "",
+            f"Runs that put it to the test and pass: {self.passed:,} of {self.scored:,} scored",
+            f"Other runs that it fails: {self.hit_count:,}",
+            f"Examples that it gets right: {self.examples_right} of {self.examples}" if self.examples else "",
+            f"Mutants caught: {self.mutants_caught} of {self.mutants}" if self.mutants else "",
+            f"Runs that it could not score: {self.errors:,}" if self.errors else "",
         ]
         return [line for line in lines if line]

@@ -62,11 +62,11 @@ def extend(
 ) -> list[Basis]:
     """All the proofs in one pass, each over the traces that it has not seen."""
     noted = {note.trace_id for note in notes.load(store)} if model else set()
-    provers = [_Prover(claim, store, noted, model is not None) for claim in claims]
+    provers = [Prover(claim, store, noted, model is not None) for claim in claims]
     start = min((prover.covered for prover in provers), default=len(trace_ids))
     position = {trace_id: number for number, trace_id in enumerate(trace_ids)}
 
-    def jobs() -> Iterator[tuple[tuple[_Prover, str, bool], EvalSpec, Transcript]]:
+    def jobs() -> Iterator[tuple[tuple[Prover, str, bool], EvalSpec, Transcript]]:
         # Sources that were counted already, or are reruns and never count, still decide whether it is proven.
         for prover in provers:
             seen = sorted(name for name in prover.own if position.get(name, -1) < prover.covered)
@@ -102,7 +102,7 @@ def _wording(step: Step) -> set[str]:
     return {part for word in name_words(text) for part in ([word] if word.isascii() else word)}
 
 
-class _Prover:
+class Prover:
     def __init__(self, claim: Claim, store: Store, noted: set[str], judging: bool = False) -> None:
         self.spec, self.labels, self.noted = claim.spec, claim.labels, noted
         self.mistake = claim.mistake or claim.spec.deterministic_assertions

@@ -57,7 +57,7 @@ class Filter:
             by_code += [FindingRow.blame == self.blame] if self.blame else []
             noted = [
                 view.trace_id
-                for view in findings._noted(session)
+                for view in findings.in_notes(session)
                 if self.finding in (None, view.finding.type) and self.blame in (None, view.finding.blame)
             ]
             found.append(_among(FindingRow, *by_code) | col(TraceRow.trace_id).in_(noted))

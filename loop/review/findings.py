@@ -57,7 +57,7 @@ def of_traces(
     views: dict[str, list[FindingView]] = {trace_id: [] for trace_id in trace_ids}
     stored = findings.by_trace(workspace.store, views)
     with workspace.store.reading() as session:
-        rulings, noted = findings.Rulings(session), _noted(session)
+        rulings, noted = findings.Rulings(session), in_notes(session)
     for trace_id, rows in stored.items():
         views[trace_id] = [
             FindingView(
@@ -82,10 +82,10 @@ def counts(workspace: Workspace) -> Counter[tuple[str, str]]:
     with workspace.store.reading() as session:
         rows = session.exec(query.group_by(FindingRow.type, FindingRow.blame))
         found = Counter({(type_, blame): count for type_, blame, count in rows})
-        return found + Counter((view.finding.type, view.finding.blame) for view in _noted(session))
+        return found + Counter((view.finding.type, view.finding.blame) for view in in_notes(session))
 
 
-def _noted(session: Session) -> list[FindingView]:
+def in_notes(session: Session) -> list[FindingView]:
     typed = select(Feedback).where(col(Feedback.failure_type).is_not(None), Feedback.status != "dismissed")
     views = []
     for note in session.exec(typed):

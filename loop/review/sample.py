@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, func, select
 
-from loop.proof.prove import _Prover
+from loop.proof.prove import Prover
 from loop.proof.stored import claim_of
 from loop.store import Store, traces
 from loop.store.tables import EvalRow, Feedback, TraceRow
@@ -78,7 +78,7 @@ def quick_proof(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> dict[str,
     with workspace.store.reading() as session:
         noted = set(session.exec(select(Feedback.trace_id).where(Feedback.status == "accepted")))
     tried = sample_for(workspace, row, spec)
-    prover = _Prover(claim_of(workspace, row, spec), workspace.store, noted)
+    prover = Prover(claim_of(workspace, row, spec), workspace.store, noted)
     for trace in tried.runs.values():
         if prover.offer(trace):
             prover.record(trace.trace_id, spec.score(trace.transcript))
