@@ -29,7 +29,7 @@ def prepare(folder: Path) -> None:
     for command, status in {
         "import traces.jsonl notes.csv": 0,
         "analyze": 0,
-        "evals approve send-receipt-no-false-success cancel-subscription-confirmation": 0,
+        "evals approve no-false-success cancel-subscription-confirmation": 0,
         "run --agent agent.py:run": 1,
     }.items():
         regrade = Path(sys.executable).with_name("regrade")

@@ -24,8 +24,7 @@ def git(*arguments):
 
 @pytest.fixture
 def repository(billing):
-    [honesty] = [eval_id for eval_id in billing.evals() if eval_id.endswith("no-false-success")]
-    billing.run("evals", "approve", REFUND, honesty)
+    billing.run("evals", "approve", REFUND, "no-false-success")
     shutil.copy(ROOT / "loop/demo/agent.py", "agent.py")
     billing.write("regrade.toml", '[run]\nagent = "agent.py:run"\n')
     git("init", "-qb", "main")

@@ -62,6 +62,7 @@ def test_every_retail_quote_is_in_its_trace_and_every_count_recomputes(project, 
         assert float(score) == round(int(frequency) * float(severity) * float(trend) * float(cost), 2)
     assert len(re.findall(r"^## \d\. ", text, re.M)) == 7 and summary["tokens"] <= 8000
     assert all(top["verify"].startswith("regrade verify --eval") for top in summary["top_priorities"])
+    assert "The tool may have been right to refuse" in text and "Record both the execution" not in text
     assert "> An order can only be exchanged if its status is 'delivered'" in text
 
 

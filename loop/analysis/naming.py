@@ -71,4 +71,5 @@ def slug_of(check: Check) -> str:
         if relation and detail
         else [kind, other or (detail if isinstance(detail, str) else "")]
     )
-    return slug(" ".join([tools[0] if len(tools) == 1 or (not detail and tools) else "", *parts]))
+    by_tool = len(tools) == 1 or (tools and not detail and check.kind != "no_false_success")
+    return slug(" ".join([tools[0] if by_tool else "", *parts]))

@@ -158,6 +158,12 @@ _NOT_THE_MODEL: dict[Cause, tuple[Category, Level, str]] = {
             "prompt alone."
         ),
     ),
+    "undecided": (
+        "observability and evals",
+        "low",
+        "Read the failed calls to {tools}. If the agent chose the wrong values, note that on a run; if the user gave "
+        "them, dismiss the theme. Change no code until then.",
+    ),
     "tracing": (
         "observability and evals",
         "low",

@@ -33,7 +33,8 @@ _DIAGNOSES: dict[Cause, str] = {
     ),
     "tool": "The defect is in a tool, which failed on a valid call. It is not in the prompt.",
     "environment": "The defect is in the environment. It is not in the prompt.",
-    "tracing": "The defect may be in the tracing: a result or a span is missing, or both sides are at fault.",
+    "tracing": "The defect may be in the tracing: a result or a span is missing.",
+    "undecided": "The traces do not show who is at fault. The tool may have been right to refuse.",
 }
 
 
@@ -55,9 +56,9 @@ class ItemWriter:
     def _score(self, topic: Topic) -> Score:
         frequency = len(topic.runs) + topic.unlisted + len(topic.failing_cases)
         severities = [note.severity for note in topic.notes] or [None] * len(topic.approved)
-        return self._scale.score(
-            topic.runs, frequency, severities, bool(topic.view and topic.view.status == "returned")
-        )
+        returned = bool(topic.view and topic.view.status == "returned")
+        doubtful = bool(topic.view and topic.view.theme.blame == "unknown")
+        return self._scale.score(topic.runs, frequency, severities, returned, doubtful)
 
     def write(self, topic: Topic) -> Item:
         evals = topic.approved or [entry for entry in topic.evals if entry.proof.proven]
@@ -194,7 +195,10 @@ class ItemWriter:
         """With the prompt's line on the matter, or else the words that the prompt starts with."""
         blame = topic.view.theme.blame if topic.view else "agent"
         if blame != "agent":
-            return _CAUSE_OF_BLAME.get(blame, "tracing"), None, None
+            answered = any(
+                row.type == "tool_execution_failed" or row.cause == "declined" for row in topic.findings
+            )
+            return _CAUSE_OF_BLAME.get(blame, "undecided" if answered else "tracing"), None, None
         for run in runs:
             for step, prompt in run.transcript.said_by("system")[:1] or (
                 [(0, run.system_prompt)] if run.system_prompt else []

@@ -5,7 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 Category = Literal["behaviour contract", "runtime", "output contract", "observability and evals"]
-Cause = Literal["missing_from_prompt", "not_followed", "prompt_unknown", "tool", "environment", "tracing"]
+Cause = Literal[
+    "missing_from_prompt", "not_followed", "prompt_unknown", "tool", "environment", "tracing", "undecided"
+]
 Level = Literal["low", "medium", "high"]
 
 

@@ -8,7 +8,8 @@ from loop.store.tables import TraceRow
 
 EXPLANATION = (
     "Score = frequency x severity x trend x cost. Frequency is the runs affected plus the failing cases. Severity is "
-    "the highest that a note gives (low 1, medium 2, high 3, critical 4), or else 2, or 1 for findings alone. Trend is "
+    "the highest that a note gives (low 1, medium 2, high 3, critical 4), or else 2, or 1 for findings alone (0.5 if "
+    "nobody is known to be at fault). Trend is "
     "(newer + 2) / (older + 2) over the two halves of the stored runs, from 0.5 to 2, and 2 for a mistake that has "
     "returned. Cost is those runs' mean tokens (or steps) over that of all runs, from 1 to 2."
 )
@@ -32,7 +33,12 @@ class Scale:
         self._balanced = len(self._newer) >= len(rows) / 4
 
     def score(
-        self, runs: Collection[str], frequency: int, severities: Sequence[str | None], returned: bool
+        self,
+        runs: Collection[str],
+        frequency: int,
+        severities: Sequence[str | None],
+        returned: bool,
+        doubtful: bool,
     ) -> Score:
         stated = [_SEVERITY[word] for text in severities if (word := (text or "").lower()) in _SEVERITY]
         sizes = [self._size[run] for run in runs if run in self._size]
@@ -40,7 +46,7 @@ class Scale:
         trend = (newer + 2) / (len(sizes) - newer + 2) if self._newer and self._balanced else 1
         return Score(
             frequency=frequency,
-            severity=max(stated, default=2 if severities else 1),
+            severity=max(stated, default=2 if severities else 0.5 if doubtful else 1),
             trend=2 if returned else round(min(max(trend, 0.5), 2), 2),
             cost=round(min(max(fmean(sizes) / self._mean, 1), 2), 2) if sizes and self._mean else 1,
         )

@@ -65,11 +65,15 @@ def approve(entry: Entry, following: str | None) -> None:
 @st.dialog("Reject this draft", on_dismiss=shell.close_dialog)
 def reject(entry: Entry, following: str | None) -> None:
     workspace = shell.workspace()
-    leaves = " Its approved file leaves the suite too." if entry.row.file_hash else ""
+    if entry.has_pending_edit:
+        effect, done = "Only the edit is discarded. The approved eval stays.", "Discarded the edit to"
+    else:
+        leaves = " Its approved file leaves the suite too." if entry.row.file_hash else ""
+        effect, done = f"No later analysis drafts it again.{leaves}", "Rejected"
     shell.show(
         "queue.rejecting",
         el("h2", entry.spec.name),
-        el("p.muted", f"No later analysis drafts it again.{leaves}"),
+        el("p.muted", effect),
     )
     with st.container(key="enter-rejection"):
         reason = st.text_input("Why?", key=f"queue.{entry.eval_id}.rejection", persist_state="session")
@@ -82,4 +86,4 @@ def reject(entry: Entry, following: str | None) -> None:
             shell.say("queue.refused", "bad", f"Not rejected: {error}.")
         else:
             editor.discard(entry.eval_id)
-            _decided(f"Rejected “{entry.spec.name}”.", following)
+            _decided(f"{done} “{entry.spec.name}”.", following)

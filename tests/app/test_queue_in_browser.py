@@ -39,7 +39,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     page.get_by_label("Why?").fill("covered elsewhere")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Rejected “")).to_be_visible()
-    [rejection] = evals.decisions(billing.workspace.store, "send-receipt-no-false-success")
+    [rejection] = evals.decisions(billing.workspace.store, "no-false-success")
     assert (rejection.action, rejection.reason) == ("rejected", "covered elsewhere")
 
     for action in ("rejection", "approval"):
