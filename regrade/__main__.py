@@ -1,5 +1,6 @@
 """The `regrade` command."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -19,7 +20,10 @@ def main() -> None:
     sys.path[:] = [entry for entry in sys.path if not shadows(entry)]
     from loop import cli
 
-    cli.main()
+    try:
+        cli.main()
+    finally:
+        gc.freeze()  # or the exit walks every object of every library, for a fifth of a short command's time
 
 
 if __name__ == "__main__":

@@ -143,3 +143,8 @@ def test_text_around_indented_json_is_named_by_line(project):
         "import", project.write("log.json", f"```json\n{json.dumps(HELLO, indent=1)}"), status=2
     )
     assert "log.json, line 1: not valid JSON" in done.err and len(project.json("traces")) == 1
+
+
+def test_a_finished_command_leaves_the_store_in_one_file(sqlite, project):
+    assert project.spawn("import", project.write("log.jsonl", [HELLO])).wait() == 0
+    assert [path.name for path in project.folder.glob(".regrade/regrade.db*")] == ["regrade.db"]

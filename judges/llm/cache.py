@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import weakref
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +18,7 @@ class ReplyCache:
         db = sqlite3.connect(
             self._path or ":memory:", timeout=30, isolation_level=None, check_same_thread=False
         )
+        weakref.finalize(self, db.close)
         db.execute("PRAGMA journal_mode=WAL")
         db.execute("PRAGMA synchronous=NORMAL")
         db.execute("CREATE TABLE IF NOT EXISTS reply (key TEXT PRIMARY KEY, text TEXT NOT NULL)")

@@ -1,6 +1,7 @@
 """Opening the database, bringing it up to date, and transactions on it."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ class Store:
     def __init__(self, place: Path | str) -> None:
         """`place` is an SQLite file, or a PostgreSQL URL."""
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgres(place)
+        weakref.finalize(self, self.engine.dispose)  # closing folds SQLite's log into the one file
         url = self.engine.url
         self.name = (
             str(place)
