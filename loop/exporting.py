@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from sqlalchemy.exc import StatementError
 
@@ -14,14 +14,12 @@ from judges.redaction import remove_secrets
 from judges.values import parse_json, show
 from loop.files.record import Problem
 from loop.files.writing import replacing
+from loop.import_report import ImportReport
 from loop.progress import Progress, silent
 from loop.reading import EXPORT_MARK, Export
 from loop.store.rows import TableLoader, all_tables, rows_of
 from loop.traces.model import Trace
 from loop.workspace import Workspace
-
-if TYPE_CHECKING:
-    from loop.importing import ImportReport
 
 FORMAT = 1
 LINE = 4_000_000
@@ -70,7 +68,7 @@ class _Refused(Exception):
     pass
 
 
-def restore(workspace: Workspace, source: Export, report: "ImportReport") -> None:
+def restore(workspace: Workspace, source: Export, report: ImportReport) -> None:
     """All of it or nothing. What the workspace already has is kept."""
     tables, patterns = all_tables(), workspace.settings.secret_patterns
     loaders: list[TableLoader] = []
@@ -175,7 +173,7 @@ def _suite_path(workspace: Workspace, named: str) -> Path:
     return path
 
 
-def _write_files(files: dict[Path, bytes], report: "ImportReport") -> None:
+def _write_files(files: dict[Path, bytes], report: ImportReport) -> None:
     """Before the commit: if that is lost, importing again finds the files in place."""
     for path, content in files.items():
         if not path.exists():

@@ -1,13 +1,13 @@
 """Files into the store."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from loop.exporting import restore
 from loop.feedback.note import Note
 from loop.files.opening import files_in
 from loop.files.record import Problem
+from loop.import_report import ImportReport
 from loop.progress import Progress, silent
 from loop.reading import Export, Reader
 from loop.store import evals, notes, replays, spans
@@ -19,18 +19,6 @@ from loop.workspace import Workspace
 BATCH = 200
 BATCH_WEIGHT = 20_000_000
 """A batch is stored at this many traces, or sooner if their text passes this many characters."""
-
-
-@dataclass
-class ImportReport:
-    traces: Counter[str] = field(default_factory=Counter)
-    """How many were `added`, `updated` and `unchanged`."""
-    notes: Counter[str] = field(default_factory=Counter)
-    evals: Counter[str] = field(default_factory=Counter)
-    tool_calls: int = 0
-    failed_tool_calls: int = 0
-    notices: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
 
 
 def import_paths(
@@ -68,8 +56,6 @@ class _Import:
             elif isinstance(item, EvalSpec):
                 self._evals.append(item)
             elif isinstance(item, Export):
-                from loop.exporting import restore
-
                 self.save_traces()
                 restore(self._workspace, item, self.report)
             else:

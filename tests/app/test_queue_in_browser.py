@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from benchmarks.browser import settle
 from judges.yaml_files import read_yaml
 from loop.store import evals
 
@@ -11,7 +12,10 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     expect(page.get_by_role("heading", level=1)).to_contain_text("refund_invoice")
     expect(page.get_by_text("Fails here:")).to_be_visible()
     expect(page.get_by_text("Keeps the rule here.")).to_be_visible()
-    assert page.url.endswith(f"/queue?eval={REFUND}")
+    assert page.url.endswith("/queue?eval=no-false-success")
+    settle(page)
+    page.keyboard.press("s")
+    expect(page.get_by_role("heading", level=1)).to_contain_text('only if status is "paid"')
 
     page.get_by_role("tab", name="Edit").click()
     page.get_by_label("Must be one of").click()
@@ -34,12 +38,12 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     assert written["deterministic_assertions"][0]["one_of"] == ["paid"]
     assert (written["approval"]["by"], written["approval"]["reason"]) == ("reviewer", "matches our policy")
 
-    expect(page.get_by_role("heading", level=1)).to_contain_text("send_receipt")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("confirmation")
     page.keyboard.press("x")
     page.get_by_label("Why?").fill("covered elsewhere")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Rejected “")).to_be_visible()
-    [rejection] = evals.decisions(billing.workspace.store, "no-false-success")
+    [rejection] = evals.decisions(billing.workspace.store, "cancel-subscription-confirmation")
     assert (rejection.action, rejection.reason) == ("rejected", "covered elsewhere")
 
     for action in ("rejection", "approval"):

@@ -9,7 +9,7 @@ import typer
 from loop.cli.output import Json, emit, next_step, open_workspace, plural, say, warn, working
 
 if TYPE_CHECKING:
-    from loop.importing import ImportReport
+    from loop.import_report import ImportReport
 
 SHOWN = 20
 
