@@ -12,7 +12,7 @@ from loop.store import evals
 def work(billing, monkeypatch):
     """The traces that are proved on, and the searches, from here on."""
     done = {"traces": set(), "searches": 0}
-    offer, search = prove._Prover.offer, drafting.draft_checks
+    offer, search = prove.Prover.offer, drafting.draft_checks
 
     def offering(prover, trace):
         done["traces"].add(trace.trace_id)
@@ -22,7 +22,7 @@ def work(billing, monkeypatch):
         done["searches"] += 1
         search(analysis)
 
-    monkeypatch.setattr(prove._Prover, "offer", offering)
+    monkeypatch.setattr(prove.Prover, "offer", offering)
     monkeypatch.setattr(drafting, "draft_checks", searching)
     return done
 
