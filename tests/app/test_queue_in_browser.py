@@ -16,6 +16,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     settle(page)
     page.keyboard.press("s")
     expect(page.get_by_role("heading", level=1)).to_contain_text('only if status is "paid"')
+    settle(page)
 
     page.get_by_role("tab", name="Edit").click()
     page.get_by_label("Must be one of").click()
@@ -25,6 +26,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     expect(page.get_by_text("It would not be proven.")).to_be_visible()
     page.get_by_role("button", name="Discard").click()
     expect(page.get_by_text("Unsaved correction")).to_be_hidden()
+    settle(page)
     page.get_by_label("Title").fill("Refund only paid invoices")
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("dialog")).to_contain_text("title: Refund only paid invoices")
@@ -39,6 +41,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     assert (written["approval"]["by"], written["approval"]["reason"]) == ("reviewer", "matches our policy")
 
     expect(page.get_by_role("heading", level=1)).to_contain_text("confirmation")
+    settle(page)
     page.keyboard.press("x")
     page.get_by_label("Why?").fill("covered elsewhere")
     page.keyboard.press("Enter")
@@ -47,6 +50,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(billi
     assert (rejection.action, rejection.reason) == ("rejected", "covered elsewhere")
 
     for action in ("rejection", "approval"):
+        settle(page)
         page.keyboard.press("u")
         expect(page.get_by_text(f"Took back the {action}.")).to_be_visible()
     assert not path.exists()
