@@ -35,6 +35,7 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(p
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Draft an eval").click()
     expect(page.get_by_text("Proven", exact=True)).to_be_visible()
+    settle(page)
     page.keyboard.press("a")
     page.get_by_role("button", name="Approve and write the file").click()
     expect(page.get_by_text("No drafts are waiting")).to_be_visible()
