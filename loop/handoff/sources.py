@@ -12,6 +12,7 @@ from loop.runs import history
 from loop.store import traces
 from loop.store.tables import Feedback, TraceRow
 from loop.store.tables.findings import FindingRow
+from loop.store.tables.traces import RERUN
 from loop.workspace import Workspace
 
 
@@ -61,7 +62,7 @@ def held_back_traces(workspace: Workspace) -> set[str]:
     ]
     held = {(eval_id, case.case_id) for eval_id, case in cases if case.held_back}
     with workspace.store.reading() as session:
-        reruns = session.exec(select(TraceRow.trace_id).where(col(TraceRow.label).startswith(traces.RERUN)))
+        reruns = session.exec(select(TraceRow.trace_id).where(col(TraceRow.label).startswith(RERUN)))
         hidden = {
             trace_id for trace_id in reruns if tuple(trace_id.rpartition("/")[0].split("/", 2)[1:]) in held
         }
@@ -76,7 +77,7 @@ def gather(workspace: Workspace) -> Sources:
         None,
     )
     known, views = entries(workspace), themes(workspace)
-    rows = [row for row in traces.rows(workspace.store) if not row.label.startswith(traces.RERUN)]
+    rows = [row for row in traces.rows(workspace.store) if not row.label.startswith(RERUN)]
     reports = list(
         {report["suite"]: report for report in reversed(history.earlier_reports(workspace))}.values()
     )

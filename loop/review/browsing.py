@@ -15,6 +15,7 @@ from loop.store import search, traces
 from loop.store.tables import Feedback, TraceRow
 from loop.store.tables.findings import FindingKind, FindingRow
 from loop.store.tables.review import GoodRun, TraceDigest
+from loop.store.tables.traces import NOT_RERUN
 from loop.traces.model import Trace
 from loop.workspace import Workspace
 
@@ -27,7 +28,6 @@ OUTCOMES = {
     "failed": col(TraceRow.outcome) < SUCCESS,
     "unknown": col(TraceRow.outcome).is_(None),
 }
-NOT_RERUN = ~col(TraceRow.label).startswith(traces.RERUN)
 _NOTED = col(TraceRow.trace_id).in_(select(Feedback.trace_id).where(Feedback.status == "accepted"))
 _GOOD = col(TraceRow.trace_id).in_(select(GoodRun.trace_id))
 REVIEWED = _NOTED | _GOOD

@@ -9,10 +9,11 @@ from typing import Any
 from sqlalchemy import case
 from sqlmodel import col, func, select
 
-from loop.review.browsing import NOT_RERUN, OUTCOMES, REVIEWED
+from loop.review.browsing import OUTCOMES, REVIEWED
 from loop.store.tables import Feedback, TraceRow
 from loop.store.tables.findings import FindingRow
 from loop.store.tables.review import TraceDigest
+from loop.store.tables.traces import NOT_RERUN
 from loop.workspace import Workspace
 
 PERIODS = 14

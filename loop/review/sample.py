@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlmodel import col, func, select
+from sqlmodel import func, select
 
 from loop.proof.prove import Prover
 from loop.proof.stored import claim_of
 from loop.store import Store, traces
 from loop.store.tables import EvalRow, Feedback, TraceRow
+from loop.store.tables.traces import NOT_RERUN
 from loop.suite.spec import EvalSpec
 from loop.traces.model import Trace
 from loop.workspace import Workspace
@@ -46,7 +47,7 @@ class Preview:
 
 @lru_cache(maxsize=1)
 def _spread(store: Store, stamp: str) -> Sample:
-    own = ~col(TraceRow.label).startswith(traces.RERUN)
+    own = NOT_RERUN
     with store.reading() as session:
         total = session.exec(select(func.count()).select_from(TraceRow).where(own)).one()
         # By hash, since every Nth trace of a log with repeated trials can be the same few tasks.

@@ -16,7 +16,7 @@ from loop.review.catalog import Entry, entries
 from loop.store import evals, findings, notes
 from loop.store.tables import Feedback, Theme, TraceRow
 from loop.store.tables.findings import FindingKind, FindingRow
-from loop.store.traces import RERUN
+from loop.store.tables.traces import NOT_RERUN
 from loop.workspace import Workspace
 
 LISTED_FINDINGS = 20
@@ -172,9 +172,7 @@ def reopen(workspace: Workspace, failures: Iterable[tuple[str, str]]) -> list[st
 
 def _first_since(session: Session, trace_ids: list[str], number: int) -> str | None:
     """Reruns are left out: their faults may have been put in on purpose."""
-    later = select(TraceRow.trace_id).where(
-        col(TraceRow.number) > number, ~col(TraceRow.label).startswith(RERUN)
-    )
+    later = select(TraceRow.trace_id).where(col(TraceRow.number) > number, NOT_RERUN)
     for start in range(0, len(trace_ids), findings.PAGE):
         page = later.where(col(TraceRow.trace_id).in_(trace_ids[start : start + findings.PAGE]))
         if found := session.exec(page.order_by(col(TraceRow.number))).first():

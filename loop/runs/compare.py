@@ -14,6 +14,7 @@ from loop.runs.difference import Difference, difference
 from loop.runs.usage import tokens
 from loop.stats import pass_k, rate_of
 from loop.store import traces
+from loop.store.tables.traces import RERUN
 from loop.traces.model import Trace
 from loop.workspace import Workspace
 
@@ -68,7 +69,7 @@ def _amounts(trace: Trace) -> dict[str, float | None]:
 def _side(workspace: Workspace, name: str) -> Side:
     rows = traces.rows(workspace.store, name)
     run = None if rows else history.find(workspace, name)
-    rows = traces.rows(workspace.store, traces.RERUN + run.run_id) if run else rows
+    rows = traces.rows(workspace.store, RERUN + run.run_id) if run else rows
     if not rows:
         raise InputError(
             f"{name!r} is neither a label of imported traces nor a finished run; see `regrade runs`"

@@ -12,6 +12,7 @@ from loop.clock import now
 from loop.runs.trial import Trial
 from loop.store import traces
 from loop.store.tables.runs import Run, TrialRow
+from loop.store.tables.traces import RERUN
 from loop.traces.model import Trace
 from loop.workspace import Workspace
 
@@ -73,7 +74,7 @@ def keep(workspace: Workspace, run: Run, played: Sequence[tuple[Trial, Transcrip
     ]
     with workspace.store.writing() as session:
         for (trial, _), (_, _, trace_id) in zip(
-            played, traces.save(session, batch, traces.RERUN + run.run_id), strict=True
+            played, traces.save(session, batch, RERUN + run.run_id), strict=True
         ):
             trial.trace_id = trace_id
         session.connection().execute(

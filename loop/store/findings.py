@@ -13,6 +13,7 @@ from sqlmodel import Session, col, func, select
 from loop.store.engine import Store
 from loop.store.tables import TraceRow
 from loop.store.tables.findings import ControlSample, FindingKind, FindingRow
+from loop.store.tables.traces import NOT_RERUN, RERUN
 from loop.traces.findings import Blame, Finding, find
 from loop.traces.findings.finding import digest
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from loop.traces.model import Trace
 
 PAGE = 500
-_RERUN = "run:"
 
 
 def replace(session: Session, traces: Mapping[str, "Trace"]) -> None:
@@ -76,7 +76,7 @@ class Rulings:
         if sample := self.on(finding_id, likeness):
             finding, status = changed(finding, blame=cast(Blame, sample.blame)), sample.status
         # In a rerun, what the tools did was scripted by the case. What the model did is real.
-        counts = status != "overruled" and (finding.blame == "model_error" or not label.startswith(_RERUN))
+        counts = status != "overruled" and (finding.blame == "model_error" or not label.startswith(RERUN))
         return {"status": status, "blame": finding.blame, "kind": finding.kind if counts else None}
 
 
@@ -132,7 +132,7 @@ def first_since(session: Session, kinds: Sequence[str], arrival: int) -> str | N
         select(FindingRow.trace_id)
         .join(TraceRow)
         .where(col(FindingRow.kind).in_(kinds), FindingRow.arrival > arrival)
-        .where(~col(TraceRow.label).startswith(_RERUN))
+        .where(NOT_RERUN)
     )
     return session.exec(later.order_by(col(FindingRow.arrival)).limit(1)).first()
 

@@ -9,14 +9,13 @@ from sqlmodel import Session, col, func, select
 from judges.errors import InputError
 from loop.store.engine import Store
 from loop.store.tables import TraceBody, TraceRow
+from loop.store.tables.traces import NOT_RERUN
 from loop.store.trace_writer import TraceWriter
 from loop.traces.model import Trace
 
 Change = Literal["added", "updated", "unchanged"]
 PAGE = 100
 NAMESAKES = 20
-RERUN = "run:"
-"""What the labels of reruns start with."""
 
 
 def save(session: Session, batch: Sequence[Trace], label: str) -> list[tuple[Trace, Change, str]]:
@@ -103,7 +102,7 @@ def stamp(store: Store) -> str:
 
 def ids(store: Store, label: str | None = None, since: datetime | None = None) -> list[str]:
     """Reruns are left out, unless `label` names one: a case may have had faults put in on purpose."""
-    chosen = _filters(label, since) + ([] if label else [~col(TraceRow.label).startswith(RERUN)])
+    chosen = _filters(label, since) + ([] if label else [NOT_RERUN])
     with store.reading() as session:
         return list(session.exec(select(TraceRow.trace_id).where(*chosen).order_by(col(TraceRow.number))))
 

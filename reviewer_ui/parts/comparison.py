@@ -6,6 +6,7 @@ import streamlit as st
 
 from loop.review import browsing
 from loop.store import traces
+from loop.store.tables.traces import RERUN
 from reviewer_ui import shell
 from reviewer_ui.markup import Child, Element, callout, card, count, el, empty, grid, row, table, words
 from reviewer_ui.parts import charts
@@ -26,9 +27,7 @@ def _compared(a: str, b: str, stamp: str) -> dict[str, Any]:
 
 def draw(runs: dict[str, str]) -> None:
     """`runs` has each finished run's id and name, the newest first."""
-    labels = [
-        name for name in browsing.labels(shell.workspace()) if name and not name.startswith(traces.RERUN)
-    ]
+    labels = [name for name in browsing.labels(shell.workspace()) if name and not name.startswith(RERUN)]
     sides = {**runs, **{name: f"Traces labelled {name}" for name in labels}}
     if len(sides) < 2:
         advice = "It takes two runs, or two sets of traces that were imported under different labels."

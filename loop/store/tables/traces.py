@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import BigInteger
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, SQLModel, col
 
 
 class TraceRow(SQLModel, table=True):
@@ -32,6 +32,11 @@ class TraceRow(SQLModel, table=True):
     """When it was last heard from, if more may follow. Its conversation is not scored until that is long enough ago."""
     unscored_since: datetime | None = Field(default=None, index=True)
     """When the service last added to it, until the service has scored it."""
+
+
+RERUN = "run:"
+"""What the labels of reruns start with."""
+NOT_RERUN = ~col(TraceRow.label).startswith(RERUN)
 
 
 class TraceBody(SQLModel, table=True):
