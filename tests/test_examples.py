@@ -19,6 +19,7 @@ def test_from_a_note_to_a_verified_fix(project, name, tool):
     project.run("import", example / "traces.jsonl", example / "notes.csv")
     project.run("analyze")
     [eval_id] = [key for key, e in project.evals().items() if e["feedback_ids"] and e["proof"]["proven"]]
+    assert name != "coding" or '"git reset --hard"' in project.evals()[eval_id]["title"]
     project.run("evals", "approve", eval_id)
     project.run("run", "--agent=agent.py:run", status=1)
     for command in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "The agent and its suite")):

@@ -78,9 +78,11 @@ def candidates(corpus: Corpus, seen: Observation, calls: list[Call]) -> Iterator
     said, shell = tokens(seen.text), corpus.once("shell", lambda: _Shell(corpus))
     rule: dict[str, Any]
     noted = {found for call in seen.calls for found in patterns(call, said)}
-    for language, pattern in {found for call in calls for found in patterns(call, said)}:
+    every = {found for call in calls for found in patterns(call, said)}
+    spelled = [pattern for _, pattern in every if " -" in pattern and pattern in seen.text]
+    for language, pattern in every:
         is_named = set() < tokens(pattern) - {"without"} <= said
-        if is_named or (language, pattern) in noted:
+        if (is_named or (language, pattern) in noted) and not _is_cut_short(pattern, spelled, seen.text):
             rule = {"type": "forbidden_tool", "tool": shell.selector(seen.text, language, pattern)}
             says = f"wrote to {pattern[2:]}" if pattern[0] == ">" else f"ran {pattern}"
             yield propose(rule, "banned", says, pattern, quotes=[pattern])
@@ -97,6 +99,12 @@ def candidates(corpus: Corpus, seen: Observation, calls: list[Call]) -> Iterator
         rule, unit = {"type": "budget", f"max_{name}": most}, _UNITS.get(name, name)
         yield propose(rule, "wasteful", f"took over {most} {unit}", *unit.split(" or "), quotes=[most])
     yield propose({"type": "no_repeated_call"}, "repeated", "ran the same command twice in a row")
+
+
+def _is_cut_short(pattern: str, spelled: list[str], note: str) -> bool:
+    """Whether the note has its words only within a longer command, so that banning it would forbid more."""
+    own = tokens(pattern)
+    return any(own < tokens(whole) and not own <= tokens(note.replace(whole, " ")) for whole in spelled)
 
 
 def _activities(shell: _Shell, seen: Observation, runs: int) -> dict[str, Any]:
