@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -12,33 +12,38 @@ from ruamel.yaml.nodes import MappingNode, SequenceNode
 from ruamel.yaml.tokens import ScalarToken
 
 Place = tuple[str | int, ...]
+Comment = tuple[Sequence[str | int] | None, str]
+"""The keys and indexes that lead to its field, or None if it ends the file; and its text."""
 
 
-def comments(content: bytes) -> list[str]:
-    return [comment for _, comment in _comments(_decoded(content))]
-
-
-def with_comments(text: str, old: bytes) -> str:
-    """Each comment of `old` goes above the field that it was at, or else above the nearest that held it."""
-    source = _decoded(old)
+def comments(content: bytes) -> list[Comment]:
+    source = _decoded(content)
     if not (found := _comments(source)):
-        return text
-    was: dict[int, Place] = {}
+        return []
+    at: dict[int, Place] = {}
     for place, line in _places(source):
-        was.setdefault(line, place)
-    starts, now = sorted(was), dict(_places(text))
-    source_lines, lines = source.split("\n"), text.split("\n")
-    above: dict[int, list[str]] = defaultdict(list)
-    for line, comment in found:
-        alone = source_lines[line].lstrip().startswith("#")
+        at.setdefault(line, place)
+    starts, lines = sorted(at), source.split("\n")
+
+    def place_of(line: int) -> Place | None:
+        alone = lines[line].lstrip().startswith("#")
         index = bisect_left(starts, line) if alone else bisect_right(starts, line) - 1
-        if index == len(starts):
-            above[len(lines) - 1].append(comment)
-            continue
-        place = was[starts[index]] if line >= starts[0] else ()
+        return None if index == len(starts) else at[starts[index]] if line >= starts[0] else ()
+
+    return [(place_of(line), comment) for line, comment in found]
+
+
+def with_comments(text: str, kept: Sequence[Comment] | None) -> str:
+    """Each goes above the field that it was at, or else above the nearest that held it."""
+    if not kept:
+        return text
+    now, lines = dict(_places(text)), text.split("\n")
+    above: dict[int, list[str]] = defaultdict(list)
+    for path, comment in kept:
+        place = tuple(path or ())
         while place and place not in now:
             place = place[:-1]
-        above[now.get(place, 0)].append(comment)
+        above[len(lines) - 1 if path is None else now.get(place, 0)].append(comment)
     written = []
     for number, own in enumerate(lines):
         indent = own[: len(own) - len(own.lstrip())]

@@ -119,11 +119,8 @@ class CaseItem(pytest.Item):
             pytest.fail(report, pytrace=False)
         [result] = (r for r in report["results"] if (r["eval_id"], r["case_id"]) == (self.eval_id, self.name))
         if result["verdict"] == "error" or (result["verdict"] == "fail" and result["gates"]):
-            pytest.fail(
-                f"{result['verdict']} at step {result['step']}: {result['reason']}\nregrade "
-                f"traces show {result['trace_id']}",
-                pytrace=False,
-            )
+            more = "" if result["held_back"] else f"\nregrade traces show {result['trace_id']}"
+            pytest.fail(f"{result['verdict']} at step {result['step']}: {result['reason']}{more}", False)
         unexplained = not any(
             r["verdict"] == "error" or (r["verdict"] == "fail" and r["gates"]) for r in report["results"]
         )

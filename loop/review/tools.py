@@ -6,7 +6,7 @@ from pathlib import Path
 from judges.errors import InputError
 from judges.profile import NO_PROFILE, Profile
 from judges.redaction import remove_secrets
-from judges.yaml_comments import with_comments
+from judges.yaml_comments import comments, with_comments
 from loop.common.atomic_files import write_whole
 from loop.common.clock import now
 from loop.proof.catalog import Entry
@@ -80,4 +80,4 @@ def approve_with_eval(workspace: Workspace, eval_path: Path, who: str) -> None:
 
 def _write(proposal: Proposal, approval: Approval | None) -> None:
     text, path = ProfileFile(approval=approval, tools=proposal.whole.tools).to_yaml(), proposal.path
-    write_whole(path, with_comments(text, path.read_bytes()) if path.exists() else text)
+    write_whole(path, with_comments(text, comments(path.read_bytes())) if path.exists() else text)

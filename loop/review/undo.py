@@ -38,7 +38,7 @@ def _state(workspace: Workspace, eval_id: str) -> _State:
     paths = side_files.paths(workspace.root / row.path) if row.path else []
     paths += sorted(workspace.suites.rglob("tools.y*ml"))
     return _State(
-        row.model_dump(include={"status", "spec", "path", "filed"}),
+        row.model_dump(include={"status", "spec", "path", "filed", "comments"}),
         row.proof,
         row.version,
         [label.model_dump() for label in evals.labels(workspace.store, eval_id)],

@@ -21,6 +21,7 @@ from loop.suite.cases import Action, Case
 from loop.suite.spec import EvalSpec
 
 Change = Literal["new", "returned", "fixed"]
+WITHHELD = "held back, so its reason is not shown"
 
 
 class CaseReport(BaseModel):
@@ -78,6 +79,15 @@ class RunReport(BaseModel):
     warnings: list[str] = []
     baseline: str | None = Field(default=None, exclude_if=lambda path: path is None)
     """The file that this run saved as the baseline."""
+
+    def shown(self) -> "RunReport":
+        """Less what held-back cases say and ask, since a coding agent may be the one who reads it."""
+        held = {result.key for result in self.results if result.held_back}
+        results = [
+            r.model_copy(update={"reason": WITHHELD}) if r.held_back and r.reason else r for r in self.results
+        ]
+        calls = [call for call in self.unrecorded_calls if (call.eval_id, call.case_id) not in held]
+        return self.model_copy(update={"results": results, "unrecorded_calls": calls})
 
 
 def build(

@@ -152,6 +152,6 @@ def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
     @routes.get("/runs/{run_id}")
     def show_run(run_id: str) -> RunReport:
         with _refusing(404):
-            return history.document(workspace, run_id)
+            return history.document(workspace, run_id).shown()
 
     return routes

@@ -5,6 +5,7 @@ coding agent can be kept from them.
 """
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from judges.digests import digest
 from judges.errors import InputError
 from judges.values import parse_json, too_deep
-from judges.yaml_comments import comments, with_comments
+from judges.yaml_comments import Comment, comments, with_comments
 from judges.yaml_files import MAX_BYTES
 from loop.common.atomic_files import write_whole
 from loop.suite.spec import FORMAT, NEWEST_FORMAT, EvalSpec
@@ -43,8 +44,6 @@ def joined(data: dict[str, Any], eval_file: Path) -> dict[str, Any]:
     """What an eval's file holds, with what lies beside it. A file that it lists has to be there, and whole."""
     data = dict(data)
     listed = data.pop("beside", None) or {}
-    if isinstance(listed, list):
-        listed = {str(folder): int(folder == HELD_BACK) for folder in listed}
     if not isinstance(listed, dict) or not all(
         folder in (CASES, HELD_BACK) and isinstance(count, int) for folder, count in listed.items()
     ):
@@ -96,26 +95,26 @@ def _add(data: dict[str, Any], side: dict[str, Any], marks: dict[str, Any]) -> N
                 data["examples"] = examples = {**examples, verdict: [*own, *more]}
 
 
-def texts(eval_file: Path, spec: EvalSpec, old: bytes = b"") -> dict[Path, str]:
-    """Each file that holds the eval, its own last. JSON has no comments, so commented cases stay where they are."""
-    whole, shown = spec.to_yaml(), spec.shown().plain()
-    inline = max(old.find(b"\nexamples:"), old.find(b"\ncases:"))
-    moves = whole.count("\n") > LONGEST_WHOLE and not (inline >= 0 and comments(old))
+def texts(eval_file: Path, spec: EvalSpec, kept: Sequence[Comment] = ()) -> dict[Path, str]:
+    """Each file that holds the eval, its own last. JSON has no comments, so commented cases stay in the YAML."""
+    moved = {name: value for name, value in spec.shown().plain().items() if name in ("examples", "cases")}
+    commented = any(place and place[0] in moved for place, _ in kept)
     sides: dict[str, dict[str, Any]] = {}
-    moved: dict[str, Any] = {name: shown[name] for name in ("examples", "cases") if name in shown}
-    if moves and moved:
+    if moved and not commented and spec.to_yaml().count("\n") > LONGEST_WHOLE:
         sides[CASES] = moved
     if held := [case.plain() for case in spec.cases if case.held_back]:
         sides[HELD_BACK] = {"cases": held}
     counts = {folder: len(side.get("cases", ())) for folder, side in sides.items()}
     own = spec.to_yaml(beside=counts, without=sides.get(CASES, ()))
     written = {path_for(eval_file, folder): _side_text(side) for folder, side in sides.items()}
-    return {**written, eval_file: with_comments(own, old)}
+    return {**written, eval_file: with_comments(own, kept)}
 
 
-def write(eval_file: Path, spec: EvalSpec, old: bytes = b"") -> None:
-    """In an order that leaves no file listed and missing after a crash."""
-    written = texts(eval_file, spec, old)
+def write(eval_file: Path, spec: EvalSpec, old: bytes = b"", added: Sequence[Comment] = ()) -> None:
+    """With the `old` file's comments, and in an order that leaves no file listed and missing after a crash."""
+    kept = comments(old)
+    said = {text for _, text in kept}
+    written = texts(eval_file, spec, [*kept, *(comment for comment in added if comment[1] not in said)])
     cases = path_for(eval_file, CASES)
     if cases in written and cases.exists() and not (b"\nbeside:" in old or _is_ours(cases)):
         raise InputError(f"{cases} is in the way of this eval's cases; rename it")

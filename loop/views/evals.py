@@ -5,10 +5,11 @@ from collections import Counter
 from typing import Any, Literal
 
 from judges.digests import digest
+from judges.yaml_comments import with_comments
 from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
-from loop.store import evals, traces
+from loop.store import evals, notes, points, traces
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -28,6 +29,18 @@ def listed(entry: Entry) -> dict[str, Any]:
         "path": entry.row.path,
         "changed_since_approval": entry.spec.changed_since_approval,
     }
+
+
+def as_yaml(entry: Entry) -> str:
+    """For editing, with the comments that wait for its approval."""
+    return with_comments(entry.spec.to_yaml(), entry.row.comments)
+
+
+def point_words(entry: Entry) -> dict[str, str]:
+    """What each note says by its id, and each of its points by its key."""
+    store = entry.workspace.store
+    whole = {note.feedback_id: note.summary for note in notes.load(store, None)}
+    return whole | {point.key: point.text for point, _ in points.load(store) if point.text}
 
 
 def speaking_for(entries: list[Entry]) -> dict[str, Entry]:

@@ -23,6 +23,7 @@ def list_(context: typer.Context, suite: Suite = None, as_json: Json = False) ->
             "eval_id": file.spec.eval_id,
             "path": str(file.path),
             **case.model_dump(include={"case_id", "scenario", "held_back", "expects"}),
+            **({"expects": None} if case.held_back else {}),
         }
         for file in load_evals(open_workspace(), suite)
         for case in file.spec.cases

@@ -80,9 +80,9 @@ def show(
     from judges.checks import parse_check
     from loop.proof import catalog
     from loop.review import tools
-    from loop.store import evals, notes
+    from loop.store import evals
     from loop.views import matches
-    from loop.views.evals import history, listed
+    from loop.views.evals import as_yaml, history, listed, point_words
     from loop.views.tools import in_words
 
     workspace = open_workspace()
@@ -92,10 +92,10 @@ def show(
         decided = [d.model_dump(mode="json", include={"action", "who", "at", "reason"}) for d in made]
         grounds = [row.model_dump(include={"point", "standing", "points"}) for row in matches.grounds(entry)]
         more = {"runners_up": entry.row.runners_up, "grounds": grounds, "decisions": decided}
-        return emit({**entry.spec.plain(), **listed(entry), **more})
+        return emit({**entry.spec.shown().plain(), **listed(entry), **more})
     if yaml:
-        return say(entry.spec.to_yaml().rstrip())
-    text = {note.feedback_id: note.summary for note in notes.load(workspace.store, None)}
+        return say(as_yaml(entry).rstrip())
+    words = point_words(entry)
     say(
         f"{entry.spec.name}\n{eval_id}: {_status(entry)}, {entry.spec.scoring_method}, drafted "
         f"by {entry.row.drafted_by}"
@@ -107,8 +107,8 @@ def show(
     sections = {
         "Rule": entry.spec.sentences(),
         "Notes": [
-            f"{s.feedback_id} on {s.trace_id}, step {s.step}: {text.get(s.feedback_id, '')}"
-            for s in entry.spec.sources
+            f"{s.feedback_id} on {s.trace_id}{f', step {s.step}' * bool(s.step)}: {words.get(key, '')}"
+            for s, key in zip(entry.spec.sources, entry.row.point_keys, strict=True)
         ],
         "Proven" if entry.proof.proven else "Not proven": [
             *entry.proof.faults,
@@ -120,10 +120,12 @@ def show(
             tools.coming_with(entry)
         ),
         "Why the notes were taken to mean this": [
-            "\n".join([row.point, *matches.in_words(row)]) for row in matches.grounds(entry)[:3]
+            "\n".join([f"“{words.get(row.point, row.point)}”", *matches.in_words(row)])
+            for row in matches.grounds(entry)[:3]
         ],
         "Questions (`regrade questions yes ID` or `no ID`)": [
-            f"{asked.point}: {asked.text}" for asked in matches.questions(workspace, entry.row.feedback_ids)
+            f"{asked.point}, “{asked.note.summary}”: {asked.text}"
+            for asked in matches.questions(workspace, entry.row.feedback_ids)
         ],
         "Runners-up": [parse_check(check).sentence() for check in entry.row.runners_up],
         "History, in UTC": [f"{at} {what}" for at, what in history(entry)],
@@ -155,12 +157,7 @@ def edit(
     if file or not set_:
         source = file or _in_editor(workspace, entry)
         fields = decisions.all_fields(entry, read_yaml(source), str(file or eval_id))
-        kept = (
-            comments((workspace.root / entry.row.path).read_bytes())
-            if entry.row.path and entry.on_disk
-            else []
-        )
-        if set(comments(source.read_bytes())) - set(kept):
+        if comments(source.read_bytes()):
             warn("Comments added in an edit are not saved. Write them in the approved file, where they stay.")
     for name, equals, value in (pair.partition("=") for pair in set_ or ()):
         if not equals:
@@ -168,7 +165,8 @@ def edit(
         fields[name] = (
             value if name in ("title", "expected_behavior", "rubric") else parse_yaml(value, f"--set {name}")
         )
-    entry = decisions.edit(workspace, entry, decisions.revised(workspace, entry, fields), workspace.reviewer)
+    spec = decisions.revised(workspace, entry, fields)
+    entry = decisions.edit(workspace, entry, spec, workspace.reviewer)
     proof = decisions.complete_proof(workspace, entry).proof
     heading = f"Saved. {'Proven' if proof.proven else 'Not proven'}:"
     say("\n  ".join([heading, *proof.faults, *proof.remarks, *proof.summary()]))
@@ -180,10 +178,12 @@ def _in_editor(workspace: "Workspace", entry: "Entry") -> Path:
     import shlex
     import subprocess
 
+    from loop.views.evals import as_yaml
+
     if not sys.stdin.isatty():
         raise InputError("there is no terminal for an editor; give --file or --set")
     path = workspace.private / f"{entry.eval_id}.yaml"
-    path.write_text(entry.spec.to_yaml(), encoding="utf-8")
+    path.write_text(as_yaml(entry), encoding="utf-8")
     subprocess.run(
         [*shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"), path], check=False
     )

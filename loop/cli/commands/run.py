@@ -22,6 +22,10 @@ AgentName = Annotated[
     str | None,
     typer.Option("--agent", help="file.py:function, a command, an http:// address, or a prompt's .md file."),
 ]
+HeldBack = Annotated[
+    bool,
+    typer.Option("--held-back", help="Also give the reasons of held-back cases. Not for a coding agent."),
+]
 
 
 @app.command("run")
@@ -68,6 +72,7 @@ def run(
     agent_from: Annotated[
         Path, typer.Option(hidden=True, help="Where a relative path in --agent starts.")
     ] = Path(),
+    held_back: HeldBack = False,
     max_cost: MaxCost = None,
     as_json: Json = False,
 ) -> None:
@@ -102,6 +107,7 @@ def run(
         options = replace(options, record=partial(add_recordings, workspace))
     with working("Running the agent") as progress:
         report = runner.run(workspace, options, progress, _call_out)
+    report = report if held_back else report.shown()
     for path, render in ((junit, rendering.junit), (markdown, rendering.markdown)):
         if path:
             write_whole(path, render(report))
@@ -118,6 +124,7 @@ def _call_out(warning: str) -> None:
 
 def describe(report: "RunReport") -> None:
     from loop.runs import rendering
+    from loop.runs.report import WITHHELD
 
     if report.resumed_trials:
         say(f"Resumed after {plural(report.resumed_trials, 'finished trial')}.")
@@ -142,7 +149,9 @@ def describe(report: "RunReport") -> None:
         next_step(f"commit {report.baseline}.")
     elif not report.results:
         next_step("approve a draft with `regrade review`, or write a case by hand (docs/cases.md).")
-    elif bad := next((result for result in report.results if result.verdict != "pass"), None):
+    elif bad := next((r for r in report.results if r.verdict != "pass" and r.reason != WITHHELD), None):
         next_step(f"`regrade traces show {bad.trace_id}` shows what happened.")
+    elif any(result.verdict != "pass" for result in report.results):
+        next_step("make the agent keep the rule beyond the visible cases. A reviewer may add --held-back.")
     else:
         next_step("`regrade compare previous latest`, or keep this as the baseline with --save-baseline.")

@@ -2,7 +2,7 @@
 
 import typer
 
-from loop.cli.commands.run import describe
+from loop.cli.commands.run import HeldBack, describe
 from loop.cli.output import Json, emit, group, next_step, open_workspace, say, table
 
 app = group("runs", "List earlier runs, or show one.")
@@ -35,9 +35,10 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
 
 
 @app.command()
-def show(run: str, as_json: Json = False) -> None:
+def show(run: str, held_back: HeldBack = False, as_json: Json = False) -> None:
     """Print a run's report again. RUN is an id, a label, `latest` or `previous`."""
     from loop.runs import history
 
     report = history.document(open_workspace(), run)
+    report = report if held_back else report.shown()
     emit(report.model_dump()) if as_json else describe(report)

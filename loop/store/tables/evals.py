@@ -39,6 +39,8 @@ class EvalRow(SQLModel, table=True):
     file_hash: str | None = None
     filed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """While a correction waits, the file's eval that it was made from."""
+    comments: list[Any] | None = Field(default=None, sa_type=JSON)
+    """Those typed into a correction's YAML, until approval writes them to the file."""
     version: int = 1
     created_at: datetime = Field(default_factory=now)
 

@@ -22,11 +22,13 @@ def test_a_released_report_is_shown_as_stored_and_also_once_its_traces_are_delet
     assert [run["success"] for run in reversed(listed)] == [report["metrics"]["success"] for report in stored]
     assert http.get("/v1/runs").json() == listed
     for report in stored:
-        assert http.get(f"/v1/runs/{report['run_id']}").json() == report
-        shown = project.json("runs", "show", report["run_id"])
+        assert http.get(f"/v1/runs/{report['run_id']}").json() == project.json(
+            "runs", "show", report["run_id"]
+        )
+        shown = project.json("runs", "show", report["run_id"], "--held-back")
         assert json.dumps(shown, sort_keys=True) == json.dumps(report, sort_keys=True)
     first = stored[0]
     project.run("delete", *(result["trace_id"] for result in first["results"]))
-    results = project.json("runs", "show", first["run_id"])["results"]
+    results = project.json("runs", "show", first["run_id"], "--held-back")["results"]
     assert results == [{**result, "reason": "(its trace was deleted)"} for result in first["results"]]
     assert "6 of 10 cases failed" in project.run("runs", "show", first["run_id"]).out

@@ -343,6 +343,23 @@ def test_the_report_has_its_figures_in_every_form_and_reruns_stay_out_of_check(p
     assert project.json("check", status=3)["results"] == []
 
 
+def test_no_form_of_the_report_gives_a_held_back_case_away(project):
+    hidden = {
+        "messages": "hush",
+        "held_back": True,
+        "expects": {"tool": "ping", "arguments": {"host": "hush"}},
+    }
+    ping_eval(project, cases=[hidden, {"messages": "hush, crash", "held_back": True}])
+    body = "said = task.messages[0]['content']\nassert 'crash' not in said, said\ntask.call_tool('ping', {'to': said})"
+    flag = agent(project, body)
+    shown = [project.run("run", flag, "--junit=r.xml", "--markdown=r.md", status=3).out]
+    for command in ("runs show latest", "cases", "evals show ping"):
+        shown += [project.run(*command.split(), *more).out for more in ([], ["--json"])]
+    assert not any("hush" in text for text in (*shown, Path("r.xml").read_text(), Path("r.md").read_text()))
+    assert "traces show" not in shown[0]
+    assert project.run("runs", "show", "latest", "--held-back").out.count("hush") == 2
+
+
 def test_failures_are_new_fixed_or_returned(project):
     ping_eval(project, recordings=[])
     changes = [
