@@ -3,16 +3,20 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias
 
 from judges.redaction.words import CASED, CASELESS, COMMON, KEPT, QUANTITIES, THINGS
 from judges.transcript import Data
 from judges.values import leaves, name_words
 
-if TYPE_CHECKING:
-    from judges.rule import Rule
 
-Wording: TypeAlias = "Rule | Sequence[Data | str]"
+class Ruled(Protocol):
+    rubric: str | None
+
+    def every_check(self) -> Sequence[Data]: ...
+
+
+Wording: TypeAlias = Ruled | Sequence[Data | str]
 """A rule, or its checks and its rubric."""
 
 REMEMBERED = 4096
