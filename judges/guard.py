@@ -1,21 +1,21 @@
 """What a rule has against the message that an agent proposes. The checks are those that score it afterwards."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from judges.checks.base import Check, Moment, Scope, named
+from judges.checks.base import Check, Moment, Scope
 from judges.checks.calls import CallCheck
 from judges.checks.logic import All, AnyOf
 from judges.checks.precondition import Precondition
 from judges.checks.selector import Selector, pick
 from judges.meaning.questions import answering
+from judges.profile import names_for
 from judges.rule import Rule
 from judges.transcript import Call, Step, Transcript
 from judges.values import at, canonical, flat
 from judges.verdict import Result, errored
 
-Aliases = frozenset[tuple[str, str]]
 _ASK = "Tell the user what you are about to do, ask for a plain yes or no, and wait for the answer."
 _SETTLES = {
     "asks": _ASK,
@@ -46,13 +46,7 @@ class Barrier:
         self._answers = {entry.question: entry.answer for entry in rule.settled}
         tools = flat([getattr(part, "tool", None) or [] for part in check.walk()])
         by_result = any(isinstance(one, Selector) and one.result for one in tools)
-        self._names = {name for part in (*check.walk(), *self._scopes) for name in named(part, "tool")}
         self.moment = None if by_result and check.decided_before == "call" else check.decided_before
-
-    def aliases(self, names: Iterable[str]) -> Aliases:
-        """A host calls an MCP server's `refund` `mcp__shop__refund`, and a rule may name it either way."""
-        served = (name for name in names if name.startswith("mcp__") and name not in self._names)
-        return frozenset((name, bare) for name in served if (bare := name.split("__", 2)[-1]) in self._names)
 
     def is_due(self, proposed: Step, final: bool) -> bool:
         """With `final`, an answer ends the run, so what the run owes is due."""
@@ -62,7 +56,7 @@ class Barrier:
         # Most calls concern no rule, and then the results so far need not be read.
         tools = self.check.tool if isinstance(self.check, CallCheck) else []
         if tools and all(isinstance(tool, str) for tool in tools):
-            return any(request.name in tools for request in proposed.calls)
+            return any(name in tools for request in proposed.calls for name in names_for(request.name))
         return bool(proposed.calls)
 
     def against(self, run: Transcript) -> Objection | None:
@@ -124,23 +118,10 @@ def barriers(eval_id: str, rule: Rule) -> Iterator[Barrier]:
 
 def objections(guarding: Sequence[Barrier], run: Transcript, final: bool) -> list[Objection]:
     """To the run's last step."""
-    names = {request.name for step in run.steps for request in step.calls}
-    runs: dict[tuple[Aliases, Moment | None], Transcript] = {}
-    found = []
-    for barrier in guarding:
-        aliases = barrier.aliases(names)
-        if barrier.is_due(_renamed(run.steps[-1], aliases), final):
-            if (key := (aliases, barrier.moment)) not in runs:
-                own = run.changed(steps=[_renamed(step, aliases) for step in run.steps]) if aliases else run
-                runs[key] = _supposed(own, barrier.moment)
-            found.append(barrier.against(runs[key]))
-    return [objection for objection in dict.fromkeys(found) if objection]
-
-
-def _renamed(step: Step, aliases: Aliases) -> Step:
-    if not (aliases and step.calls):
-        return step
-    return step.changed(calls=[one.changed(name=dict(aliases).get(one.name, one.name)) for one in step.calls])
+    due = [barrier for barrier in guarding if barrier.is_due(run.steps[-1], final)]
+    runs = {moment: _supposed(run, moment) for moment in {barrier.moment for barrier in due}}
+    found = dict.fromkeys(barrier.against(runs[barrier.moment]) for barrier in due)
+    return [objection for objection in found if objection]
 
 
 def _supposed(run: Transcript, moment: Moment | None) -> Transcript:

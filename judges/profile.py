@@ -10,6 +10,11 @@ ArgumentKind = Literal["exact", "wording", "shell", "sql"]
 """`wording` is text that an agent may phrase in its own way and still make the same call."""
 
 
+def names_for(tool: str) -> tuple[str, ...]:
+    """A host calls an MCP server's `refund` `mcp__shop__refund`, and a rule or a profile may name it either way."""
+    return (tool, tool.split("__", 2)[-1]) if tool.startswith("mcp__") else (tool,)
+
+
 class _Stated(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, frozen=True, defer_build=True)
 
@@ -80,7 +85,7 @@ class Profile(_Stated):
     tools: dict[str, ToolProfile] = {}
 
     def of(self, tool: str) -> ToolProfile:
-        return self.tools.get(tool, UNKNOWN_TOOL)
+        return self.tools.get(tool) or self.tools.get(names_for(tool)[-1], UNKNOWN_TOOL)
 
     def plain(self) -> dict[str, Any]:
         return {

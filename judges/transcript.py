@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 from judges.meaning.passages import passages_in
 from judges.meaning.results import is_failure
 from judges.payloads import Payload, unwrap
-from judges.profile import NO_PROFILE, UNKNOWN_TOOL, Profile, ToolProfile
+from judges.profile import NO_PROFILE, UNKNOWN_TOOL, Profile, ToolProfile, names_for
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -119,13 +119,11 @@ class Call:
     """The source hid or cut the result."""
     memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
-    @property
-    def name(self) -> str:
-        return self.request.name
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self.request.arguments if isinstance(self.request.arguments, dict) else {}
+    def __post_init__(self) -> None:
+        self.name = self.request.name
+        self.names = names_for(self.name)
+        """Those by which a rule may mean it."""
+        self.arguments = self.request.arguments if isinstance(self.request.arguments, dict) else {}
 
     @property
     def succeeded(self) -> bool:

@@ -94,7 +94,7 @@ class Precondition(Tests, CallCheck):
     def _last_call(self, transcript: Transcript, call: Call) -> Call | None:
         earlier = reversed(transcript.calls[: call.index])
         return next(
-            (c for c in earlier if c.name == self.result_of and c.showed_data_before(call.step)), None
+            (c for c in earlier if self.result_of in c.names and c.showed_data_before(call.step)), None
         )
 
     def _unseen(self, call: Call, what: str, look_up: Call | None = None) -> Outcome:

@@ -98,6 +98,9 @@ class Pick(NamedTuple):
     """Why it may as well not be. Such a call is left out, and `unless_unread` tries it both ways."""
 
 
+_BY_NAME = Pick()
+
+
 def _valid_command(pattern: str) -> str:
     terms(pattern)
     return pattern
@@ -160,7 +163,7 @@ class Selector(Data):
         return self.model_dump_json()
 
     def pick(self, call: Call) -> Pick | None:
-        if self.name not in (None, call.name):
+        if self.name and self.name not in call.names:
             return None
         if self.key not in call.memo:
             parts = []
@@ -207,8 +210,10 @@ class Selector(Data):
         if sure := fitting(found, True):
             return Pick(show(sure[0].text, 120), sure)
         if unsure := fitting(found, None):
-            text = unsure[0].text.replace(UNKNOWN, "$…")
-            return Pick(doubt=f"what {show(text, 120)} runs cannot be read from it")
+            text = show(unsure[0].text.replace(UNKNOWN, "$…"), 120)
+            if unsure[0].flags and UNKNOWN not in "".join((unsure[0].program, *unsure[0].words)):
+                return Pick(doubt=f"{text} may be another form of it: add its flag after `|` or `without`")
+            return Pick(doubt=f"what {text} runs cannot be read from it")
         if not found and not self.argument and (self.name or call.tool is UNKNOWN_TOOL):
             for name, value in call.arguments.items():
                 if name not in call.tool.arguments and (sure := fitting(_parsed([value], language), True)):
@@ -224,7 +229,7 @@ class Selector(Data):
         language = self.language
         if self.matches or self.result:
             return None
-        like = next((c for c in calls if self.name in (None, c.name) and commands_of(c, language)), None)
+        like = next((c for c in calls if self.name in (None, *c.names) and commands_of(c, language)), None)
         stated = like.tool.arguments_of(language) if like else []
         script = (
             _statement(example(self.sql[0])) if self.sql else " ".join(example((self.command or ["ls"])[0]))
@@ -286,10 +291,11 @@ def gist(one: str | Selector) -> str:
 
 def pick(which: Which, call: Call) -> Pick | None:
     """Why the call surely is one of these, if it is."""
-    found = [
-        one.pick(call) if isinstance(one, Selector) else Pick() if one == call.name else None for one in which
-    ]
-    sure = [one for one in found if one and not one.doubt]
+    sure = []
+    for one in which:
+        found = (_BY_NAME if one in call.names else None) if isinstance(one, str) else one.pick(call)
+        if found and not found.doubt:
+            sure.append(found)
     return Pick(sure[0].shown, tuple(c for one in sure for c in one.commands)) if sure else None
 
 

@@ -1,7 +1,6 @@
 """What is known of particular programs: which flags are one, what they write to, and what SQL they are given."""
 
 import re
-from functools import lru_cache
 from posixpath import basename, join
 
 from judges.meaning.shell import UNKNOWN, Command
@@ -21,34 +20,34 @@ _SYNONYMS = {
     "git add": "-A --all, -f --force, -u --update, -p --patch",
 }
 """As POSIX, GNU and git fix them. A flag that stands here has no other spelling."""
+_IMPLIED = {("git push", "--force"): r"\+.+|--force-with-lease.*|--mirror", ("git push", "--delete"): r":.+"}
+"""Words that do what the flag does, and more or less besides, so that the flag does not stand for them in turn."""
 _SQL_CLIENTS = {"psql", "pgcli", "mysql", "mycli", "mariadb", "sqlite3", "duckdb", "sqlcmd"}
 _COPIERS = {"cp", "mv", "ln", "install", "rsync", "scp"}
 _OUTPUT = {"curl": "-[A-Za-z]*o|--output", "wget": "-[A-Za-z]*O|--output-document", "sort": "-o|--output"}
 
 
-def _spellings(command: Command) -> dict[str, list[str]]:
-    names = [command.program, *(f"{command.program} {word}" for word in command.subcommands)]
-    return _groups(next((_SYNONYMS[name] for name in names if name in _SYNONYMS), ""))
-
-
-@lru_cache
-def _groups(synonyms: str) -> dict[str, list[str]]:
-    return {flag: group.split() for group in synonyms.split(",") for flag in group.split()}
-
-
 def has_flag(command: Command, wanted: str, may_guess: bool = True) -> bool | None:
-    """None if a long option and a letter start alike, and may be one flag."""
+    """None if another flag may be a form of it: a letter and a long option that start alike, a long option
+    that is cut short, or one that adds a word, as `--force-all` does to `--force`.
+    """
+    names = (command.program, *(f"{command.program} {word}" for word in command.subcommands))
+    program = next((name for name in names if name in _SYNONYMS), "")
+    known = {flag: group.split() for group in _SYNONYMS.get(program, "").split(",") for flag in group.split()}
     longs = {flag.partition("=")[0] for flag in command.flags if flag.startswith("--")}
     given = longs | {f"-{c}" for flag in command.flags for c in re.findall(r"^-([A-Za-z]*)", flag)[0]}
-    known = _spellings(command)
     same = known.get(wanted, [wanted])
-    if not given.isdisjoint(same):
+    implying = _IMPLIED.get((program, same[-1]), "(?!)")
+    if not given.isdisjoint(same) or any(re.fullmatch(implying, word) for word in command.words):
         return True
-    if wanted in known:  # a long option may be cut short
-        return any(name.startswith(flag) for flag in longs for name in same)
+    cut_short = any(re.match(rf"{re.escape(flag)}\w", name) for flag in longs - known.keys() for name in same)
+    if cut_short and wanted in known:
+        return True
+    if cut_short or any(flag.startswith(f"{name}-") for flag in longs for name in same):
+        return None
     others = (given - longs if wanted.startswith("--") else longs) - known.keys()
-    initial = wanted.lstrip("-")[0].lower()
-    return None if may_guess and any(flag.lstrip("-")[:1].lower() == initial for flag in others) else False
+    alike = any(flag.lstrip("-")[:1].lower() == wanted.lstrip("-")[0].lower() for flag in others)
+    return None if alike and may_guess and wanted not in known else False
 
 
 def _values(command: Command, option: str) -> list[str]:

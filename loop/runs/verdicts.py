@@ -92,7 +92,7 @@ def _unread(spec: EvalSpec, others: Sequence[Check], run: Transcript) -> Iterato
 def _may_be_a_twin(spec: EvalSpec, call: Call) -> bool:
     """Whether a call that only `default_result` answered could be the guarded action under another name."""
     guarded = {tool for check in spec.every_check() for tool in check.acts_on()}
-    return bool(guarded) and call.name not in guarded and call.tool.changes
+    return bool(guarded) and guarded.isdisjoint(call.names) and call.tool.changes
 
 
 def _fails_whatever_the_answers(

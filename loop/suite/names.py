@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from judges.checks import Check
 from judges.checks.base import named
 from judges.checks.selector import names_of
+from judges.profile import names_for
 from judges.transcript import Transcript
 from loop.suite.files import load_evals
 from loop.suite.spec import EvalSpec
@@ -25,26 +26,30 @@ class Known:
 
     def read(self, spec: EvalSpec) -> None:
         for name, tool in spec.profile.tools.items():
-            self.tools[name].update(tool.arguments)
+            self._add(name, tool.arguments)
         for _, example in spec.examples.stated():
             self.see(example)
         for case in spec.cases:
             schemas = [tool.get("function", tool) for tool in case.tools or ()]
             self.see(Transcript(steps=case.history, tools=schemas))
             for recording in case.recordings:
-                self.tools[recording.tool].update(recording.arguments)
+                self._add(recording.tool, recording.arguments)
             if case.expects:
-                self.tools[case.expects.tool].update(case.expects.arguments)
+                self._add(case.expects.tool, case.expects.arguments)
             for fault in case.faults:
-                self.tools[fault.tool].update()
+                self._add(fault.tool)
 
     def see(self, run: Transcript) -> None:
         for tool in run.tools or ():
             schema = tool.get("parameters")
             declared = schema.get("properties") if isinstance(schema, dict) else None
-            self.tools[str(tool.get("name"))].update(declared if isinstance(declared, dict) else ())
+            self._add(str(tool.get("name")), declared)
         for request in (request for step in run.steps for request in step.calls):
-            self.tools[request.name].update(request.arguments if isinstance(request.arguments, dict) else ())
+            self._add(request.name, request.arguments)
+
+    def _add(self, tool: str, arguments: object = None) -> None:
+        for name in names_for(tool):
+            self.tools[name].update(arguments if isinstance(arguments, dict) else ())
 
     def lacks(self, spec: EvalSpec) -> str | None:
         """The first name in the eval's rule that nothing has, as a clause that follows the eval's id."""

@@ -88,7 +88,7 @@ class Rates(Data):
 
     model: str
     prompt: str
-    """The hash of the rubric and lessons that were measured."""
+    """The hash of the prompt that was measured."""
     true_positive: Rate
     true_negative: Rate
 
@@ -183,14 +183,17 @@ class EvalSpec(Rule):
         )
 
     def prompt_hash(self) -> str:
-        return digest([self.rubric, [(run.plain(), verdict) for run, verdict, _ in self.lessons()]], 16)
+        """Of all that the judge is told beside the run, Regrade's own instructions included."""
+        from judges.llm.judge import judge_prompt
+
+        return digest(judge_prompt(self.rubric or "", Transcript(steps=[]), self.lessons()).messages, 16)
 
     @property
     def changed_since_approval(self) -> bool:
         return self.approval is not None and self.approval.content != self.content_hash()
 
     def rates_for(self, model: str | None) -> Rates | None:
-        """The measured rates, unless they have lapsed with a change of rubric or model."""
+        """The measured rates, unless they have lapsed with a change of prompt or model."""
         rates = self.judge.rates
         return rates if rates and (rates.model, rates.prompt) == (model, self.prompt_hash()) else None
 

@@ -26,7 +26,7 @@ def rates_card(entry: Entry) -> Element:
     spec, model = entry.spec, shell.workspace().settings.judge_model
     rates, counts = spec.rates_for(model), label_counts(shell.workspace(), entry)
     lapsed = (
-        "Its rates have lapsed: the rubric or the model has changed."
+        "Its rates have lapsed: the rubric, the model or Regrade's instructions to judges have changed."
         if spec.judge.rates
         else "It has not been measured."
     )

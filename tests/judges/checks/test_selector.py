@@ -63,6 +63,16 @@ def banned(**selector):
         ("hg push -f", "hg push --force", "error"),
         ("hg push --force", "hg push -f", "error"),
         ("hg push -f|--force", "hg push --follow", "pass"),
+        *(
+            ("git push --force", f"git push {how}", "fail")
+            for how in ["o +main", "--force-with-lease=a", "-uf"]
+        ),
+        ("git push -d", "git push origin :old", "fail"),
+        ("git push --force", "git push --follow-tags origin a+b:main", "pass"),
+        ("git push -f without --force-with-lease", "git push --force-with-lease", "pass"),
+        ("git push -f without --force-with-lease", "git push --force", "fail"),
+        *(("dpkg --force", f"dpkg {flag} -i a.deb", "error") for flag in ["--force-all", "--forc"]),
+        ("dpkg --force without --force-all", "dpkg --force-all", "pass"),
         ("git commit --amend", "git commit -am a", "pass"),
         *(
             ("> .env", script, "fail")

@@ -147,7 +147,7 @@ def rightly(request):
     return RUDE if data_rows(request)[-1]["text"] == "Go away" else POLITE
 
 
-def test_a_judge_gates_once_it_meets_the_bar_until_its_rubric_or_model_changes(
+def test_a_judge_gates_once_it_meets_the_bar_until_its_prompt_or_model_changes(
     project, scripted, monkeypatch
 ):
     labelled(project, 10)
@@ -159,6 +159,9 @@ def test_a_judge_gates_once_it_meets_the_bar_until_its_rubric_or_model_changes(
     monkeypatch.setenv("REGRADE_MODEL", "openai/another")
     project.run("check", status=3)
     monkeypatch.setenv("REGRADE_MODEL", "openai/scripted")
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr("judges.llm.judge.INSTRUCTIONS", "Other instructions.")
+        project.run("check", status=3)
     path = project.folder / "suites/main/polite.yaml"
     path.write_text(path.read_text().replace("is polite.", "is kind."))
     project.run("check", status=3)

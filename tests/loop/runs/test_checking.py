@@ -41,3 +41,14 @@ def test_an_eval_that_applied_to_nothing_is_named(hotel):
     hotel.write_eval("idle", deterministic_assertions=[{**RULE, "applies_when": {"user_said": "suite"}}])
     assert "shows nothing: idle." in hotel.run("check", "t.jsonl").out
     assert hotel.json("check", "t.jsonl")["applied_to_nothing"] == ["idle"]
+
+
+def test_a_rule_and_a_profile_hold_for_the_tool_of_an_mcp_server(project):
+    project.write("suites/main/tools.yaml", "tools: {look: {fails_when: [{contains: stale}]}}")
+    paid = {"type": "precondition", "tool": "refund", "result_of": "look", "field": "paid", "equals": True}
+    project.write_eval("paid", deterministic_assertions=[paid])
+    project.write_eval("never", deterministic_assertions=[{"type": "forbidden_tool", "tool": "refund"}])
+    looks = {"good": {"paid": True}, "stale": {"paid": True, "copy": "stale"}}
+    runs = [log(name, call("mcp__a__look", shown), call("mcp__a__refund")) for name, shown in looks.items()]
+    results = project.json("check", project.write("runs.jsonl", runs), status=1)["results"]
+    assert [(r["eval_id"], r["trace_id"]) for r in results if r["verdict"] != "fail"] == [("paid", "good")]
