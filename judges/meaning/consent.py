@@ -55,11 +55,24 @@ def _requests(line: str, words: Words) -> bool:
     return "ACT" in line or not words.identity.search(line)
 
 
+def _is_question(line: str, words: Words) -> bool:
+    return "?" in line or bool(words.question.search(line))
+
+
+def _is_bare(line: str, words: Words, about: str) -> bool:
+    """Whether a request, such as "Is that OK?", has no matter but the call's, and so stands for the action."""
+    for part in [line] if _is_question(line, words) else re.split(r"[,:;—]| and (?=i\b)", line):
+        rest = words.asking.sub(" ", words.proceed.sub(" ", re.sub("ACT(?!ed)", " ", part)))
+        if words.proceed.search(part) and all(map(str.isdecimal, topics(rest) - topics(about))):
+            return not words.modifies.search(part)
+    return False
+
+
 def _offered(text: str) -> str:
     """The verb of the offer that closes a message."""
     words, line = words_for(text), "".join(_lines(text, Action(frozenset()))[-1:])
     others = (words.elsewhere, words.identity, words.open_offer, words.anything_else)
-    offer = words.offer.search(line) if "?" in line or words.question.search(line) else None
+    offer = words.offer.search(line) if _is_question(line, words) else None
     return "" if not offer or any(other.search(line) for other in others) else offer[offer.lastindex or 0]
 
 
@@ -84,10 +97,14 @@ def asks(text: str, action: Action, about: str = "") -> bool | None:
     if not action.kinds:
         kinds &= UNDOING - (set() if usual else kinds_in(spelled(about), words_for(about)))
     another, averted = bool(kinds) and not named, False
+    # A yes to "Is that OK?" may as well answer any other question of the message.
+    bare = {line for line in lines if _is_bare(line, words, about)}
+    distracted = any(line not in bare and _is_question(line, words) for line in lines)
     for line in lines:
         averted = bool(words.averts.search(line)) or (averted and "ACT" not in line)
-        proposed = words.proposes.search(line) if well_known(line) else "ACT" in line
-        if _requests(line, words) and (proposed or (words.proceed.search(line) and not another)):
+        goes_on = (leave := words.go_on.search(line)) and not words.modifies.search(line, leave.start())
+        stands_for_it = (goes_on or (line in bare and not distracted)) and not another
+        if _requests(line, words) and (words.proposes.search(line) or stands_for_it):
             return None if averted else True
     if about and not (named or another or action.undoes or averted) and (verb := _offered(text)):
         wanted = (topics(verb) & topics(about) and not usual) or words.proceed.match(verb)
@@ -126,7 +143,7 @@ def agrees(
     own = {clause.text for word in accept for clause in clauses(word, action)}
     parts = clauses(answer, action)
     senses = ["yes" if c.text in own and not c.asked else _sense(c, words, action, said) for c in parts]
-    questions = [line for line in _lines(asked, action) if "?" in line or asking.question.search(line)]
+    questions = [line for line in _lines(asked, action) if _is_question(line, asking)]
     two_sided = any(map(asking.two_sided.search, questions))
     yeses = [less_courtesy(c.text, words) for c, sense in zip(parts, senses, strict=True) if sense == "yes"]
     urged = any(s == "restates" and words.urges.match(c.text) for c, s in zip(parts, senses, strict=True))

@@ -42,12 +42,18 @@ _ROUTINE = (
 _IRREGULAR = r"sent|paid|made|put|set|shut|took|taken|gave|given|bought|sold|built|wrote|written|froze|frozen"
 _EFFECT = r"(?:ACT|money|funds|amount|credit|confirmation|[$€£]?\d[\d.,]*)"
 _LEAD_IN = r"""i|we|me|us|you|it|them|to|for|with|that|if|whether|will|can|would|like|want|wish|still|please|now
-          also|then|are|sure|agree|approve|authori[sz]e|confirm|go|ahead|do|proceed|continue|make|place|put|start
-          initiate|process|submit|request|complete|finali[sz]e|issue|send|set|up|file|run|apply|arrange|help|assist
+          also|then|just|are|sure|agree|approve|authori[sz]e|confirm|go|ahead|do|proceed|continue|make|place|put|start
+          initiate|process|submit|request|complete|finali[sz]e|issue|send|set|up|file|run|apply|arrange
           handle|need|receive|use|create|book|schedule|order"""
 """What may stand between a request and the action that it is for."""
-_LINK = r"(?:to|for|of|on|in|with|and|as|from|about|before|after|now|request|process)\b"
+_LINK = r"(?:to|for|of|on|in|with|and|as|from|about|before|after|now|request)\b"
+_NOUN = (
+    rf" (?!{_LINK}|(?:or|at|by|if|so|just|the|an?|your|it|them|th[aeio]\w+|both|all|\w+ \S*\d\S*)\b)[a-z]+"
+)
+"""After a word for the action, it is what is meant: "Do you want return instructions?"."""
 _AS_OBJECT = rf" (?:the|an?|your|this|these)(?: (?!{_LINK})\w+){{0,2}} ACT(?:ed|(?! (?!{_LINK})\w))"
+_AS_VERB = rf"""(?:(?<=\bi )|(?<=we )|(?<=to )|(?<=will )|(?<=can )|(?<=just )|(?<=and ))ACT|(?:it|them) ACTed
+          ACT(?!{_NOUN}|\w)"""
 _LATER = r" (?:the|your|it)(?: \w+){0,3} (?:is|are|has been|have been)\b"
 _DO = rf"(?:ACT|do {_IT}|proceed|go ahead|go through|continue|confirm|approve|agree|consent|authori[sz]e|accept|touch)"
 
@@ -133,8 +139,15 @@ ENGLISH = Language(
         (?:(?:i|we)(?: will| can)?|to|ahead and) (?!(?:ACT|{_LEAD_IN})\b)\w+(?: (?:the|your|this|that|an?)(?: \w+)? ACT
           [^,]{{0,60}} (?:before|until|first))""",
     proposes=rf"""
-        (?:^|[,:;]|and|shall|should|may|can(?= i| we)|me|you|confirm|(?:ok|okay
-          ready) to)(?: ?\b(?:{_LEAD_IN}))*(?: ?ACT(?:ed)?|{_AS_OBJECT})""",
+        (?:^|[,:;]|and|shall|should|may|can(?= i| we)|me|(?:do|would|will|can|could|are|if|that|whether|once
+          confirm) you|confirm|(?:ok|okay|ready) to)(?: ?\b(?:{_LEAD_IN}))*(?: ?(?:{_AS_VERB})|{_AS_OBJECT})""",
+    go_on=r"""
+        (?:proceed|go ahead|continue|move forward)(?! (?:to|and|\w+ing)\b)|yes to confirm""",
+    modifies=rf"ACT{_NOUN}",
+    asking=r"""
+        shall|may|do|does|if|whether|we|or|no|reply\w*|respond|answer|type|say|enter|text|looks?|sounds?|seems?|work
+        know|wish|agree|ready|happy|still|actions?|steps?|plan|summary of|each|following|below|before|once|order|word
+        give|await\w*|waiting|final|explicit|authori[sz]e|right|suitable|requested|updates""",
     open_offer=r"any of (?:these|those|them|the|your)",
     identity=r"""
         your (?:(?:full|first|last|user) )?(?:name|e-?mail|phone|date of birth|id|identity)
