@@ -78,7 +78,7 @@ def is_phrase(text: str) -> bool:
 
 def turns_in(items: Sequence[Any]) -> Iterator[tuple[str, str]]:
     """Each of a person's messages after what it answers, in a list that may be messages of any format."""
-    if len(items) > 1 and isinstance(items[0], dict):
+    if len(items) > 1 and isinstance(items[-1], dict):
         for (before, asker), (item, by_person) in pairwise(zip(items, map(_by_person, items), strict=True)):
             if by_person and not asker:
                 yield _said(before), _said(item)

@@ -9,7 +9,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, delete, func, select
 
 from judges.errors import InputError
-from loop.store import deleting, notes, rewording, secret_marks
+from loop.store import deleting, notes, rewording
 from loop.store.engine import Store, pages
 from loop.store.tables import EvalRow, Feedback
 from loop.store.tables.imports import ImportBatch, ImportedNote, ImportedTrace
@@ -64,20 +64,10 @@ def add_notes(
     saved: list[tuple[Note, Change, str]] = []
     with store.writing() as session:
         written = notes.placed(session, written, None)
-        contents = [note.content_hash() for note in written]
-        ids = [
-            note.feedback_id or f"note-{content[:10]}"
-            for note, content in zip(written, contents, strict=True)
-        ]
-        in_file, earlier, records = set(contents), _last_imports(session, set(ids)), []
-        stored, withdrawn = select(Feedback.feedback_id), notes.withdrawn_words(session)
-        taken = {
-            name
-            for page in pages(ids)
-            for name in session.exec(stored.where(col(Feedback.feedback_id).in_(page)))
-        }
-        for note, content, given_id in zip(written, contents, ids, strict=True):
-            pasts, replaced = earlier[given_id].values(), {}
+        contents, withdrawn = [note.content_hash() for note in written], notes.withdrawn_words(session)
+        in_file, earlier, records = set(contents), _last_imports(session, map(Note.own_id, written)), []
+        for note, content in zip(written, contents, strict=True):
+            pasts, replaced = earlier[given_id := note.own_id()].values(), {}
             dropped = (past for past in pasts if past.file == file and past.content_hash not in in_file)
             if same := next((past for past in pasts if past.content_hash == content), None):
                 saved.append((note, "unchanged", same.feedback_id))
@@ -86,20 +76,11 @@ def add_notes(
                 replaced["status"] = "unverified" if row.status == "unverified" else "accepted"
                 _replace(session, row, note)
                 saved.append((note, "updated", row.feedback_id))
-            elif withdrawn and notes.words_of(session, note) in withdrawn:
+            elif notes.words_of(note) in withdrawn:
                 saved.append((note, "unchanged", ""))
-            elif given_id in taken:
-                saved += notes.save(session, [note], origin, None, may_replace=False)
             else:
-                fields: dict[str, Any] = note.model_dump() | {
-                    "feedback_id": given_id,
-                    "content_hash": content,
-                }
-                fields |= secret_marks.removed_from(session, note)
-                session.add(Feedback(**fields, origin=origin, status=note.status))
-                saved.append((note, "added", given_id))
+                saved.append((note, *notes.put(session, note, origin, may_replace=False)))
             _, change, feedback_id = saved[-1]
-            taken.add(feedback_id)
             if change != "unchanged":
                 known = {"feedback_id": feedback_id, "given_id": given_id, "content_hash": content}
                 records.append({**known, "import_id": batch.import_id, "file": file, "replaced": replaced})
@@ -116,7 +97,7 @@ def _replace(session: Session, row: Feedback, note: Note) -> None:
         row.status = note.status
 
 
-def _last_imports(session: Session, given_ids: Collection[str]) -> dict[str, dict[str, ImportedNote]]:
+def _last_imports(session: Session, given_ids: Iterable[str]) -> dict[str, dict[str, ImportedNote]]:
     """By the id that it came with and then by its stored id, the last import that wrote each note."""
     found = defaultdict[str, dict[str, ImportedNote]](dict)
     query = select(ImportedNote).join(ImportBatch).order_by(col(ImportBatch.at))

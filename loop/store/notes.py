@@ -1,13 +1,13 @@
 """Feedback in and out of the store."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from sqlmodel import Session, col, select, update
 
 from judges.digests import digest
 from judges.errors import InputError
-from loop.store import evals, rewording, secret_marks
+from loop.store import evals, rewording, screening
 from loop.store.engine import Store
 from loop.store.tables import Decision, Feedback, TraceBody, TraceRow
 from loop.store.tables.imports import ImportedNote
@@ -19,45 +19,44 @@ Status = Literal["accepted", "dismissed"]
 NOTED = col(TraceRow.trace_id).in_(select(Feedback.trace_id).where(Feedback.status == "accepted"))
 
 
-def save(
-    session: Session,
-    notes: Sequence[Note],
-    origin: str,
-    label: str | None = "",
-    status: str = "accepted",
-    may_replace: bool = True,
-) -> Iterator[tuple[Note, Change, str]]:
-    """Each note with what became of it, and the id that it is stored under.
+def placed(session: Session, given: Sequence[Note], label: str | None) -> list[Note]:
+    """Ready to `put`: each once, on its stored trace, and without what may be that trace's secrets.
+
+    Trace ids are looked up under `label`; with None, they are the store's own.
+    """
+    notes = [note.model_copy(update={"trace_id": stored_id(session, note.trace_id, label)}) for note in given]
+    holding = screening.with_secrets(session, {note.trace_id for note in notes})
+    notes = [screening.screened(note, holding.get(note.trace_id)) for note in notes]
+    steps: dict[str, dict[str, int | None]] = {}
+    for note in notes:
+        if "score_name" in note.extra and "span_id" in note.extra:  # a score on a span is at that span's step
+            if note.trace_id not in steps:
+                body = session.get(TraceBody, note.trace_id)
+                spans = Trace.model_validate_json(body.body).spans if body else []
+                steps[note.trace_id] = {span.span_id: span.step for span in spans}
+            note.step = steps[note.trace_id].get(note.extra["span_id"])
+    return list({(note.feedback_id, note.content_hash()): note for note in notes}.values())
+
+
+def put(
+    session: Session, note: Note, origin: str, status: str = "accepted", may_replace: bool = True
+) -> tuple[Change, str]:
+    """What became of it, and the id that it is stored under.
 
     A note with a known id replaces the stored one only if it `may_replace`, is on the same trace and has the
     same origin: that is an edit. Two people who both number their notes from 1 keep them all.
-    Trace ids are looked up under `label`; with None, they are the store's own.
     """
-    seen: set[str] = set()
-    for given in notes:
-        trace_id = stored_id(session, given.trace_id, label)
-        note = given.model_copy(update={"trace_id": trace_id})
-        content = note.content_hash()
-        feedback_id = note.feedback_id or f"note-{content[:10]}"
-        row = session.get(Feedback, feedback_id)
-        while (
-            row
-            and row.content_hash != content
-            and (not may_replace or feedback_id in seen or (row.origin, row.trace_id) != (origin, trace_id))
-        ):
-            feedback_id += f"~{content[:8]}"
-            row = session.get(Feedback, feedback_id)
-        seen.add(feedback_id)
-        fields = {**note.model_dump(), "feedback_id": feedback_id, "content_hash": content, "origin": origin}
-        fields |= secret_marks.removed_from(session, note)
-        if row is None:
-            session.add(Feedback(**fields, status=note.status if status == "accepted" else status))
-            yield given, "added", feedback_id
-        elif row.content_hash == content:
-            yield given, "unchanged", feedback_id
-        else:
+    content, feedback_id = note.content_hash(), note.own_id()
+    while row := session.get(Feedback, feedback_id):
+        if row.content_hash == content:
+            return "unchanged", feedback_id
+        if may_replace and (row.origin, row.trace_id) == (origin, note.trace_id):
             rewording.rewrite(session, row, note)
-            yield given, "updated", feedback_id
+            return "updated", feedback_id
+        feedback_id += f"~{content[:8]}"
+    fields = {**note.model_dump(), "feedback_id": feedback_id, "content_hash": content, "origin": origin}
+    session.add(Feedback(**fields, status=note.status if status == "accepted" else status))
+    return "added", feedback_id
 
 
 def stored_id(session: Session, named: str, label: str | None) -> str:
@@ -82,26 +81,27 @@ def stored_ids(store: Store, named: Collection[str], label: str) -> dict[str, st
 
 def trace_with(store: Store, note: Note, trace_ids: Sequence[str]) -> str | None:
     """The one of these traces that was given this note before."""
-    hashes = [note.model_copy(update={"trace_id": trace_id}).content_hash() for trace_id in trace_ids]
-    known = set(store.all(select(Feedback.content_hash).where(col(Feedback.content_hash).in_(hashes))))
-    known.update(
-        store.all(select(ImportedNote.content_hash).where(col(ImportedNote.content_hash).in_(hashes)))
-    )
-    return next((trace_id for trace_id, h in zip(trace_ids, hashes, strict=True) if h in known), None)
+    with store.reading() as session:
+        copies = placed(session, [note.model_copy(update={"trace_id": name}) for name in trace_ids], None)
+        by_hash = {copy.content_hash(): copy.trace_id for copy in copies}
+        hashes = (col(table.content_hash) for table in (Feedback, ImportedNote))
+        known = {one for column in hashes for one in session.exec(select(column).where(column.in_(by_hash)))}
+    return next((trace_id for content, trace_id in by_hash.items() if content in known), None)
 
 
 def add_one(
     store: Store, note: Note, origin: str, label: str | None, status: Status
 ) -> tuple[Feedback, Change]:
     with store.writing() as session:
-        [(_, change, feedback_id)] = save(session, [note], origin, label, status)
+        change, feedback_id = put(session, placed(session, [note], label)[0], origin, status)
         return session.get_one(Feedback, feedback_id), change
 
 
 def add_reading(store: Store, trace_id: str, notes: Sequence[Note], model: str) -> None:
     """What a model wrote on reading a trace, which it is then not asked to read again."""
     with store.writing() as session:
-        list(save(session, notes, model, label=None, status="unverified"))
+        for note in placed(session, notes, None):
+            put(session, note, model, "unverified")
         session.exec(update(TraceRow).where(col(TraceRow.trace_id) == trace_id).values(read_by_model=True))
 
 
@@ -132,8 +132,9 @@ def edit(store: Store, seen: Feedback, note: Note, who: str) -> rewording.Withdr
         row = _named(session, seen.feedback_id)
         if row.content_hash != seen.content_hash:
             raise evals.Conflict(f"{row.feedback_id} has just been changed; look at it again")
-        evals.record(session, row.feedback_id, "edited", who, content=_as_it_was(session, row))
-        return rewording.rewrite(session, row, note)
+        evals.record(session, row.feedback_id, "edited", who, content=_as_it_was(row))
+        trace = screening.with_secrets(session, [note.trace_id]).get(note.trace_id)
+        return rewording.rewrite(session, row, screening.screened(note, trace))
 
 
 def delete(store: Store, feedback_ids: Sequence[str], who: str) -> rewording.Withdrawn:
@@ -141,20 +142,18 @@ def delete(store: Store, feedback_ids: Sequence[str], who: str) -> rewording.Wit
     with store.writing() as session:
         rows = [_named(session, feedback_id) for feedback_id in dict.fromkeys(feedback_ids)]
         for row in rows:
-            evals.record(session, row.feedback_id, "deleted", who, content=_as_it_was(session, row))
+            evals.record(session, row.feedback_id, "deleted", who, content=_as_it_was(row))
         return rewording.remove(session, rows)
 
 
-def _as_it_was(session: Session, row: Feedback) -> dict[str, str]:
+def _as_it_was(row: Feedback) -> dict[str, str]:
     """A decision that names a trace loses its content with that trace."""
-    return {"trace_id": row.trace_id, "words": words_of(session, row)}
+    return {"trace_id": row.trace_id, "words": words_of(row)}
 
 
-def words_of(session: Session, note: Note | Feedback) -> str:
+def words_of(note: Note | Feedback) -> str:
     """The same for a stored note and for the one in its file, whatever their ids and further columns."""
-    return digest(
-        [note.trace_id, note.step, secret_marks.removed_from(session, note).get("summary", note.summary)]
-    )
+    return digest([note.trace_id, note.step, note.summary])
 
 
 def withdrawn_words(session: Session) -> set[str]:
@@ -209,21 +208,6 @@ def unread_traces(store: Store) -> list[str]:
             col(TraceRow.number).desc(),
         )
     )
-
-
-def placed(session: Session, given: Sequence[Note], label: str | None) -> list[Note]:
-    """A score that names a span is given that span's step. One that is listed twice is one."""
-    distinct = list({(note.feedback_id, note.content_hash()): note for note in given}.values())
-    on_spans: dict[str, list[Note]] = {}
-    for note in distinct:
-        if "score_name" in note.extra and "span_id" in note.extra:
-            on_spans.setdefault(stored_id(session, note.trace_id, label), []).append(note)
-    for trace_id, scores in on_spans.items():
-        body = session.exec(select(TraceBody.body).where(TraceBody.trace_id == trace_id)).first()
-        steps = {span.span_id: span.step for span in Trace.model_validate_json(body).spans} if body else {}
-        for note in scores:
-            note.step = steps.get(note.extra["span_id"])
-    return distinct
 
 
 def waiting_for_traces(store: Store) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, select
 
-from loop.store import points, secret_marks
+from loop.store import points
 from loop.store.tables import EvalRow, Feedback, Theme
 from loop.traces.notes.note import Note
 
@@ -31,7 +31,6 @@ def rewrite(session: Session, row: Feedback, note: Note) -> Withdrawn:
     same = as_note(row).model_dump(exclude=_ASIDE) == note.model_dump(exclude=_ASIDE)
     withdrawn = Withdrawn() if same else _withdraw(session, [row])
     row.sqlmodel_update({**note.model_dump(exclude={"feedback_id"}), "content_hash": note.content_hash()})
-    row.sqlmodel_update(secret_marks.removed_from(session, note))
     if not same:
         row.no_eval_reason = None
         points.forget(session, row)

@@ -10,8 +10,9 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import delete, insert, update
 from sqlmodel import Session, col, select
 
-from judges.redaction.marks import mark, marked
-from loop.store import notes, secret_marks
+from judges.redaction.lookalikes import form_of, lookalikes
+from judges.redaction.secrets import without
+from loop.store import notes, screening
 from loop.store.engine import Store, pages
 from loop.store.tables.traces import SpanBatch, TraceRow
 from loop.store.trace_writer import TraceWriter
@@ -40,25 +41,28 @@ def save(
     """`live` spans come from a running agent; others, from files. `scores` came with them, over OTLP."""
     with store.writing() as session:
         saved = _save(session, arrived, label, live)
-        list(notes.save(session, notes.placed(session, scores, label), "otlp", label))
+        for note in notes.placed(session, scores, label):
+            notes.put(session, note, "otlp")
         return saved
 
 
 def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live: bool) -> list[Saved]:
     writer = TraceWriter(session, label, list(arrived))
     sizes = _sizes(session, [trace_id for source_id in arrived for trace_id in writer.peers(source_id)])
-    marks = secret_marks.of(session, list(sizes))
-    secrets: dict[str, Sequence[str]] = {}
+    holding = screening.with_secrets(session, sizes)
     heard = datetime.now(UTC)
     rows: list[dict[str, Any]] = []
     saved: list[Saved] = []
     for source_id, pieces in arrived.items():
         peers = [trace_id for trace_id in writer.peers(source_id) if trace_id in sizes]
         found = pieces.secrets if isinstance(pieces, Cleaned) else ()
-        for peer in filter(marks.get, peers):
-            pieces = cleaned_of(pieces, marked(packed(pieces), marks[peer], peer))
-        # What is stored may hold a secret that only this batch gives away.
-        news = [secret for secret in found if any(mark(secret, peer) not in marks[peer] for peer in peers)]
+        own, news = set(map(form_of, found)), False
+        earlier = {form for peer in peers if peer in holding for form in holding[peer].secret_forms}
+        if peers and (own or earlier):
+            held = [piece for peer in peers for piece in packed(_pieces(session, peer))]
+            # A batch that gives a secret away again leaves no need to go by its form.
+            pieces = cleaned_of(pieces, lookalikes(packed(pieces), earlier - own, held))
+            news = without(held, found) != held or (live and not own <= earlier)
         if live and peers and not news and (row := _backlog_row(peers[0], sizes[peers[0]], pieces)):
             rows.append(row)
             waits = update(TraceRow).where(col(TraceRow.trace_id) == peers[0])
@@ -67,7 +71,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
             continue
         trace_id, known = None, dict[str, Piece]()
         for peer in peers:
-            stored = merged(cleaned_of(_pieces(session, peer), news))
+            stored = merged(cleaned_of(_pieces(session, peer), found))
             if live or not any(
                 _differs(stored.get(piece["span_id"]), piece) for piece in merged(pieces).values()
             ):
@@ -78,6 +82,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
             saved.append((None, "unchanged", trace_id))
             continue
         trace, text = assemble(source_id, spans.values()), to_json(packed(spans.values()))
+        trace.secret_forms = sorted(own | earlier)
         content = hashlib.blake2b(text, digest_size=32).hexdigest()
         columns = {"active_at": _active_at(trace, heard, live)} if pieces else {}
         columns |= {"unscored_since": heard} if live else {}
@@ -87,10 +92,8 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
             saved.append((trace, "updated", trace_id))
         else:
             saved.append((trace, "added", writer.add(trace, content, **columns)))
-        secrets[saved[-1][2]] = found
         rows.append({"trace_id": saved[-1][2], "position": 0, "size": len(text), "pieces": text.decode()})
     writer.flush()
-    secret_marks.remember(session, secrets)
     if rows:
         session.connection().execute(insert(SpanBatch), rows)
     return saved

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from judges.digests import digest
 from loop.common.clock import now
-from loop.store import findings, secret_marks
+from loop.store import findings, screening
 from loop.store.engine import pages
 from loop.store.tables import TraceBody, TraceRow
 from loop.traces.model import Trace
@@ -90,4 +90,4 @@ class TraceWriter:
                 [{"key": key, "body": body(key)} for key in self._changed],
             )
         findings.replace(self._session, self._traces)
-        secret_marks.remember(self._session, {key: trace.secrets for key, trace in self._traces.items()})
+        screening.screen_stored(self._session, self._traces)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import PrivateAttr
-
 from judges.digests import digest
+from judges.redaction.lookalikes import form_of
 from judges.redaction.secrets import answered_secrets, without
 from judges.transcript import Data, Setting, Transcript
 
@@ -52,7 +51,8 @@ class Trace(Data):
     spans: list[Span] = []
     """In order of start. Empty where the source has no times, as in a plain chat log."""
     metadata: dict[str, Any] = {}
-    _secrets: Sequence[str] = PrivateAttr(())
+    secret_forms: list[str] = []
+    """What the secrets that were removed from it looked like, so that its later notes and spans lose them too."""
 
     def model_post_init(self, context: Any, /) -> None:
         known = self.transcript.setting
@@ -60,22 +60,18 @@ class Trace(Data):
             setting = Setting(system_prompt=self.system_prompt, metadata=self.metadata)
             self.transcript = self.transcript.changed(setting=setting)
 
-    @property
-    def secrets(self) -> Sequence[str]:
-        """Those that were removed from it as it was read. They are never written."""
-        return self._secrets
-
     def without_secrets(self, found: Sequence[str], read_in_parts: bool = False) -> "Trace":
         """`found` are gone from the record that it was read from; if it was `read_in_parts`, only from their part."""
         talk = [(step.role, step.text) for step in self.transcript.steps if step.text]
         left = [*answered_secrets(talk), *(found if read_in_parts else ())]
         trace = Trace(**{**without(self.plain(), left), "trace_id": self.trace_id}) if left else self
-        if found or left:
-            trace._secrets = [*found, *left]
+        trace.secret_forms = sorted({*trace.secret_forms, *map(form_of, (*found, *left))})
         return trace
 
     def content_hash(self) -> str:
-        content = {key: value for key, value in self.plain().items() if key != "trace_id"}
+        content = {
+            key: value for key, value in self.plain().items() if key not in ("trace_id", "secret_forms")
+        }
         if self.transcript.tools:  # the first release kept no annotations, and its hashes have to hold
             content["transcript"]["tools"] = self.transcript.schemas
         return digest(content)

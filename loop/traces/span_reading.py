@@ -1,6 +1,6 @@
 """From a record of spans to pieces without secrets, for files and for the service alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Final
 
 from judges.digests import digest
@@ -33,7 +33,7 @@ def read_spans(
                     yield item
                 else:
                     check_ids(item.feedback_id, item.trace_id)
-                    yield Note(**remove_secrets(item.model_dump(), secret_patterns), status=item.status)
+                    yield item.cleaned(remove_secrets(item.model_dump(), secret_patterns))
         except ValueError as error:
             yield f"span {number}: {remove_secrets(explain(error), secret_patterns)}"
 
@@ -53,11 +53,9 @@ def cleaned(traces: Iterable[list[Piece]], secret_patterns: Sequence[str]) -> di
     return found
 
 
-def cleaned_of(pieces: list[Piece], secrets: Sequence[str]) -> list[Piece]:
+def cleaned_of(pieces: list[Piece], secrets: Collection[str]) -> list[Piece]:
     """Without secrets that another batch of their trace gave away. Ids stay, since they join the batches."""
     if not secrets:
         return pieces
-    short = packed(pieces)
-    return unpacked(
-        [without(piece, secrets) | {key: piece[key] for key in _IDS if key in piece} for piece in short]
-    )
+    clean = (without(piece, secrets) | {k: piece[k] for k in _IDS if k in piece} for piece in packed(pieces))
+    return unpacked(list(clean))

@@ -95,8 +95,19 @@ class Note(BaseModel):
         )
 
     def content_hash(self) -> str:
-        content = self.model_dump(exclude={"feedback_id"}, exclude_defaults=True)
-        return digest(content)
+        return digest(self.model_dump(exclude={"feedback_id"}, exclude_defaults=True))
+
+    def own_id(self) -> str:
+        return self.feedback_id or f"note-{self.content_hash()[:10]}"
+
+    def cleaned(self, fields: dict[str, Any]) -> "Note":
+        """With these fields, which may have lost a secret. An id that is a hash of the old ones goes with it."""
+        note = self.model_copy(update=fields)
+        if note != self and re.fullmatch(r"score-[\da-f]{10}", note.feedback_id):
+            note.feedback_id = f"score-{digest([note.trace_id, note.summary, note.extra], 10)}"
+        elif note != self and re.fullmatch(r"note-[\da-f]{10}|.*~[\da-f]{8}", note.feedback_id):
+            note.feedback_id = ""
+        return note
 
 
 def columns_of(names: Iterable[str]) -> dict[str, str]:

@@ -1,9 +1,11 @@
 """What is planted in traces and notes must not come out of any door."""
 
 import json
+import re
 
 import pytest
 
+from tests.support import spans
 from tests.support.chats import call, log, say, user
 
 SECRETS = [
@@ -182,9 +184,44 @@ def test_a_secret_goes_from_the_spans_and_notes_that_come_before_or_after_it(pro
     assert found_in(contents(project.folder / ".regrade"), SECRETS) == []
 
 
-def test_a_note_loses_the_password_that_its_chat_was_given(project):
-    chat = log("t", user("Let me in"), say("What is your password?"), user("marmaladesky"), say("Done."))
-    project.run("import", project.write("in/runs.jsonl", [chat]))
-    project.run("notes", "add", "t", "Took marmaladesky without a check")
-    assert project.json("notes")[0]["summary"] == "Took [REDACTED] without a check"
-    assert found_in(contents(project.folder / ".regrade"), ["marmaladesky"]) == []
+@pytest.mark.parametrize(
+    ("asked", "secrets", "order"),
+    [
+        ("What is your PIN?", ("4821", "7359"), "runs echo notes"),
+        ("What is your PIN?", ("4821", "7359"), "notes echo runs"),
+        ("What is your password?", ("marmaladesky", "periwinklefy"), "runs notes echo"),
+        ("What is your password?", ("sunshine", "elephant"), "echo runs notes"),
+    ],
+)
+def test_nothing_stored_tells_one_secret_from_another(project, monkeypatch, asked, secrets, order):
+    """So no guess can be tested, by an id or a hash either."""
+    exports = []
+    for number, secret in enumerate(secrets):
+        monkeypatch.chdir(project.write(f"{number}/regrade.toml", "").parent)
+        talk = [*user("Open order 7731"), *say(asked), *user(secret)]
+        echo = spans.tool(1, 4, 5, "sign_in", {}, f"Welcome ({secret}), order 7731 is one of 12 records")
+        echo["attributes"] |= {"evaluations.0.name": "care", "evaluations.0.explanation": f"Said {secret}."}
+        files = {
+            "runs": [
+                log("chat", talk, say("Done.")),
+                {"transcript": f"User: Open order 7731 | Agent: {asked} | User: {secret} | Agent: Done."},
+                spans.model(1, 2, 1, talk[:1], talk[1]),
+                spans.model(1, 3, 2, talk, *say("Done.")),
+            ],
+            "echo": [echo],
+            "notes": [{"trace_id": t, "note": f"Took {secret} for 7731"} for t in ("chat", f"{1:032x}")],
+        }
+        for name in order.split() * 2:
+            project.run("import", project.write(f"{number}/{name}.jsonl", files[name]))
+        project.run("notes", "add", "chat", f"Asked for {secret} too soon")
+        assert sorted(note["summary"] for note in project.json("notes")) == [
+            "Asked for [REDACTED] too soon",
+            "Said [REDACTED].",
+            *["Took [REDACTED] for 7731"] * 2,
+        ]
+        project.run("export", "-o", "all.jsonl")
+        export = (project.folder / f"{number}/all.jsonl").read_text()
+        assert "Welcome ([REDACTED]), order 7731 is one of 12 records" in export
+        assert found_in(contents(project.folder / f"{number}/.regrade"), [f" {secret}"]) == []
+        exports.append(sorted(re.sub(r"import-\w+|\d{4}-\d\d-\d\d[T\d:.+]*", "", export).splitlines()))
+    assert exports[0] == exports[1]

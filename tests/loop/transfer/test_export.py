@@ -125,4 +125,4 @@ def test_an_exports_old_runs_do_not_bring_a_fixed_theme_back(project, move, back
 
 
 def test_only_what_is_worked_out_again_or_tells_of_secrets_is_left_out():
-    assert {"trace_digest", "secret_mark"} == set(all_tables()) ^ set(SQLModel.metadata.tables)
+    assert {"trace_digest"} == set(all_tables()) ^ set(SQLModel.metadata.tables)

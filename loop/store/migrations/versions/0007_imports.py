@@ -1,4 +1,4 @@
-"""What each import brought, and from which file; and each trace's first question."""
+"""What each import brought, and from which file."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,7 +13,6 @@ def _key(name: str, table: str, index: bool = False) -> sa.Column[str]:
 
 
 def upgrade() -> None:
-    op.add_column("trace", sa.Column("question", sa.String(), nullable=True))
     op.create_table(
         "import_batch",
         sa.Column("import_id", sa.String(), primary_key=True),
