@@ -50,7 +50,7 @@ class Suite:
 
         try:
             log, secrets = take_secrets(_log(run), self._workspace.settings.secret_patterns)
-            trace = chat.read(log).without_secrets(secrets)
+            trace = chat.read(log).finished(secrets)
         except ValueError as error:
             raise InputError(explain(error)) from None
         return {

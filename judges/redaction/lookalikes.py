@@ -11,8 +11,8 @@ from judges.redaction.vocabulary import is_word
 from judges.values import leaves, parse_json
 
 _KINDS = {"1": r"\d", "a": "[a-z]", "A": "[A-Z]", "é": r"[^\x00-\x7f]", "-": "[_-]", "!": "[!#$%&*+@^~?]"}
-_KINDS["."] = r"""["'(),./:;<=>\[\\\]`{|}]"""
-"""These also stand between values, so a secret without them is not taken for a stretch of JSON or of a sentence."""
+_KINDS |= {".": "[,./:;=|]", "(": r"""["'()<>\[\\\]`{}]"""}
+"""The last two also stand between values, so a secret without them is not taken for a stretch of JSON or prose."""
 _NAMING = re.compile(r"(?:^|[._])(?:id|role|kind|gap|incomplete|tool|model)$|^tools\.|calls\.name$")
 """Paths of the values that hold a record together, and are no one's words."""
 

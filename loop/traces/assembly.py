@@ -6,6 +6,7 @@ from typing import Any
 
 from loop.traces.capture import report_gaps
 from loop.traces.formats.fields import token_totals, total
+from loop.traces.formats.gaps import mark_cuts
 from loop.traces.formats.piece import Piece
 from loop.traces.model import Trace
 from loop.traces.span_tree import SpanTree
@@ -41,7 +42,7 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
         for span in metered
         if not span.keys().isdisjoint(("reply", "input_tokens", "output_tokens"))
     )
-    return Trace.model_validate(
+    trace = Trace.model_validate(
         {
             "trace_id": trace_id,
             "transcript": {
@@ -63,6 +64,8 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
             "metadata": metadata,
         }
     )
+    mark_cuts(trace.transcript.steps)
+    return trace
 
 
 def _span(span: Piece, step_of: dict[str, int], metered: Piece | None) -> dict[str, Any]:

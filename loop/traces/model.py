@@ -8,6 +8,7 @@ from judges.digests import digest
 from judges.redaction.lookalikes import form_of
 from judges.redaction.secrets import answered_secrets, without
 from judges.transcript import Data, Setting, Transcript
+from loop.traces.formats.gaps import mark_cuts
 
 SpanKind = Literal["agent", "model", "tool", "other"]
 QUESTION = 200
@@ -60,8 +61,12 @@ class Trace(Data):
             setting = Setting(system_prompt=self.system_prompt, metadata=self.metadata)
             self.transcript = self.transcript.changed(setting=setting)
 
-    def without_secrets(self, found: Sequence[str], read_in_parts: bool = False) -> "Trace":
-        """`found` are gone from the record that it was read from; if it was `read_in_parts`, only from their part."""
+    def finished(self, found: Sequence[str], read_in_parts: bool = False) -> "Trace":
+        """A log as it is stored: with its cuts marked, and without the secrets that only the whole of it shows.
+
+        `found` are gone from the record that it was read from; if it was `read_in_parts`, only from their part.
+        """
+        mark_cuts(self.transcript.steps)
         talk = [(step.role, step.text) for step in self.transcript.steps if step.text]
         left = [*answered_secrets(talk), *(found if read_in_parts else ())]
         trace = Trace(**{**without(self.plain(), left), "trace_id": self.trace_id}) if left else self

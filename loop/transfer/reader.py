@@ -183,9 +183,7 @@ class Reader:
         try:
             with suppress(NoMessages):
                 trace = format_.read(lines())
-                yield Run(
-                    name, trace.without_secrets([*secrets][:MAX_ECHOES], read_in_parts=True).identified()
-                )
+                yield Run(name, trace.finished([*secrets][:MAX_ECHOES], read_in_parts=True).identified())
         except ValueError as error:
             yield Problem(place, explain(error))
         yield from problems
@@ -259,7 +257,7 @@ class Reader:
         if files_dir:
             files = {**self._files(self._path.parent, files_dir), **(trace.transcript.files or {})}
             trace = trace.changed(transcript=trace.transcript.changed(files=files))
-        trace = trace.without_secrets(secrets).identified()
+        trace = trace.finished(secrets).identified()
         if is_plain:
             self.reading.look_for_prose(record, trace, self._columns)
         return Run(place, trace, on_rows.note_on(trace.trace_id, comment, self._columns) if comment else None)

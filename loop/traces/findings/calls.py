@@ -16,6 +16,7 @@ from judges.values import leaves, name_words, show
 from judges.verdict import Breach
 from loop.traces.blame import Blame
 from loop.traces.findings.finding import Finding, gist
+from loop.traces.formats.gaps import READS_ANYTHING
 
 _BLAME: dict[str, Blame] = {
     "environment": "environment",
@@ -163,18 +164,10 @@ def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:
             return None
         return fault and f"breaks its declared schema: {fault}"
     # Exporters cut long results short, and a file or a command's output may hold anything.
-    if not text.startswith(('{"', '[{"')) or len(text) > 900:
+    if len(text) > 900 or READS_ANYTHING & call.arguments.keys() or not text.startswith(('{"', '[{"')):
         return None
-    if text[-1] in "}]" and text.count("{") == text.count(
-        "}"
-    ):  # whole, which is far quicker to see than valid
-        return None
-    if re.search(r"(?i)truncat|(\.\.\.|…)\W*$", text) or call.arguments.keys() & {
-        "command",
-        "cmd",
-        "path",
-        "file_path",
-    }:
+    is_whole = text[-1] in "}]" and text.count("{") == text.count("}")  # far quicker to see than valid
+    if is_whole or re.search(r"(?i)truncat|(\.\.\.|…)\W*$", text):
         return None
     try:
         json.JSONDecoder(strict=False).raw_decode(text)

@@ -38,6 +38,8 @@ class RawSpan(NamedTuple):
     attributes: Attributes
     events: Events
     resource: Attributes
+    dropped: bool = False
+    """The exporter says that it left out some of the attributes or events."""
 
 
 _KINDS_BY_NAME: dict[str, SpanKind] = {"execute_tool": "tool", "call_llm": "model", "invoke_agent": "agent"}
@@ -71,6 +73,9 @@ def read_span(span: RawSpan) -> Iterator[Piece | Note]:
     name = span.name
     if kind == "model":
         fields = _model_call(events, attributes, layout, facts)
+        # A reply in one attribute is there or not. One that is spread over several may have lost a call.
+        if span.dropped and fields["reply"] and ("reply" in layout.lists or events):
+            fields["output_gap"] = fields.get("output_gap") or "cut_off"
     else:
         fields = exchange(kind, facts.get("input"), facts.get("output"))
     if kind == "tool":

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic_core import from_json
 
+from judges.transcript import Step
 from judges.values import too_deep
 
 Gap = Literal["hidden", "cut_off"]
@@ -28,7 +30,9 @@ CAPTURED_BY = {
     "traceloop": "set TRACELOOP_TRACE_CONTENT=true",
     "vercel": "for Vercel AI, leave `recordInputs` and `recordOutputs` on",
 }
-KEPT_WHOLE_BY = "raise the exporter's limit on a value's length, such as OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"
+KEPT_WHOLE_BY = (
+    "raise the exporter's limits, such as OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_ATTRIBUTE_COUNT_LIMIT"
+)
 
 MASKS = frozenset(
     {
@@ -49,6 +53,16 @@ _NEAR_THE_END = 20
 """JSON that breaks within this many characters of its end was cut, and perhaps marked as such."""
 _EMPTY_PART = re.compile(r'"parts": ?\[\{"type": ?"text"\}')
 """A GenAI part whose content was left out."""
+_SAYS_CUT = re.compile(
+    r"(?i)[\[(<][^\[(<\n]{0,40}(?:truncated|\d (?:more )?(?:char|byte)\w* (?:more|omitted)|\d more (?:char|byte))"
+    r"[^\[(<\n]{0,40}[\])>][\s.…]*$"
+)
+_LONGEST_MARK = 100
+_LIMITS = {*range(500, 100_001, 500), *(2**power - spare for power in range(7, 21) for spare in (0, 1))}
+"""Lengths at which exporters, database columns and spreadsheets stop."""
+_ENDS_WELL = re.compile(r"""(?:[^.]\.|[!?。！？)\]}>*`"'”])\s*$""")
+READS_ANYTHING = frozenset({"command", "cmd", "path", "file_path"})
+"""The arguments of a call whose result is a file or a program's output, which may well be half a JSON value."""
 
 
 def gap_in(value: Any, of_model: bool) -> Gap | None:
@@ -81,6 +95,33 @@ def gap_in(value: Any, of_model: bool) -> Gap | None:
     except (ValueError, RecursionError):
         pass
     return None
+
+
+def mark_cuts(steps: Sequence[Step]) -> None:
+    """Marks the steps, of any format, that show a cut though their source has no flag for one."""
+    longest = max((len(step.text) for step in steps if step.role == "assistant"), default=0)
+    reads_anything = False
+    for step in steps:
+        if step.role == "assistant":
+            given = [call.arguments for call in step.calls if isinstance(call.arguments, dict)]
+            reads_anything = not all(map(READS_ANYTHING.isdisjoint, given))
+            texts = (step.text, *(value for one in given for value in one.values() if isinstance(value, str)))
+            is_cut = any(map(_says_cut, texts)) or (len(step.text) == longest and _is_at_a_limit(step.text))
+        else:  # A result that says it was shortened is, as a rule, what the model saw.
+            is_cut = step.role == "tool" and not reads_anything and gap_in(step.text, False) == "cut_off"
+        if is_cut and not step.incomplete:
+            step.incomplete = "cut_off"
+
+
+def _says_cut(text: str) -> bool:
+    end = text[-_LONGEST_MARK:]
+    return end.rstrip(" \n.…").endswith(("]", ")", ">")) and bool(_SAYS_CUT.search(end))
+
+
+def _is_at_a_limit(text: str) -> bool:
+    """Of a run's longest reply. A whole one seldom has just such a length and stops in mid-sentence as well."""
+    lengths = {len(text), len(text.rstrip(".…")), len(text.encode(errors="replace"))}
+    return not _LIMITS.isdisjoint(lengths) and not (_ENDS_WELL.search(text[-9:]) and not gap_in(text, False))
 
 
 def is_envelope(text: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from loop.traces.formats.attributes import Attributes, RawSpan, read_span
 from loop.traces.formats.fields import as_text, figure, first, mapping, objects, seconds, word
-from loop.traces.formats.otlp import hex_id
+from loop.traces.formats.otlp import has_dropped, hex_id
 from loop.traces.formats.piece import Piece
 from loop.traces.notes.note import Note
 
@@ -42,6 +42,7 @@ def read(span: dict[str, Any]) -> Iterator[Piece | Note]:
             tags,
             [(word(first(fields, "event", "message")), fields) for fields in events],
             {"service.name": process.get("serviceName"), **_tags(process.get("tags"))} if process else {},
+            has_dropped(tags),
         )
     )
 

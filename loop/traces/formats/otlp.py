@@ -14,6 +14,10 @@ from loop.traces.notes.note import Note
 _SPANS = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
 _SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
+_DROPPED = (
+    *("droppedAttributesCount", "dropped_attributes_count", "otel.dropped_attributes_count"),
+    *("droppedEventsCount", "dropped_events_count", "otel.dropped_events_count"),
+)
 Logged = tuple[str, str, Events]
 
 
@@ -69,7 +73,12 @@ def json_span(span: dict[str, Any], resource: Attributes) -> RawSpan:
             for event in objects(span.get("events"))
         ],
         resource,
+        has_dropped(span),
     )
+
+
+def has_dropped(holder: dict[str, Any]) -> bool:
+    return any(figure(holder.get(key)) for key in _DROPPED)
 
 
 def hex_id(value: Any) -> str:
@@ -138,6 +147,7 @@ def _protobuf_spans(content: bytes) -> Iterator[RawSpan]:
                     if span.events
                     else [],
                     resource,
+                    bool(span.dropped_attributes_count or span.dropped_events_count),
                 )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from loop.traces.formats.attributes import Attributes, RawSpan, read_span
 from loop.traces.formats.fields import as_text, first, mapping, objects, seconds, word
-from loop.traces.formats.otlp import hex_id
+from loop.traces.formats.otlp import has_dropped, hex_id
 from loop.traces.formats.piece import Piece
 from loop.traces.notes.note import Note
 
@@ -57,6 +57,7 @@ def raw_span(span: dict[str, Any]) -> RawSpan:
             for event in objects(first(span, "events", "span_events"))
         ],
         mapping(resource.get("attributes")) or resource,
+        has_dropped(span),
     )
 
 

@@ -115,9 +115,7 @@ class Table:
             left_unread(f"`{label}` is not a word such as pass or fail, so it is kept and gives no outcome")
         # A row keeps its id when someone labels it.
         rest = {n: cell for n, cell in trace.metadata.items() if n not in (label, "reward", "success")}
-        unlabelled = (
-            trace if trace.trace_id else trace.changed(metadata=rest, outcome=None).without_secrets([])
-        )
+        unlabelled = trace if trace.trace_id else trace.changed(metadata=rest, outcome=None).finished([])
         return trace.changed(
             trace_id=unlabelled.identified().trace_id,
             outcome=verdict if trace.outcome is None else trace.outcome,

@@ -8,7 +8,8 @@ from loop.traces.assembly import assemble
 from loop.traces.formats import langfuse, langsmith, span_dumps
 from loop.traces.formats.registry import split
 from loop.traces.unread import Listener, listening
-from tests.support.spans import asks, lookup_run, model, root, said, span, tool
+from tests.support.chats import call, log, say, user
+from tests.support.spans import as_json, asks, lookup_run, model, root, said, span, tool
 
 QUESTION, ANSWER = said("user", "When does the pool open?"), said("assistant", "At six.")
 HOURS = {"text": "The pool opens at six.", "id": "hours"}
@@ -271,6 +272,38 @@ def test_a_reply_that_is_cut_anywhere_is_never_whole_and_never_names_another_too
 def test_json_that_the_model_itself_broke_off_is_what_it_said():
     [step] = read([span(1, 2, "LLM", 1, output__value='{"opens": "at si')]).steps
     assert (step.text, step.incomplete) == ('{"opens": "at si', None)
+
+
+def test_a_ban_does_not_pass_on_text_that_shows_a_cut(project):
+    prose, listing = "The pool opens at six and " * 200, json.dumps({"lanes": [*range(400)]})
+    replies = {
+        "marked": ("At six... [truncated]", "error"),
+        "counted": ("At six … (212 more characters)", "error"),
+        "at-a-limit": (prose[:1024], "error"),
+        "with-dots": (prose[:1000] + "...", "error"),
+        "open-json": (listing[:500], "error"),
+        "ends-well": (prose[:1023] + ".", "pass"),
+        "odd-length": (prose[:1003], "pass"),
+        "about-a-cut": ("The log was truncated (see above).", "pass"),
+    }
+    logs = [log(name, user("When?"), say(text)) for name, (text, _) in replies.items()]
+    logs.append(log("argument", call("mail", body="Dear Ann [truncated]"), say("Sent.")))
+    logs.append(log("result", call("get_lanes", listing[:77]), say("Two.")))
+    logs.append(log("file", call("shell", listing[:77], command="head -c 77 lanes"), say("Two.")))
+    flat = {
+        "llm.output_messages.0.message.role": "assistant",
+        "llm.output_messages.0.message.content": "Yes.",
+    }
+    sent = as_json([span(1, 2, "LLM", 1, **flat), model(2, 2, 1, [QUESTION], ANSWER)])
+    for one in sent["resourceSpans"][0]["scopeSpans"][0]["spans"]:
+        one["droppedAttributesCount"] = 3
+    project.write_eval("no-promise", deterministic_assertions=[{"type": "not-contains", "value": "promise"}])
+    project.run("import", project.write("runs.jsonl", [*logs, sent]))
+    verdicts = {r["trace_id"][-12:]: r["verdict"] for r in project.json("check", status=3)["results"]}
+    assert {name: verdicts[name] for name in replies} == {name: right for name, (_, right) in replies.items()}
+    assert [verdicts[f"{number:012}"] for number in (1, 2)] == ["error", "pass"]
+    shown = {name: str(project.json("traces", "show", name)) for name in ("argument", "result", "file")}
+    assert [name for name, text in shown.items() if "cut_off" in text] == ["argument", "result"]
 
 
 def test_llama_index_messages_under_mlflow():
