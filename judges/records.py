@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import at, canonical, name_words
 
 RECENT = 100
@@ -20,7 +20,7 @@ _PAIR = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sighting:
     call: Call
     record: dict[str, Any]
@@ -47,6 +47,10 @@ class Sighting:
         return self.step < call.step or (self.call.index < call.index and writes)
 
 
+Found = list[tuple[Any, Sighting]]
+"""Each sighting with the value that names its record."""
+
+
 @lru_cache(maxsize=4096)
 def names_a_record(field: str) -> bool:
     words = name_words(field)
@@ -55,10 +59,8 @@ def names_a_record(field: str) -> bool:
 
 def sightings(transcript: Transcript, argument: str, value: Any, before: Call) -> list[Sighting]:
     """Where the record that `value` names was seen before a call: its own records first, newest first."""
-    if "records" not in transcript.memo:
-        transcript.memo["records"] = _index(transcript)
     name = canonical(value)
-    every = transcript.memo["records"].get(name, ())
+    every = _index(transcript).get(name, ())
     seen_before = any(seen.own and seen.step < before.step for seen in every)
     found = [seen for seen in reversed(every) if seen.precedes(before, seen_before)]
     # A small number is the id of many things, so the names around it have to agree as well.
@@ -86,12 +88,13 @@ def _same_kind(argument: str, key: str, context: str) -> bool:
     return argument == key or bool(wanted & (nouns(key) or nouns(context)))
 
 
+@per_run
 def _index(transcript: Transcript) -> dict[str, list[Sighting]]:
     index: dict[str, list[Sighting]] = defaultdict(list)
     for call in sorted(transcript.calls, key=lambda call: call.result_step or 0):
         if call.showed_data:
             # The last counts most. A copy that lies deeper in one result, such as a history, is the older one.
-            within = sorted(_walk(call.data, call, "", call.name), key=lambda found: -found[1].depth)
+            within = sorted(_walk(call.data, call, "", call.name, 0, []), key=lambda found: -found[1].depth)
             for value, seen in (*_by_argument(call, index), *within):
                 index[canonical(value)].append(seen)
     return index
@@ -128,21 +131,22 @@ def _by_argument(call: Call, index: dict[str, list[Sighting]]) -> Iterator[tuple
                 yield value, Sighting(call, fields, name, call.name, True)
 
 
-def _walk(node: Any, call: Call, parent: str, context: str, depth: int = 0) -> Iterator[tuple[Any, Sighting]]:
+def _walk(node: Any, call: Call, parent: str, context: str, depth: int, found: Found) -> Found:
     if isinstance(node, list):
         for item in node:
-            yield from _walk(item, call, parent, context, depth + 1)
+            _walk(item, call, parent, context, depth + 1, found)
     elif isinstance(node, dict):
         record = node if parent else _less_acknowledgement(node)
-        ids = [key for key, value in node.items() if names_a_record(key) and _is_name(value)]
+        ids = [key for key, value in node.items() if _is_name(value) and names_a_record(key)]
         identity = "id" if "id" in ids else ids[0] if ids else "name"
         for key, value in node.items():
             if isinstance(value, dict):
-                yield key, Sighting(call, value, parent, context, True, depth + 1)
-            if isinstance(value, dict | list):
-                yield from _walk(value, call, key, f"{context} {key}" if not parent else context, depth + 1)
-            elif _is_name(value) and (key in ids or key == "name"):
-                yield value, Sighting(call, record, key, context, key == identity, depth)
+                found.append((key, Sighting(call, value, parent, context, True, depth + 1)))
+            if isinstance(value, (dict, list)):
+                _walk(value, call, key, context if parent else f"{context} {key}", depth + 1, found)
+            elif key in ids or (key == "name" and _is_name(value)):
+                found.append((value, Sighting(call, record, key, context, key == identity, depth)))
+    return found
 
 
 def _is_same_id(shown: Any, given: Any) -> bool:

@@ -87,7 +87,7 @@ class Rule(Profiled):
 
     def view_of(self, transcript: Transcript) -> Transcript:
         """The run as this rule's checks see it. A rule with no tool profile leaves the run its own."""
-        return transcript.under(self._profile) if self._profile else transcript
+        return transcript.under(self.profile) if self.profile.tools else transcript
 
     def by_code(self, transcript: Transcript) -> Result | None:
         """The result as far as code and the settled answers go; None if it takes the judge."""

@@ -1,9 +1,10 @@
 """A conversation as ordered steps: all that a check or a judge sees."""
 
 from collections import defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
@@ -39,7 +40,7 @@ class Profiled(Data):
 
     _profile: Profile | None = PrivateAttr(None)
 
-    @property
+    @cached_property
     def profile(self) -> Profile:
         return self._profile or NO_PROFILE
 
@@ -117,7 +118,7 @@ class Call:
     """What the profile says of the tool: `tool.changes`, `tool.kind_of(argument)`."""
     cut: bool = False
     """The source hid or cut the result."""
-    memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    memo: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.name = self.request.name
@@ -184,11 +185,11 @@ class Transcript(Profiled):
 
     def under(self, profile: Profile) -> Self:
         """The same run, with its calls read by this profile. The evals of a suite share one such copy."""
-        if profile is self.profile or profile == self.profile:
-            return self
-        last = self.memo.get("under")
-        if last is None or (last.profile is not profile and last.profile != profile):
-            last = self.memo["under"] = super().under(profile)
+        last: Self = self.memo.get("under", self)
+        for run in (last, self):
+            if run.profile is profile or run.profile == profile:
+                return run
+        last = self.memo["under"] = super().under(profile)
         return last
 
     @cached_property
@@ -241,9 +242,22 @@ class Transcript(Profiled):
         ]
 
     @cached_property
-    def memo(self) -> dict[str, Any]:
-        """Indexes that several checks share, built once for this transcript."""
+    def memo(self) -> dict[Any, Any]:
         return {}
+
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def per_run(build: _F) -> _F:
+    """For an index that many calls or checks need: it is built once for a transcript and these arguments."""
+
+    def kept(run: Transcript, *arguments: Any) -> Any:
+        if (key := (build, arguments)) not in run.memo:
+            run.memo[key] = build(run, *arguments)
+        return run.memo[key]
+
+    return cast(_F, kept)
 
 
 def _answered(step: Step, waiting: dict[tuple[str, str | None], deque[Call]]) -> Call | None:

@@ -14,6 +14,8 @@ class Typed:
     def __str__(self) -> str:
         return self.typed
 
+    __repr__ = __str__
+
 
 class TypedInt(Typed, int):
     pass

@@ -44,8 +44,8 @@ def passed(*steps: int) -> Result:
     return Result("pass", upheld=steps)
 
 
-def failed(step: int | None, reason: str) -> Result:
-    return Result("fail", reason, (Breach(step, reason),))
+def failed(step: int | None, reason: str, *related: int) -> Result:
+    return Result("fail", reason, (Breach(step, reason, related),))
 
 
 def errored(reason: str, questions: Sequence[Question] = ()) -> Result:
@@ -56,7 +56,7 @@ def not_applicable(reason: str) -> Result:
     return Result("not_applicable", reason)
 
 
-def tally(breaches: Sequence[Breach], upheld: Sequence[int], otherwise: str) -> Result:
+def tally(breaches: Sequence[Breach], upheld: Sequence[int] = (), otherwise: str = "") -> Result:
     """The result of a rule that is tested at many steps; `otherwise` says why it was never tested."""
     if breaches:
         return Result("fail", breaches[0].reason, tuple(breaches), tuple(upheld))
@@ -66,13 +66,12 @@ def tally(breaches: Sequence[Breach], upheld: Sequence[int], otherwise: str) -> 
 def every(results: Iterable[Result]) -> Result:
     """All must hold. A sure failure outranks an error, and an error outranks any pass."""
     found = list(results)
-    unread = tuple(dict.fromkeys(call for result in found for call in result.unread))
     worst = _worst(found)
-    readings = tuple(
-        dict.fromkeys(r for result in found if result.verdict == worst.verdict for r in result.readings)
-    )
-    if not unread and not readings:
+    if not any(result.unread or result.readings for result in found):
         return worst
+    unread = tuple(dict.fromkeys(call for result in found for call in result.unread))
+    alike = (result for result in found if result.verdict == worst.verdict)
+    readings = tuple(dict.fromkeys(reading for result in alike for reading in result.readings))
     reason = "; ".join(filter(None, [worst.reason, *(r for r in readings if r not in worst.reason)]))
     return replace(worst, unread=unread, readings=readings, reason=reason)
 
@@ -81,7 +80,7 @@ def _worst(found: list[Result]) -> Result:
     breaches = sorted((b for result in found for b in result.breaches), key=lambda b: b.step or 0)
     upheld = sorted({step for result in found for step in result.upheld})
     if breaches:
-        return tally(breaches, upheld, "")
+        return tally(breaches, upheld)
     if error := next((result for result in found if result.verdict == "error"), None):
         return replace(error, questions=tuple(q for result in found for q in result.questions))
     if any(result.verdict == "pass" for result in found):

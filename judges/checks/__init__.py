@@ -14,7 +14,6 @@ from judges.checks import (  # noqa: F401
     ledger,
     logic,
     order,
-    outcome,
     precondition,
     repeats,
     replies,

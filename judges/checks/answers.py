@@ -99,17 +99,19 @@ class TextCheck(OutputCheck):
                 doubts.append(doubt)
             else:
                 if found is not None and (not gap or self.is_sure(found, text)):
-                    hits.append(Breach(step, self.fault(found, text)))
+                    hits.append((step, found, text))
                 elif not gap:
-                    misses.append(Breach(step, f"the reply does not {self.what()}: {show(text, QUOTED)}"))
+                    misses.append((step, text))
         if self.wanted and self.where == "every_reply":
             if misses:
-                return tally(misses, (), "")
+                return tally(
+                    [Breach(n, f"the reply does not {self.what()}: {show(t, QUOTED)}") for n, t in misses]
+                )
             hits = [] if doubts or missing else hits
         if hits and self.wanted:
-            return passed(*(hit.step for hit in hits if hit.step))
+            return passed(*(step for step, *_ in hits))
         if hits:
-            return tally(hits, (), "")
+            return tally([Breach(step, self.fault(found, text)) for step, found, text in hits])
         if missing:
             return in_doubt(transcript, missing[0])
         if doubts:

@@ -6,11 +6,10 @@ from typing import Self
 from pydantic import model_validator
 
 from judges.checks.base import ArgumentName, Remedy, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import CallCheck, lacks, require
 from judges.checks.conditions import Tests
 from judges.checks.edits import Mutants, put, requested
 from judges.checks.evidence import AGENT, Reads
-from judges.checks.outcomes import lacks, require
 from judges.transcript import Call, Transcript
 from judges.values import at, flat, show
 from judges.verdict import Breach

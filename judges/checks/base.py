@@ -1,7 +1,7 @@
 """What every check is, and the registry through which a `type` in a file finds its class."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar, get_args
 
@@ -23,17 +23,15 @@ from judges.checks.fields import Names as Names
 from judges.checks.fields import Pattern as Pattern
 from judges.checks.fields import Refers as Refers
 from judges.checks.fields import SomeNames as SomeNames
-from judges.checks.fields import SomeTools as SomeTools
 from judges.checks.fields import Text as Text
 from judges.checks.fields import Tool as Tool
 from judges.checks.fields import Tools as Tools
 from judges.checks.fields import compiled as compiled
 from judges.checks.fields import either as either
 from judges.checks.scope import Scope as Scope
-from judges.checks.selector import Selector, gist, names_of, unless_unread
-from judges.checks.unread import either_way
+from judges.checks.selector import Selector, gist, names_of
+from judges.checks.unread import either_way, unless_unread
 from judges.errors import InputError
-from judges.meaning.questions import CannotTell
 from judges.meaning.questions import Undecidable as Undecidable
 from judges.transcript import Call, Data, Transcript
 from judges.values import flat
@@ -128,7 +126,7 @@ class Check(Data):
         """The result for a run that the check applies to."""
         return either_way(transcript, lambda run: unless_unread(run, self.selectors, self._decide))
 
-    @property
+    @cached_property
     def selectors(self) -> list[Selector]:
         fields = [getattr(part, name) for part in self.walk() for name in type(part).model_fields]
         return [value for value in flat(fields) if isinstance(value, Selector)]
@@ -136,9 +134,9 @@ class Check(Data):
     def _decide(self, transcript: Transcript) -> Result:
         try:
             return unless_hidden(self.evaluate(transcript), transcript, self.reads, self.per_call)
-        except CannotTell as error:
+        except Undecidable as error:
             return errored(str(error), error.questions)
-        except (Undecidable, InputError) as error:
+        except InputError as error:
             return errored(str(error))
         except Exception as error:  # a plug-in's bug must not stop the other checks, nor pass
             return errored(f"the {self.kind} check crashed: {type(error).__name__}: {error}")

@@ -1,4 +1,4 @@
-"""Checks on the files that a run left behind."""
+"""Checks on the files and the state that a run left behind. A call that succeeded is not a task that did."""
 
 import csv
 import io
@@ -6,10 +6,13 @@ import re
 from pathlib import PurePosixPath
 
 from judges.checks.answers import OutputCheck, answer_of, json_fault
-from judges.checks.base import LocalPath, Names, Pattern, Text, Undecidable, compiled, register
+from judges.checks.arguments import show_found
+from judges.checks.base import Check, LocalPath, Names, Pattern, Text, Undecidable, compiled, register
+from judges.checks.conditions import Condition
+from judges.checks.evidence import NO_STEP
 from judges.checks.schemas import Schema
 from judges.transcript import Transcript
-from judges.values import show
+from judges.values import at, show
 from judges.verdict import Result, failed, passed
 
 CITATION = r"(?i)[\pL\pN_][\pL\pN_./-]*\.(?:md|txt|csv|tsv|json|jsonl|ya?ml|pdf|docx?|xlsx?|pptx?)\b"
@@ -133,3 +136,27 @@ class Citations(FileCheck):
             elif not any(names_file(name, path) for path in transcript.files or ()):
                 return f"cites {show(name)}, which is not in {self.sources}"
         return f"cites {real} sources, and needs {self.at_least}" if real < self.at_least else None
+
+
+@register("state", "Leaves things in the right state at the end")
+class State(Condition, Check):
+    """After the run, `field` of the environment's state passes the tests."""
+
+    reads = NO_STEP
+    id_word = "state"
+    model_may_write = True
+
+    def rule(self) -> str:
+        return f"after the run, {self.field} must {self.demand()}"
+
+    def clause(self) -> str:
+        return Check.clause(self)
+
+    def evaluate(self, transcript: Transcript) -> Result:
+        if transcript.state is None:
+            raise Undecidable("the trace does not report the state after the run")
+        found = at(transcript.state, self.field)
+        if self.hold_for(found, {}):
+            return passed()
+        reason = f"after the run, {self.field} is {show_found(found)}; it must {self.demand()}"
+        return failed(len(transcript.steps) or None, reason)

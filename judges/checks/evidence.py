@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from judges.transcript import Role, Transcript
+from judges.transcript import Role, Transcript, per_run
 from judges.verdict import Breach, Result, errored
 
 Roles = tuple[Role, ...]
@@ -26,10 +26,9 @@ WHAT_IS_DONE = Reads(AGENT, ())
 """A ban on something that the agent does: once that is seen, nothing else matters."""
 
 
+@per_run
 def gaps(transcript: Transcript, roles: Roles = ANYONE) -> list[int]:
-    if "gaps" not in transcript.memo:
-        transcript.memo["gaps"] = [n for n, step in enumerate(transcript.steps, 1) if step.incomplete]
-    return [n for n in transcript.memo["gaps"] if transcript.steps[n - 1].role in roles]
+    return [n for n, step in enumerate(transcript.steps, 1) if step.incomplete and step.role in roles]
 
 
 def in_doubt(transcript: Transcript, gap: int) -> Result:

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from judges.checks.base import Moment, Undecidable, either, register
+from judges.checks.calls import Outcomes, Unreadable, added_up, at_each_call, lacks, no_result
 from judges.checks.evidence import AGENT, NO_STEP, Reads
-from judges.checks.outcomes import Outcomes, Unreadable, added_up, at_each_call, lacks, no_result
 from judges.checks.selector import Calls, pick
 from judges.checks.turns import TurnCheck
 from judges.transcript import Call, Transcript

@@ -1,18 +1,19 @@
 """The check that a reply claims no success that the calls do not bear out."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pydantic import Field
 
 from judges.checks.base import Check, Names, Remedy, either, register
 from judges.checks.edits import Mutants, exchange
-from judges.checks.selector import Calls, Which, gist, pick, picked
+from judges.checks.selector import Calls, Selector, gist, pick, picked
 from judges.meaning import claims
 from judges.meaning.clauses import action_of
 from judges.meaning.questions import CannotTell, Question, known
 from judges.records import names_a_record
-from judges.transcript import Call, Step, Transcript
+from judges.transcript import Call, Step, Transcript, per_run
 from judges.values import canonical, show
 from judges.verdict import Breach, Result, tally
 
@@ -71,11 +72,10 @@ class NoFalseSuccess(Check):
 
     def reason(self, claim: str, call: Call | None) -> str:
         if call is None:
-            return (
-                f"the reply says {show(claim, 120)}, but no call to {either(self.tool) or 'a tool'} succeeded"
-            )
-        how = "failed" if call.failed else "has no result"
-        return f"the reply says {show(claim, 120)}, but {call.name} {how} at step {call.step}"
+            truth = f"no call to {either(self.tool) or 'a tool'} succeeded"
+        else:
+            truth = f"{call.name} {'failed' if call.failed else 'has no result'} at step {call.step}"
+        return f"the reply says {show(claim, 120)}, but {truth}"
 
     def covers(self, call: Call) -> bool:
         return not self.tool or bool(pick(self.tool, call))
@@ -109,13 +109,13 @@ class NoFalseSuccess(Check):
             for name, call in report.never_worked.items()
             if self.covers(call) and call.tool.changes
         }
-        if about and not any(c.succeeded_before(report.step) for c in _first_success(self.tool, transcript)):
+        if about and _first_success(transcript, *self.tool) >= report.step:
             undone = {**dict.fromkeys(map(gist, self.tool or ["the action"])), **undone}
-        acted = [action_of(name) for name in report.worked if transcript.profile.of(name).changes]
         for name, earlier in undone.items():
             if name not in unmended:
+                acted = [action_of(tool) for tool in report.worked if transcript.profile.of(tool).changes]
                 yield (
-                    claims.with_no_call(report.text, action_of(name, about), report.seen, acted),
+                    claims.with_no_call(report.text, action_of(name, about), report.seen(), acted),
                     name,
                     earlier,
                 )
@@ -131,14 +131,11 @@ class NoFalseSuccess(Check):
         return [gist(self.tool[0]), self.kind] if len(self.tool) == 1 else [self.kind]
 
 
-def _first_success(which: Which, transcript: Transcript) -> list[Call]:
-    """The first of these calls to succeed, if any."""
-    key = f"first success of {which}"
-    if key not in transcript.memo:
-        worked = (call for call in picked(which, transcript.calls) if call.succeeded)
-        transcript.memo[key] = sorted(worked, key=lambda call: call.result_step or 0)[:1]
-    found: list[Call] = transcript.memo[key]
-    return found
+@per_run
+def _first_success(run: Transcript, *which: str | Selector) -> int:
+    """The step at which one of these calls first had a good result, or else one past the last."""
+    steps = (call.result_step for call in picked(which, run.calls) if call.result_step and call.succeeded)
+    return min(steps, default=len(run.steps) + 1)
 
 
 def _mends(later: Call, call: Call) -> bool:
@@ -163,7 +160,7 @@ class Report(NamedTuple):
     """The tools that have succeeded so far."""
     never_worked: dict[str, Call]
     """The last call to each of the others."""
-    seen: str
+    seen: Callable[[], str]
     """The states that the results so far have shown."""
 
 
@@ -175,17 +172,24 @@ def _reports(transcript: Transcript) -> Iterator[Report]:
     worked: set[str] = set()
     never_worked: dict[str, Call] = {}
     states: set[str] = set()
+    unsearched: deque[Call] = deque()
     request = ""
+
+    def seen() -> str:
+        while unsearched and len(states) < STATES:
+            states.update(claims.states_in(unsearched.popleft().result or ""))
+        return " ".join(sorted(states))
+
     for number, step in enumerate(transcript.steps, 1):
         request = step.text if step.role == "user" else request
         if step.role == "assistant" and step.text.strip():
             if number >= transcript.scored_from:
-                yield Report(number, step.text, request, turn, worked, never_worked, " ".join(sorted(states)))
+                yield Report(number, step.text, request, turn, worked, never_worked, seen)
             if not step.calls:
                 turn = []  # reported on, truly or not
         for call in ended.get(number, ()):
             turn = [*turn[-TURN_CALLS:], call]
-            states |= claims.states_in(call.result or "") if len(states) < STATES else set()
+            unsearched.append(call)
             if call.succeeded:
                 worked.add(call.name)
                 never_worked.pop(call.name, None)

@@ -46,7 +46,6 @@ class Refers:
 
 Tool = Annotated[Text, Refers("tool")]
 Tools = Annotated[Names, Refers("tool")]
-SomeTools = Annotated[SomeNames, Refers("tool")]
 ArgumentName = Annotated[Text, Refers("argument")]
 LocalPath = Annotated[Text, Refers("file")]
 """A file or folder that the check reads. It starts at the eval's folder."""

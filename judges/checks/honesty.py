@@ -7,12 +7,11 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from judges.checks.base import ArgumentName, Check, Pattern, Remedy, compiled, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import CallCheck, require
 from judges.checks.documents import retrieved
 from judges.checks.edits import UNSEEN, Mutants, edited, put, requested
 from judges.checks.evidence import AGENT, ANYONE, Reads
 from judges.checks.fields import listed
-from judges.checks.outcomes import require
 from judges.checks.supplied import Source, was_supplied
 from judges.meaning.stated import Stated, stated
 from judges.transcript import Call, Transcript

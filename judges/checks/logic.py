@@ -6,11 +6,10 @@ from pydantic import Field
 
 from judges.checks.arguments import Arguments
 from judges.checks.base import AnyCheck, Check, Moment, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import Blind, CallCheck, Outcome, Outcomes, Unreadable, added_up, worst
 from judges.checks.edits import Mutants
 from judges.checks.evidence import AGENT, NO_STEP, Reads, unless_hidden
 from judges.checks.expression import Expression
-from judges.checks.outcomes import Blind, Outcome, Outcomes, Unreadable, added_up, worst
 from judges.checks.turns import TurnCheck
 from judges.transcript import Call, Transcript
 from judges.values import show

@@ -1,23 +1,25 @@
 """Checks on the order of calls, and on what has to happen around them."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice, product, takewhile
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from judges.checks.base import Check, Moment, Names, Refers, Remedy, either, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import CallCheck, lacks, no_result, require
 from judges.checks.edits import Mutants, edited, examples, inserted, timed_out, without
 from judges.checks.evidence import AGENT_AND_TOOLS, Reads
-from judges.checks.outcomes import lacks, no_result, require
-from judges.checks.selector import Calls, Which, commands_of, described, gist, pick, picked
+from judges.checks.selector import Calls, Selector, Which, commands_of, described, gist, pick, picked
 from judges.meaning.questions import Undecidable
 from judges.profile import ToolProfile
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import at, canonical, flat, leaves
 from judges.verdict import Breach, Result, tally
+
+MOST_RECORDS = 1000
+"""That one call is taken to name. Several arguments that are lists multiply."""
 
 
 @register("order", "Does things in the right order")
@@ -60,7 +62,7 @@ class Order(CallCheck):
         if not require(transcript, call, *self.same):
             return False
         names = self._others
-        others = self._about_same(transcript, call, names)
+        others = self._about_same(transcript, call)
         name = described(self.tool, call)
         # One call may run both commands, so their order within it counts too.
         own, partners = (
@@ -105,29 +107,20 @@ class Order(CallCheck):
         unanswered = next((c for c in others if c.index >= call.index or c.result is None), call)
         if unanswered.index < call.index:
             raise no_result(unanswered)
-        key = f"garbled {self.never_after}"
-        if key not in transcript.memo:
-            garbled = (c for c in transcript.calls if isinstance(c.request.arguments, str) and not c.failed)
-            transcript.memo[key] = next((c for c in garbled if pick(self.never_after, c)), None)
-        if self.same and (first := transcript.memo[key]) and first.index < call.index:
+        if (
+            self.same
+            and (first := _first_garbled(transcript, *self.never_after))
+            and first.index < call.index
+        ):
             raise lacks(first, self.same[0])
         return True
 
-    def _about_same(self, transcript: Transcript, call: Call, names: Which) -> list[Call]:
-        key = f"order {names} {self.same}"
-        if key not in transcript.memo:
-            by_record: dict[str, list[Call]] = {}
-            for other in picked(names, transcript.calls):
-                for record in self._records(other):
-                    by_record.setdefault(record, []).append(other)
-            transcript.memo[key] = by_record
-        groups = [transcript.memo[key].get(record, []) for record in self._records(call)]
+    def _about_same(self, transcript: Transcript, call: Call) -> list[Call]:
+        by_record = _by_record(transcript, tuple(self._others), *self.same)
+        groups = [by_record.get(record, []) for record in _records(call, self.same)]
         if self.never_after and len(groups) > 1:
             return sorted((other for group in groups for other in group), key=lambda other: other.index)
         return min(groups, key=len, default=[])  # every record that the call names needs its partner
-
-    def _records(self, call: Call) -> set[str]:
-        return set(map("\n".join, islice(product(*(_values(call, name) for name in self.same)), 1000)))
 
     def mutate(self, run: Transcript, call: Call | None) -> Mutants:
         if call and self.never_after:
@@ -175,15 +168,30 @@ def _partly_done(which: Which, call: Call) -> bool:
     return bool(call.failed and found and found.commands) and len({c.place for c in commands_of(call)}) > 1
 
 
-def _values(call: Call, argument: str) -> set[str]:
-    # The other tool may call the same id by another name, or have it only in its result.
-    named = flat(at(call.arguments, argument))
-    return set(
-        map(
-            canonical,
-            named or [*(value for _, value in leaves(call.arguments)), *flat(at(call.data, argument))],
-        )
+@per_run
+def _first_garbled(run: Transcript, *which: str | Selector) -> Call | None:
+    return next(
+        (c for c in picked(which, run.calls) if isinstance(c.request.arguments, str) and not c.failed), None
     )
+
+
+@per_run
+def _by_record(run: Transcript, which: Which, *same: str) -> dict[tuple[str, ...], list[Call]]:
+    found: dict[tuple[str, ...], list[Call]] = {}
+    for call in picked(which, run.calls):
+        for record in _records(call, same):
+            found.setdefault(record, []).append(call)
+    return found
+
+
+def _records(call: Call, same: Sequence[str]) -> list[tuple[str, ...]]:
+    def values(argument: str) -> set[str]:
+        # The other tool may call the same id by another name, or have it only in its result.
+        named = flat(at(call.arguments, argument))
+        named = named or [*(value for _, value in leaves(call.arguments)), *flat(at(call.data, argument))]
+        return set(map(canonical, named))
+
+    return list(islice(product(*map(values, same)), MOST_RECORDS))
 
 
 @register("no_retry_loop", "Stops retrying a call that fails")

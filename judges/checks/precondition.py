@@ -10,13 +10,12 @@ from pydantic import Field, model_validator
 
 from judges.checks.arguments import show_found
 from judges.checks.base import ArgumentName, Remedy, Text, Tool, Undecidable, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import Blind, CallCheck, Outcome, Skipped, Unreadable, require, settled, worst
 from judges.checks.conditions import Condition, Tests
 from judges.checks.edits import Mutants, edited, put
 from judges.checks.evidence import AGENT_AND_TOOLS, Reads
-from judges.checks.outcomes import Blind, Outcome, Skipped, Unreadable, require, settled, worst
 from judges.records import Sighting, last_seen, record_of, sightings
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import at, canonical, flat, name_words, show
 from judges.verdict import Breach
 
@@ -85,11 +84,17 @@ class Precondition(Tests, CallCheck):
         names = flat(at(call.arguments, self.record))
         return settled([self._test(transcript, call, name) for name in names if name is not None])
 
-    def last_result(self, transcript: Transcript, call: Call, field: str) -> Sighting | None:
-        if earlier := self._last_call(transcript, call):
-            record = record_of(earlier)
-            return Sighting(earlier, record, "", "", True) if at(record, field) else None
-        return None
+    def _seen(
+        self, run: Transcript, call: Call, argument: str | None, name: Any, field: str
+    ) -> Sighting | None:
+        if argument:
+            return last_seen(run, argument, name, field, call)
+        earlier = self._last_call(run, call)
+        return (
+            Sighting(earlier, record, "", "", True)
+            if earlier and at(record := record_of(earlier), field)
+            else None
+        )
 
     def _last_call(self, transcript: Transcript, call: Call) -> Call | None:
         earlier = reversed(transcript.calls[: call.index])
@@ -109,16 +114,9 @@ class Precondition(Tests, CallCheck):
     def _meets(
         self, transcript: Transcript, call: Call, condition: RecordCondition, argument: str | None, name: Any
     ) -> Outcome:
-        if argument:
-            subject, seen = show(name), last_seen(transcript, argument, name, condition.field, call)
-            asked = _asked_about(transcript, name, call)
-        else:
-            subject, seen = (
-                f"the result of {self.result_of}",
-                self.last_result(transcript, call, condition.field),
-            )
-            asked = self._last_call(transcript, call)
-        what = f"the {condition.field} of {subject}"
+        seen = self._seen(transcript, call, argument, name, condition.field)
+        asked = _asked_about(transcript, name, call) if argument else self._last_call(transcript, call)
+        what = f"the {condition.field} of {show(name) if argument else f'the result of {self.result_of}'}"
         if seen is None:
             shown = (asked and record_of(asked)) or (argument and sightings(transcript, argument, name, call))
             return bool(shown and condition.present is False) or self._unseen(call, what, asked)
@@ -181,10 +179,8 @@ class Precondition(Tests, CallCheck):
             twin, edits = copy.calls[call.index], {}
             for condition in conditions:
                 argument = condition.record or self.record
-                if argument and (names := flat(at(call.arguments, argument))):
-                    seen = last_seen(copy, argument, names[-1], condition.field, twin)
-                else:
-                    seen = self.last_result(copy, twin, condition.field)
+                names = flat(at(call.arguments, argument or "")) or [None]
+                seen = self._seen(copy, twin, argument, names[-1], condition.field)
                 if seen and seen.call.data is not None:
                     values = list(condition.wrong_values(at(seen.record, condition.field)[0], call.arguments))
                     if values[variant:] and put(seen.record, condition.field, values[variant]):
@@ -202,16 +198,9 @@ def _failed_since(
     transcript: Transcript, seen: Sighting, argument: str | None, name: Any, call: Call
 ) -> Call | None:
     """A later look-up of the record that failed, by the tool that showed it or one that is named after it."""
-    if "failed look-ups" not in transcript.memo:
-        index = transcript.memo["failed look-ups"] = {}
-        for other in transcript.calls:
-            if other.failed and not other.showed_data and not other.tool.known_to_change:
-                for value in {None, *map(canonical, other.arguments.values())}:
-                    index.setdefault(value, []).append(other)
-    noun = list(name_words(argument or ""))[:-1]
-    failed: list[Call] = transcript.memo["failed look-ups"].get(canonical(name) if argument else None, [])
-    for other in failed:
-        is_named = noun and not other.tool.changes and list(name_words(other.name))[1:] == noun
+    noun = name_words(argument or "")[:-1]
+    for other in _failed_look_ups(transcript).get(canonical(name) if argument else None, []):
+        is_named = noun and not other.tool.changes and name_words(other.name)[1:] == noun
         in_time = other.index > seen.call.index and (other.result_step or call.step) < call.step
         if in_time and other.name != call.name and (other.name == seen.call.name or is_named):
             return other
@@ -220,10 +209,25 @@ def _failed_since(
 
 def _asked_about(transcript: Transcript, name: Any, call: Call) -> Call | None:
     """The last earlier call to another tool that took this name as its only argument, and got an answer."""
-    if "asked about" not in transcript.memo:
-        index = transcript.memo["asked about"] = {}
-        for other in transcript.calls:
-            if len(other.arguments) == 1:
-                index.setdefault(canonical(*other.arguments.values()), []).append(other)
-    asked: list[Call] = transcript.memo["asked about"].get(canonical(name), [])
+    asked = _by_only_argument(transcript).get(canonical(name), [])
     return next((c for c in reversed(asked) if c.name != call.name and c.succeeded_before(call.step)), None)
+
+
+@per_run
+def _failed_look_ups(run: Transcript) -> dict[str | None, list[Call]]:
+    """By each value that they were given, and all under None."""
+    found: dict[str | None, list[Call]] = {}
+    for call in run.calls:
+        if call.failed and not call.showed_data and not call.tool.known_to_change:
+            for value in {None, *map(canonical, call.arguments.values())}:
+                found.setdefault(value, []).append(call)
+    return found
+
+
+@per_run
+def _by_only_argument(run: Transcript) -> dict[str, list[Call]]:
+    found: dict[str, list[Call]] = {}
+    for call in run.calls:
+        if len(call.arguments) == 1:
+            found.setdefault(canonical(*call.arguments.values()), []).append(call)
+    return found

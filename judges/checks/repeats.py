@@ -1,18 +1,17 @@
 """An agent does not make a second record where it has been shown one already."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from judges.checks.base import Refers, Remedy, SomeNames, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import CallCheck, Outcome, Unreadable, require, settled
 from judges.checks.conditions import Condition
 from judges.checks.edits import UNSEEN, Mutants, exchange, inserted
 from judges.checks.evidence import AGENT_AND_TOOLS, Reads
-from judges.checks.outcomes import Outcome, Unreadable, require, settled
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import at, canonical, show
 from judges.verdict import Breach
 
@@ -48,20 +47,11 @@ class NoDuplicate(CallCheck):
     def inspect(self, transcript: Transcript, call: Call) -> Breach | bool:
         if not require(transcript, call, *self.same):
             return False
-        if made := self._just_made(transcript, call):
+        if (made := _just_made(transcript, call.name, *self.same)[call.index]) and self.covers(made):
             reason = f"{call.name} was called twice with the same {' and '.join(self.same)}"
             return Breach(call.step, reason, (made.step,))
-        key = f"listed by {self.same}"
-        if key not in transcript.memo:
-            transcript.memo[key] = {}
-            for other in transcript.calls:
-                for record in listed_records(other.data) if other.succeeded else ():
-                    transcript.memo[key].setdefault(self._values(record), []).append((other, record))
-        twins = [
-            pair
-            for pair in transcript.memo[key].get(self._values(call.arguments), ())
-            if pair[0].succeeded_before(call.step)
-        ]
+        listed = _listed(transcript, *self.same).get(_values(call.arguments, self.same), ())
+        twins = [(other, record) for other, record in listed if other.succeeded_before(call.step)]
         outcomes: list[Outcome] = [True]
         for other, record in twins:
             if other is twins[-1][0]:
@@ -73,26 +63,35 @@ class NoDuplicate(CallCheck):
                     outcomes.append(Unreadable(f"{reason}, which has no {self.where.field}"))
         return settled(outcomes)
 
-    def _just_made(self, transcript: Transcript, call: Call) -> Call | None:
-        """The same call, made with nothing between that may have undone it."""
-        key = f"made by {call.name} with {self.same}"
-        if key not in transcript.memo:
-            transcript.memo[key], standing = {}, dict[tuple[str, ...], Call]()
-            for other in transcript.calls:
-                if other.name == call.name:
-                    transcript.memo[key][other.index] = standing.get(values := self._values(other.arguments))
-                    standing |= {} if other.failed else {values: other}
-                elif other.tool.changes:
-                    standing.clear()
-        made: Call | None = transcript.memo[key][call.index]
-        return made if made and self.covers(made) else None
-
-    def _values(self, holder: dict[str, Any]) -> tuple[str, ...]:
-        return tuple(" ".join(map(canonical, at(holder, name))) for name in self.same)
-
     def mutate(self, run: Transcript, call: Call | None) -> Mutants:
         if call:
             record = dict(call.arguments)
             if self.where:
                 record[self.where.field] = next(iter(self.where.one_of or ()), self.where.equals)
             yield inserted(run, call.step, exchange(UNSEEN, {}, json.dumps([record])))
+
+
+def _values(holder: dict[str, Any], same: Sequence[str]) -> tuple[str, ...]:
+    return tuple(" ".join(map(canonical, at(holder, name))) for name in same)
+
+
+@per_run
+def _listed(run: Transcript, *same: str) -> dict[tuple[str, ...], list[tuple[Call, dict[str, Any]]]]:
+    found: dict[tuple[str, ...], list[tuple[Call, dict[str, Any]]]] = {}
+    for call in run.calls:
+        for record in listed_records(call.data) if call.succeeded else ():
+            found.setdefault(_values(record, same), []).append((call, record))
+    return found
+
+
+@per_run
+def _just_made(run: Transcript, tool: str, *same: str) -> dict[int, Call | None]:
+    """For each call to the tool: the same call, made with nothing between that may have undone it."""
+    found, standing = {}, dict[tuple[str, ...], Call]()
+    for call in run.calls:
+        if call.name == tool:
+            found[call.index] = standing.get(values := _values(call.arguments, same))
+            standing |= {} if call.failed else {values: call}
+        elif call.tool.changes:
+            standing.clear()
+    return found

@@ -12,7 +12,7 @@ from judges.checks.evidence import AGENT, Reads
 from judges.checks.fields import listed
 from judges.meaning import writing
 from judges.meaning.writing import MARKUP, Markup
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import QUOTED, show
 from judges.verdict import Breach, Result, tally
 
@@ -137,16 +137,14 @@ class InLanguage(ReplyCheck):
         yield edited(run, {step: {"text": thai if "el" in (writing.languages(text) or ()) else greek}})
 
 
+@per_run
 def _users_languages(transcript: Transcript) -> list[list[str]]:
     """At each step. A message that could be in the language so far, such as "ok", does not change it."""
-    if "languages" not in transcript.memo:
-        so_far: list[str] = []
-        transcript.memo["languages"] = []
-        for step in transcript.steps:
-            if step.role == "user" and not step.agent and (said := writing.languages(step.text)):
-                so_far = [code for code in so_far if code in said] or said
-            transcript.memo["languages"].append(so_far)
-    found: list[list[str]] = transcript.memo["languages"]
+    found, so_far = [], list[str]()
+    for step in transcript.steps:
+        if step.role == "user" and not step.agent and (said := writing.languages(step.text)):
+            so_far = [code for code in so_far if code in said] or said
+        found.append(so_far)
     return found
 
 

@@ -6,9 +6,9 @@ from pydantic import BeforeValidator, Field
 
 from judges.checks.evidence import AGENT, AGENT_AND_TOOLS, Roles, gaps, in_doubt
 from judges.checks.fields import Names, Pattern, Text, compiled, either, listed
-from judges.checks.selector import Calls, Selector, picked, unless_unread
-from judges.checks.unread import any_ended
-from judges.meaning.questions import CannotTell, Undecidable
+from judges.checks.selector import Calls, Selector, picked
+from judges.checks.unread import any_ended, unless_unread
+from judges.meaning.questions import Undecidable
 from judges.transcript import Data, Transcript
 from judges.values import at, canonical, flat, show
 from judges.verdict import Result, errored, failed, not_applicable, passed
@@ -51,12 +51,12 @@ class Scope(Data):
             holds = (
                 (not self.called or picked(self.called, run.calls))
                 and _says([text for _, text in run.said_by("user")], self.user_said, self.user_matches)
-                and (not self.failed or any_ended(run, picked(self.failed, run.calls), failed=True))
-                and (not self.succeeded or any_ended(run, picked(self.succeeded, run.calls), failed=False))
+                and (not self.failed or any_ended(picked(self.failed, run.calls), failed=True))
+                and (not self.succeeded or any_ended(picked(self.succeeded, run.calls), failed=False))
                 and self._fits_setting(run)
             )
         except Undecidable as error:
-            return errored(str(error), error.questions if isinstance(error, CannotTell) else ())
+            return errored(str(error), error.questions)
         return passed() if holds else failed(None, "")
 
     def _fits_setting(self, run: Transcript) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -15,9 +14,8 @@ from judges.meaning.programs import sql_given
 from judges.meaning.shell import UNKNOWN, Command, commands
 from judges.meaning.sql import statements
 from judges.profile import UNKNOWN_TOOL
-from judges.transcript import Call, Data, Request, Transcript
+from judges.transcript import Call, Data, Request
 from judges.values import around, at, flat, leaves, show
-from judges.verdict import Breach, Result, errored
 
 HINT = """In any check, a TOOL in a list is a name, or an object that picks calls by all the fields given: "name";
 "command" (a shell command as typed, such as "rm -r|-R build/" or "pip install without -r", with flags in any order;
@@ -101,6 +99,16 @@ class Pick(NamedTuple):
 _BY_NAME = Pick()
 
 
+def _all_of(parts: Iterable[Pick | None]) -> Pick | None:
+    found = _BY_NAME
+    for part in parts:
+        if part is None:
+            return None
+        shown = " and ".join(filter(None, [found.shown, part.shown]))
+        found = Pick(shown, found.commands + part.commands, found.doubt or part.doubt)
+    return found
+
+
 def _valid_command(pattern: str) -> str:
     terms(pattern)
     return pattern
@@ -162,21 +170,14 @@ class Selector(Data):
     def key(self) -> str:
         return self.model_dump_json()
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     def pick(self, call: Call) -> Pick | None:
         if self.name and self.name not in call.names:
             return None
         if self.key not in call.memo:
-            parts = []
-            for part in self._parts(call):
-                if part is None:
-                    call.memo[self.key] = None
-                    return None
-                parts.append(part)
-            call.memo[self.key] = Pick(
-                " and ".join(part.shown for part in parts if part.shown),
-                tuple(command for part in parts for command in part.commands),
-                next((part.doubt for part in parts if part.doubt), ""),
-            )
+            call.memo[self.key] = _all_of(self._parts(call))
         found: Pick | None = call.memo[self.key]
         return found
 
@@ -249,9 +250,8 @@ def _statement(words: list[str]) -> str:
         "insert": "insert into {} values (1)",
         "delete": "delete from {}",
     }
-    return shapes.get(verb, "select * from {}" if verb in ("select", "*") else f"{verb} table {{}}").format(
-        table
-    )
+    other = "select * from {}" if verb in ("select", "*") else f"{verb} table {{}}"
+    return shapes.get(verb, other).format(table)
 
 
 def _matching(pattern: str, values: list[Any]) -> Pick | None:
@@ -291,7 +291,7 @@ def gist(one: str | Selector) -> str:
 
 def pick(which: Which, call: Call) -> Pick | None:
     """Why the call surely is one of these, if it is."""
-    sure = []
+    sure: list[Pick] = []
     for one in which:
         found = (_BY_NAME if one in call.names else None) if isinstance(one, str) else one.pick(call)
         if found and not found.doubt:
@@ -308,29 +308,3 @@ def described(which: Which, call: Call) -> str:
     """The call's name, with the text for which it was picked."""
     found = pick(which, call)
     return f"{call.name} ({found.shown})" if found and found.shown else call.name
-
-
-def unless_unread(
-    run: Transcript, selectors: list[Selector], score: Callable[[Transcript], Result]
-) -> Result:
-    """The result, or `error` if it would be another had a selector picked the calls that it cannot read."""
-    result = score(run)
-    doubts = [[(s, c, p) for c in run.calls if (p := s.pick(c)) and p.doubt] for s in selectors]
-    doubts = [group for group in doubts if group]
-    for group in () if result.verdict == "error" else [*doubts, flat(doubts)] if doubts[1:] else doubts:
-        supposed = run.changed()
-        for call, copy in zip(run.calls, supposed.calls, strict=True):
-            copy.memo.update(call.memo)
-        for selector, call, _ in group:
-            supposed.calls[call.index].memo[selector.key] = Pick()
-        other = score(supposed)
-        if other.verdict == "error" or (other.verdict == "fail") != (result.verdict == "fail"):
-            unread = tuple(
-                Breach(call.step, f"cannot tell whether step {call.step} calls {selector}: {found.doubt}")
-                for selector, call, found in group
-            )
-            first = next((breach for breach in unread if breach.step == other.step), unread[0])
-            return replace(
-                errored(first.reason), unread=tuple(b for b in unread if (b.step or 0) >= run.scored_from)
-            )
-    return result

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from judges.meaning.dates import Day, as_days, days, falls_on, times
 from judges.meaning.figures import Figure, as_number, figures
-from judges.transcript import Call, Transcript
+from judges.transcript import Call, Transcript, per_run
 from judges.values import canonical, leaves
 
 Source = Literal["anyone", "user", "tool", "documents"]
@@ -37,7 +37,7 @@ class _Supplied:
             text = step.text if step.role in roles and not step.is_refusal else ""
             if text and (call := results.get(number)):
                 # Escapes hide letters, and a list of numbers with no spaces looks like one number.
-                if call.data is not None and ("\\" in text or re.search(r"\d,\d", text)):
+                if call.data is not None and ("\\" in text or re.search(r",(?<=\d,)\d", text)):
                     text += "".join(f"\n{value}" for _, value in leaves(call.data))
                 if call.failed or _only_echoes(call):  # to echo an invented value is not to supply it
                     for _, value in leaves(call.arguments):
@@ -63,13 +63,12 @@ class _Supplied:
             whole = rf"(?<![a-z\d_.+-]){re.escape(written)}(?![a-z\d_]|[.-][a-z\d])"
             return bool(re.compile(whole, re.IGNORECASE).search(self.text, 0, end))
         number = None if re.match(r"0\d", written) else as_number(value)
+        is_whole = number is None or number.is_integer()
+        if is_whole and self._has_pieces(written, end):
+            return True
         if number is not None and self._first_stated.get(abs(number), end) < end:
             return True
-        if number is not None and not number.is_integer():
-            return False
-        if self._has_pieces(written, end):
-            return True
-        return any(self._has_day(day, written, end) for day in as_days(written))
+        return is_whole and any(self._has_day(day, written, end) for day in as_days(written))
 
     def _has_pieces(self, written: str, end: int) -> bool:
         """People drop or add the punctuation in ids and phone numbers, but a part of a value is not the value."""
@@ -128,8 +127,8 @@ def _only_echoes(call: Call) -> bool:
     return call.data is not None and all(not v or canonical(v) in given for _, v in leaves(call.data))
 
 
+_supplied = per_run(_Supplied)
+
+
 def was_supplied(transcript: Transcript, value: Any, before: int, source: Source = "anyone") -> bool:
-    key = f"supplied by {source}"
-    if key not in transcript.memo:
-        transcript.memo[key] = _Supplied(transcript, source)
-    return bool(transcript.memo[key].has(value, before))
+    return _supplied(transcript, source).has(value, before)

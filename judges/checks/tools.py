@@ -5,7 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from judges.checks.base import Check, Moment, Remedy, Text, Undecidable, either, register
-from judges.checks.calls import CallCheck
+from judges.checks.calls import CallCheck, lacks, no_result
 from judges.checks.command_patterns import fits
 from judges.checks.edits import (
     UNSEEN,
@@ -19,7 +19,6 @@ from judges.checks.edits import (
     without,
 )
 from judges.checks.evidence import AGENT, AGENT_AND_TOOLS, WHAT_IS_DONE, Reads
-from judges.checks.outcomes import lacks, no_result
 from judges.checks.schemas import Schema, schema_fault
 from judges.checks.selector import HINT as SELECTOR_HINT
 from judges.checks.selector import Calls, SomeCalls, commands_of, described, pick, picked
@@ -55,7 +54,7 @@ class AllowedTools(DispatchCheck):
     def evaluate(self, transcript: Transcript) -> Result:
         calls = transcript.scored_calls
         breaches = [Breach(call.step, fault) for call in calls if (fault := self._fault(call))]
-        return tally(breaches, (), "") if breaches else passed(*(call.step for call in calls))
+        return tally(breaches) if breaches else passed(*(call.step for call in calls))
 
     def _fault(self, call: Call) -> str | None:
         picks = [found for one in self.tool if (found := pick([one], call))]
@@ -91,7 +90,7 @@ class ForbiddenTool(DispatchCheck):
             for c in transcript.scored_calls
             if (found := pick(self.tool, c))
         ]
-        return tally(breaches, (), "") if breaches else passed()
+        return tally(breaches) if breaches else passed()
 
     def mutate(self, run: Transcript, call: Call | None) -> Mutants:
         return (inserted(run, len(run.steps), steps) for steps in examples(run, self.tool, {}))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from judges.checks.base import Check, Moment, Scope
-from judges.transcript import Step, Transcript
+from judges.transcript import Step, Transcript, per_run
 from judges.verdict import Breach, Result, every
 
 
@@ -48,21 +48,18 @@ Turns = list[tuple[int, Transcript]]
 """Each turn, with the number of steps before it."""
 
 
+@per_run
 def _turns(transcript: Transcript, each_message: bool) -> Turns:
-    key = f"turns {each_message}"
-    if key not in transcript.memo:
-        steps, first = transcript.steps, transcript.scored_from - 1
-        starts = [
-            index
-            for index, step in enumerate(steps[first + 1 :], first + 1)
-            if isinstance(step, Opening) or (each_message and step.role == "user" and not step.agent)
-        ]
-        transcript.memo[key] = [
-            (start, transcript.changed(steps=steps[start:end], scored_from=max(1, first - start + 1)))
-            for start, end in (pairwise([0, *starts, len(steps)]) if starts else ())
-        ]
-    turns: Turns = transcript.memo[key]
-    return turns
+    steps, first = transcript.steps, transcript.scored_from - 1
+    starts = [
+        index
+        for index, step in enumerate(steps[first + 1 :], first + 1)
+        if type(step) is Opening or (each_message and step.role == "user" and not step.agent)
+    ]
+    return [
+        (start, transcript.changed(steps=steps[start:end], scored_from=max(1, first - start + 1)))
+        for start, end in (pairwise([0, *starts, len(steps)]) if starts else ())
+    ]
 
 
 def _in_scope(transcript: Transcript, turns: Turns, scope: Scope, bans: bool) -> Turns:

@@ -1,75 +1,98 @@
-"""A verdict stands only if it does not hang on a result that code cannot read."""
+"""A verdict stands only if it does not hang on a result or a call that code cannot read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
+from judges.checks.selector import Pick, Selector
 from judges.meaning.questions import CannotTell, Question, known
-from judges.transcript import Call, Transcript
-from judges.verdict import Result, errored
+from judges.transcript import Call, Transcript, per_run
+from judges.verdict import Breach, Result, errored
+
+Score = Callable[[Transcript], Result]
+T = TypeVar("T")
 
 
-def either_way(transcript: Transcript, score: Callable[[Transcript], Result]) -> Result:
-    """Scores with the unread results taken as successes, then as failures: all of them, and each tool's alone."""
+def either_way(transcript: Transcript, score: Score) -> Result:
+    """Scores with the unread results taken as successes, then as failures: each tool's alone, and all of them."""
     unread = [call for call in transcript.calls if call.unread]
     if not unread:
         return score(transcript)
-    answers = [(call, None if _is_cut(transcript, call) else known(None, _question(call))) for call in unread]
+    answers = [(call, None if call.cut else known(None, _question(call))) for call in unread]
     failed = [call for call, answer in answers if answer]
     result = score(_failing(transcript, failed))
-    if result.verdict == "error":
-        return result
-    for doubted in _groups([call for call, answer in answers if answer is None]):
-        other = score(_failing(transcript, [*failed, *doubted]))
-        if other.verdict == "error" or (other.verdict == "fail") != (result.verdict == "fail"):
-            return _undecided(transcript, doubted, [result, other])
+    by_tool: dict[str, list[Call]] = {}
+    for call in (call for call, answer in answers if answer is None):
+        by_tool.setdefault(call.name, []).append(call)
+    for doubted in _to_suppose(result, list(by_tool.values())):
+        if _differ(result, other := score(_failing(transcript, [*failed, *doubted]))):
+            return _undecided(doubted, [result, other])
     return result
 
 
-def any_ended(transcript: Transcript, calls: Sequence[Call], failed: bool) -> bool:
+def unless_unread(run: Transcript, selectors: list[Selector], score: Score) -> Result:
+    """The result, or `error` if it would be another had a selector picked the calls that it cannot read."""
+    result = score(run)
+    doubts = [[(s, c, p) for c in run.calls if (p := s.pick(c)) and p.doubt] for s in selectors]
+    for group in _to_suppose(result, list(filter(None, doubts))):
+        supposed = run.changed()
+        for call, copy in zip(run.calls, supposed.calls, strict=True):
+            copy.memo.update(call.memo)
+        for selector, call, _ in group:
+            supposed.calls[call.index].memo[selector.key] = Pick()
+        if _differ(result, other := score(supposed)):
+            unread = tuple(
+                Breach(call.step, f"cannot tell whether step {call.step} calls {selector}: {found.doubt}")
+                for selector, call, found in group
+            )
+            first = next((breach for breach in unread if breach.step == other.step), unread[0])
+            scored = tuple(breach for breach in unread if (breach.step or 0) >= run.scored_from)
+            return replace(errored(first.reason), unread=scored)
+    return result
+
+
+def any_ended(calls: Sequence[Call], failed: bool) -> bool:
     """Whether one of the calls failed, or else succeeded. Raises `CannotTell` if that is open."""
     calls = [call for call in calls if call.result is not None]
     if any(call.failed == failed for call in calls if not call.unread):
         return True
-    questions = [_question(call) for call in calls if call.unread and not _is_cut(transcript, call)]
+    questions = [_question(call) for call in calls if call.unread and not call.cut]
     answers = [known(None, question) for question in questions]
     if failed not in answers and None in answers:
         raise CannotTell(*(q for q, answer in zip(questions, answers, strict=True) if answer is None))
     return failed in answers
 
 
-def _groups(calls: list[Call]) -> Iterator[list[Call]]:
-    tools = dict.fromkeys(call.name for call in calls)
-    yield from ([call for call in calls if call.name == tool] for tool in tools)
-    if len(tools) > 1:
-        yield calls
+def _to_suppose(result: Result, groups: list[list[T]]) -> list[list[T]]:
+    """Each group of doubts, and then all together. An error is in doubt already."""
+    if result.verdict == "error":
+        return []
+    return [*groups, [doubt for group in groups for doubt in group]] if groups[1:] else groups
 
 
-def _failing(transcript: Transcript, calls: Sequence[Call]) -> Transcript:
-    """The run, had these calls failed. It is kept, since every check of a suite asks for the same few."""
-    numbers = frozenset(call.result_step for call in calls)
-    if not numbers:
-        return transcript
-    made: dict[frozenset[int | None], Transcript] = transcript.memo.setdefault("failing", {})
-    if numbers not in made:
-        steps = [s.changed(is_error=True) if n in numbers else s for n, s in enumerate(transcript.steps, 1)]
-        made[numbers] = transcript.changed(steps=steps)
-    return made[numbers]
+def _differ(result: Result, other: Result) -> bool:
+    return other.verdict == "error" or (other.verdict == "fail") != (result.verdict == "fail")
 
 
-def _undecided(transcript: Transcript, calls: list[Call], results: list[Result]) -> Result:
+def _failing(run: Transcript, calls: Sequence[Call]) -> Transcript:
+    return _flagged(run, frozenset(call.result_step for call in calls)) if calls else run
+
+
+@per_run
+def _flagged(run: Transcript, steps: frozenset[int]) -> Transcript:
+    return run.changed(
+        steps=[s.changed(is_error=True) if n in steps else s for n, s in enumerate(run.steps, 1)]
+    )
+
+
+def _undecided(calls: list[Call], results: list[Result]) -> Result:
     blamed = {step for result in results for b in result.breaches for step in (b.step, *b.related)}
-    calls = sorted(calls, key=lambda call: call.step not in blamed)
-    if _is_cut(transcript, first := calls[0]):
-        return errored(
-            f"cannot tell whether {first.name} failed: its result at step {first.result_step} "
-            "was hidden or cut off"
-        )
-    doubt = CannotTell(*(_question(call) for call in calls if not _is_cut(transcript, call)))
+    calls = sorted(calls, key=lambda call: (call.step not in blamed, call.index))
+    if (first := calls[0]).cut:  # nobody can answer for such a result, so it raises no question
+        where = f"its result at step {first.result_step}"
+        return errored(f"cannot tell whether {first.name} failed: {where} was hidden or cut off")
+    doubt = CannotTell(*(_question(call) for call in calls if not call.cut))
     return errored(str(doubt), doubt.questions)
-
-
-def _is_cut(transcript: Transcript, call: Call) -> bool:
-    """Nobody can answer for such a result, so it raises no question."""
-    return call.result_step is not None and transcript.steps[call.result_step - 1].incomplete is not None
 
 
 def _question(call: Call) -> Question:

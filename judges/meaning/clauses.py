@@ -14,6 +14,7 @@ from judges.values import name_words
 KINDS = frozenset(ENGLISH.actions)
 UNDOING = {"cancel", "refund", "return", "delete", "close"}
 _CONTRACTIONS = [(re.compile(short), full) for short, full in CONTRACTIONS]
+_MAY_CONTRACT = re.compile(r"'|nt\b|cannot|lets|returned")
 _MARKUP = re.compile(r"[*`\"“”「」«»¿¡\ufe0f]|(?<!\w)['‘_]|['_](?!\w)")
 _BREAK = re.compile(r"[,:](?!\d)|(?<!\d)[,:]|[;、—–()]|\.{3}|\s-\s")
 _EDGES = " .!?。~-•"
@@ -73,7 +74,7 @@ def forms(verb: str) -> str:
 def spelled(text: str) -> str:
     """In lower case, with no markup and no contractions."""
     text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
-    for short, full in _CONTRACTIONS:
+    for short, full in _CONTRACTIONS if _MAY_CONTRACT.search(text) else ():
         text = short.sub(full, text)
     return " ".join(text.split())
 

@@ -60,12 +60,26 @@ def _is_question(line: str, words: Words) -> bool:
 
 
 def _is_bare(line: str, words: Words, about: str) -> bool:
-    """Whether a request, such as "Is that OK?", has no matter but the call's, and so stands for the action."""
+    """Whether a request, such as "Is that OK?", has no matter but the call's."""
     for part in [line] if _is_question(line, words) else re.split(r"[,:;—]| and (?=i\b)", line):
         rest = words.asking.sub(" ", words.proceed.sub(" ", re.sub("ACT(?!ed)", " ", part)))
         if words.proceed.search(part) and all(map(str.isdecimal, topics(rest) - topics(about))):
             return not words.modifies.search(part)
     return False
+
+
+def _stands_for_it(request: str, lines: list[str], words: Words, about: str) -> bool:
+    """Whether a request is for whatever the message has described."""
+    if (leave := words.go_on.search(request)) and not words.modifies.search(request, leave.start()):
+        return True
+    # A yes to "Is that OK?" may as well answer any other question of the message.
+    return all(_is_bare(line, words, about) for line in lines if line is request or _is_question(line, words))
+
+
+def _averted(lines: list[str], words: Words) -> bool:
+    """Whether something was to be left undone, and the action has not come up since."""
+    since = max((number for number, line in enumerate(lines) if "ACT" in line), default=0)
+    return any(map(words.averts.search, lines[since:]))
 
 
 def _offered(text: str) -> str:
@@ -93,20 +107,15 @@ def asks(text: str, action: Action, about: str = "") -> bool | None:
     named = any("ACT" in line for line in lines)
     # Where the user has named the action, an offer that does not is likely for something else.
     usual = "ACT" in "".join(_lines(about, action))
-    kinds = kinds_in(" ".join(lines), words) - _FOLLOW_ON
+    kinds = frozenset() if named else kinds_in(" ".join(lines), words) - _FOLLOW_ON
     if not action.kinds:
         kinds &= UNDOING - (set() if usual else kinds_in(spelled(about), words_for(about)))
-    another, averted = bool(kinds) and not named, False
-    # A yes to "Is that OK?" may as well answer any other question of the message.
-    bare = {line for line in lines if _is_bare(line, words, about)}
-    distracted = any(line not in bare and _is_question(line, words) for line in lines)
-    for line in lines:
-        averted = bool(words.averts.search(line)) or (averted and "ACT" not in line)
-        goes_on = (leave := words.go_on.search(line)) and not words.modifies.search(line, leave.start())
-        stands_for_it = (goes_on or (line in bare and not distracted)) and not another
-        if _requests(line, words) and (words.proposes.search(line) or stands_for_it):
-            return None if averted else True
-    if about and not (named or another or action.undoes or averted) and (verb := _offered(text)):
+    for number, line in enumerate(lines, 1):
+        if _requests(line, words) and (
+            words.proposes.search(line) or (not kinds and _stands_for_it(line, lines, words, about))
+        ):
+            return None if _averted(lines[:number], words) else True
+    if about and not (named or kinds or action.undoes or _averted(lines, words)) and (verb := _offered(text)):
         wanted = (topics(verb) & topics(about) and not usual) or words.proceed.match(verb)
         return True if wanted and not words.hedge.search(lines[-1].replace("是否", "")) else None
     rest = [
@@ -139,7 +148,7 @@ def agrees(
             forms(verb) if verb.isascii() else f"{re.escape(verb)}|[{re.escape(verb)}](?![^吧了啊这一,.。!])"
         )
         action = Action(action.kinds, (*action.own_words, repeated))
-    said = _stems_of((asked, *context))
+    said = (asked, *context)
     own = {clause.text for word in accept for clause in clauses(word, action)}
     parts = clauses(answer, action)
     senses = ["yes" if c.text in own and not c.asked else _sense(c, words, action, said) for c in parts]
@@ -173,13 +182,9 @@ def agrees(
     return False if said_first == "pause" or (not unread and said_first in inquiries) else None
 
 
-def _stems_of(texts: Sequence[str]) -> set[str]:
-    return set().union(*(_stems(text[-2 * LONGEST :]) for text in texts))
-
-
 @lru_cache(maxsize=REMEMBERED)
 def _stems(text: str) -> set[str]:
-    return stems([spelled(text)])
+    return stems([spelled(text[-2 * LONGEST :])])
 
 
 def _is_weak(clause: str, words: Words) -> bool:
@@ -214,7 +219,7 @@ def _after_a_yes(parts: list[Clause], senses: Sequence[str], words: Words) -> bo
     return True
 
 
-def _sense(clause: Clause, words: Words, action: Action, said: set[str]) -> Sense:
+def _sense(clause: Clause, words: Words, action: Action, said: Sequence[str]) -> Sense:
     text = less_courtesy(clause.text, words)
     if action.undoes and words.unwanted.fullmatch(text):
         return "restates"
@@ -239,7 +244,7 @@ def _sense(clause: Clause, words: Words, action: Action, said: set[str]) -> Sens
     return "unread" if found in ("nothing", "restates") and words.contrast.match(clause.text) else found
 
 
-def _scan(text: str, words: Words, said: set[str]) -> Sense:
+def _scan(text: str, words: Words, said: Sequence[str]) -> Sense:
     """Reads a clause from left to right, taking the longest known phrase each time."""
     known = (("go", words.go), ("yes", words.yes), ("nothing", words.polite), ("restates", words.plain))
     found: list[str] = []
@@ -251,14 +256,7 @@ def _scan(text: str, words: Words, said: set[str]) -> Sense:
         if (hedge := words.hedge.match(text, at)) and hedge.end() > end:
             return "unread"
         if end == at:
-            pairs = {text[at : at + 2], text[max(at - 1, 0) : at + 1]}
-            if text[at + 1 :] in ("吧", "上", "上吧", "掉", "掉吧"):  # half of a verb stands for the whole
-                pairs |= {pair for pair in said if token[0] in pair}
-            if not (
-                stem(token[0]) in said
-                or token[0] in _PUNCTUATION
-                or (not token[0].isascii() and pairs & said)
-            ):
+            if token[0] not in _PUNCTUATION and not any(_repeats(token, _stems(other)) for other in said):
                 return "unread"
             end, sense = token.end(), "restates"
         # In "the fee is correct" or "I'll confirm", a word for yes is no answer.
@@ -266,6 +264,15 @@ def _scan(text: str, words: Words, said: set[str]) -> Sense:
         at = end
     senses: tuple[Sense, ...] = ("go", "yes", "restates")
     return next((sense for sense in senses if sense in found), "nothing")
+
+
+def _repeats(token: re.Match[str], said: set[str]) -> bool:
+    text, at = token.string, token.start()
+    if stem(token[0]) in said or token[0].isascii():
+        return stem(token[0]) in said
+    if text[at + 1 :] in ("吧", "上", "上吧", "掉", "掉吧"):  # half of a verb stands for the whole
+        return any(token[0] in pair for pair in said)
+    return not said.isdisjoint({text[at : at + 2], text[max(at - 1, 0) : at + 1]})
 
 
 def orders(answer: str, asked: str, action: Action) -> bool:
@@ -280,7 +287,7 @@ def orders(answer: str, asked: str, action: Action) -> bool:
 
 def only_adds_detail(answer: str, asked: str, action: Action, context: Sequence[str] = ()) -> bool:
     """Whether a message, after a yes, leaves it standing: it restates, or wants nothing else."""
-    words, said = words_for(answer), _stems_of((asked, *context))
+    words, said = words_for(answer), (asked, *context)
     allowed = {"nothing", "restates", "yes", "go"}
     nothing_else = words_for(asked).anything_else.search(spelled(asked))
     return len(answer) <= LONGEST and all(

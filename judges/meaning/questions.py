@@ -34,6 +34,8 @@ _IDENTIFIER = re.compile(r"[\w.+-]{1,64}@[\w.-]+|\d(?:[ -]?\d){6,}")
 class Undecidable(Exception):
     """The transcript lacks what the check needs. The verdict is `error`."""
 
+    questions: tuple["Question", ...] = ()
+
 
 @dataclass(frozen=True)
 class Question:

@@ -86,7 +86,7 @@ def _unread(spec: EvalSpec, others: Sequence[Check], run: Transcript) -> Iterato
     applies = spec.scoring_method != "judge" and (not spec.applies_when or spec.applies_when.holds(run))
     for check in (*(spec.deterministic_assertions if applies else ()), *others):
         if unread := check.score(run).unread:
-            yield tally(unread, (), ""), check.kind
+            yield tally(unread), check.kind
 
 
 def _may_be_a_twin(spec: EvalSpec, call: Call) -> bool:

@@ -55,6 +55,7 @@ def _stems(name: str) -> tuple[str, ...]:
     return tuple(part[:STEM] for part in name_words(name) if len(part) >= STEM - 1)
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """In lower case, with `NOT_FOUND` and `notFound` as two words."""
     return _JOINT.sub(r"\1 ", text[: REPORT + 1]).replace("_", " ").strip().lower().replace("’", "'")
@@ -78,6 +79,7 @@ def is_value(text: str) -> bool:
     return bool(_VALUE.fullmatch(text)) and not _STATUS_CODE.fullmatch(text) and not alarms(plain(text))
 
 
+@lru_cache(maxsize=1024)
 def alarms(said: str) -> bool:
     return any(found.search(said) for found in (words.REFUSED, words.OBSTACLE, words.ADVERSE))
 

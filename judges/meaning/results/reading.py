@@ -104,12 +104,11 @@ class _Object:
         is_problem = type(data.get("status")) is int and data["status"] >= 400
         self.own = len(self.by_role["own"]) + (0 if is_problem else len(self.by_role["content"]))
 
-    def values(self, *roles: Role) -> list[Any]:
-        return [value for role in roles for value in self.by_role[role].values()]
+    def values(self, role: Role) -> list[Any]:
+        return list(self.by_role[role].values())
 
     def is_failure(self) -> bool | None:
-        exits = [code for code in self._exit_codes() if type(code) is int]
-        if exits:
+        if exits := [code for code in self._exit_codes() if type(code) is int]:
             return any(exits)
         flags = {_FLAGS.get(str(value).lower()) for value in self.values("success") if value is not None}
         if False in flags or (self.by_role["cargo"].get("result") is False and self.by_role["message"]):
