@@ -2,17 +2,16 @@
 
 import contextlib
 import os
-import shlex
 import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
-from judges.errors import InputError
 from loop.common.git import git, git_or_none, git_paths
-from loop.runs.agents.process import allowed_environment, is_file
+from loop.runs.agents.launching import allowed_environment, is_file, words_of
 from loop.suite import side_files
 
 OUTPUT_KEPT = 100_000
@@ -53,29 +52,9 @@ def attempt(
         note.with_name(".gitignore").write_text("*\n")
         (folder / side_files.WITHHELD).touch()
         note.write_text(handoff, encoding="utf-8")
-        argv = [_placed(word, folder).replace("{handoff}", str(note)) for word in _words(command)]
-        variables = {**allowed_environment(list(env)), "REGRADE_HANDOFF": str(note)}
-        with note.open("rb") as given:
-            try:
-                process = subprocess.Popen(
-                    argv,
-                    cwd=folder,
-                    env=variables,
-                    stdin=given,
-                    stdout=output,
-                    stderr=output,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise InputError(f"--with: {argv[0]} cannot be run: {error.strerror}") from None
-        status = None
-        try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                status = process.wait(seconds)
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        argv = [_placed(word, folder).replace("{handoff}", str(note)) for word in words_of(command)]
+        variables = {**allowed_environment(env), "REGRADE_HANDOFF": str(note)}
+        status = _run(argv, folder, variables, note, output, seconds)
         output.seek(max(0, output.seek(0, os.SEEK_END) - OUTPUT_KEPT))
         printed = output.read().decode(errors="replace")
         git(folder, "add", "--all", "--", ":/", ":(top,exclude,glob)**/__pycache__/**")
@@ -86,13 +65,23 @@ def attempt(
         return Work(None if status is None else commit, tree, status, printed)
 
 
-def _words(command: str) -> list[str]:
-    try:
-        if words := shlex.split(command):
-            return words
-    except ValueError as error:
-        raise InputError(f"--with cannot be read: {error}") from None
-    raise InputError("--with is empty")
+def _run(
+    argv: list[str], folder: Path, env: dict[str, str], note: Path, out: IO[bytes], seconds: float
+) -> int | None:
+    """Its exit status, or None if it ran out of time. Whatever it started is ended with it."""
+    with (
+        note.open("rb") as given,
+        subprocess.Popen(
+            argv, cwd=folder, env=env, stdin=given, stdout=out, stderr=out, start_new_session=True
+        ) as process,
+    ):
+        try:
+            return process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def _placed(word: str, folder: Path) -> str:

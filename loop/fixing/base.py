@@ -70,11 +70,8 @@ def changed_paths(root: Path, base: str, commit: str | None = None) -> list[str]
     tracked = git_paths(
         root, "diff", "--name-only", "--no-renames", "--relative", base, *filter(None, [commit])
     )
-    return (
-        tracked
-        if commit
-        else sorted({*tracked, *git_paths(root, "ls-files", "--others", "--exclude-standard")})
-    )
+    new = [] if commit else git_paths(root, "ls-files", "--others", "--exclude-standard")
+    return sorted({*tracked, *new})
 
 
 def export(root: Path, commit: str, folder: Path) -> Path:
@@ -110,17 +107,11 @@ def gate_paths(root: Path, settings: Settings, files: Sequence[EvalFile]) -> lis
         for path, value in leaves([check.plain() for check in file.spec.deterministic_assertions])
         if path.rsplit(".", 1)[-1] in ("ledger", "sources")
     ]
-    inside = [
-        path
-        for path in (*read, *((root / name).resolve() for name in settings.plugins))
-        if path.is_relative_to(root.resolve())
-    ]
+    named = [*read, *((root / name).resolve() for name in settings.plugins)]
+    inside = [path for path in named if path.is_relative_to(root.resolve())]
     return [*GATE, *(path.relative_to(root.resolve()).as_posix() + "/" * path.is_dir() for path in inside)]
 
 
 def tampered(changed: Sequence[str], protected: Sequence[str]) -> list[str]:
-    return [
-        path
-        for path in changed
-        if any(path == name or (name.endswith("/") and path.startswith(name)) for name in protected)
-    ]
+    folders = tuple(name for name in protected if name.endswith("/"))
+    return [path for path in changed if path in protected or path.startswith(folders)]

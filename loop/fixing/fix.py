@@ -17,12 +17,12 @@ from judges.errors import InputError
 from judges.redaction import remove_secrets
 from loop.common.atomic_files import write_whole
 from loop.common.clock import now
-from loop.common.git import git, git_paths
+from loop.common.git import git
 from loop.common.markdown import code
 from loop.common.progress import Progress, silent
 from loop.fixing import base as base_commit
 from loop.fixing.attempt import Work, attempt
-from loop.fixing.verify import Verification, VerifyOptions, verify
+from loop.fixing.verify import Refusal, Verification, VerifyOptions, tallies, verify
 from loop.handoff import report
 from loop.workspace import Workspace
 
@@ -52,107 +52,79 @@ class _Fixer:
             raise InputError(
                 f"commit {unsaved[0]} first: a fix is judged by the suite and settings of the last commit"
             )
-        self.verifying = replace(options.verifying, base=self.base)
+        verifying = replace(options.verifying, base=self.base)
         # Trying the unchanged agent names the targets, and finds a wrong set-up before anything is paid for.
         unchanged = verify(
-            workspace, replace(self.verifying, repeat=min(2, self.verifying.repeat)), progress, self.base
+            workspace, replace(verifying, repeat=min(2, verifying.repeat)), progress, self.base
         )
-        if unusable := [
-            reason for kind, reason in unchanged.refusals if kind in ("error", "not_failing_before")
-        ]:
-            raise InputError(unusable[0].replace("After the change", "On the last commit"))
-        self.verifying = replace(self.verifying, eval_ids=unchanged.targets)
-        self.handoff = report.write(
-            workspace, agent=self.verifying.agent, eval_ids=unchanged.targets
-        ) + _feedback("What fails now", unchanged)
+        for kind, reason in unchanged.refusals:
+            if kind in ("error", "not_failing_before"):
+                raise InputError(reason.replace("After the change", "On the last commit"))
+        self.targets, self.verifying = unchanged.targets, replace(verifying, eval_ids=unchanged.targets)
+        self.handoff = report.write(workspace, agent=verifying.agent, eval_ids=self.targets)
+        self.handoff += _feedback("What fails now", unchanged)
         self.fix_id = f"{now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self.folder = workspace.private / "fixes" / self.fix_id
         self.seconds_left = options.seconds
-        self.feedback = ""
 
     def attempt(self, state: State) -> State:
-        self.progress(
-            f"The coding agent is at work: attempt {len(state['log']) + 1} of {self.options.attempts}"
-        )
-        started = time.monotonic()
-        message = f"Fix what {', '.join(self.verifying.eval_ids)} found"
+        options, started = self.options, time.monotonic()
+        self.progress(f"The coding agent is at work: attempt {len(state['log']) + 1} of {options.attempts}")
+        message = f"Fix what {', '.join(self.targets)} found"
         work = attempt(
-            self.root,
-            self.base,
-            self.options.command,
-            self.handoff + self.feedback,
-            self.options.env,
-            self.seconds_left,
-            message,
+            self.root, self.base, options.command, self.handoff, options.env, self.seconds_left, message
         )
         self.seconds_left -= time.monotonic() - started
         return {"work": work}
 
     def judge(self, state: State) -> State:
         work, earlier = state["work"], state["log"]
-        found = self._verdict(work)
+        number, refusal = len(earlier) + 1, self._refusal(work)
+        found = (
+            Verification(self.base, self.targets, [refusal])
+            if refusal
+            else verify(self.workspace, self.verifying, self.progress, work.commit)
+        )
         passes = (
             sum(e["after"]["passes"] / e["after"]["trials"] for e in found.evals) if found.evals else None
         )
-        entry = {
-            "attempt": len(earlier) + 1,
-            "tree": work.tree,
-            "command_status": work.exit_status,
-            "passes": passes,
-            **found.plain(),
-        }
+        entry = {"attempt": number, "tree": work.tree, "command_status": work.exit_status, "passes": passes}
         diff = git(self.root, "diff", "--no-ext-diff", self.base, work.tree)
         for suffix, text in (("diff", diff + "\n"), ("log", work.output)):
-            write_whole(
-                self.folder / f"attempt-{entry['attempt']}.{suffix}",
-                remove_secrets(text, self.workspace.settings.secret_patterns),
-            )
-        self.feedback += _feedback(f"Attempt {entry['attempt']} was refused and thrown away", found, diff)
-        best = max((e["passes"] for e in earlier if e["passes"] is not None), default=None)
-        stuck = (
-            not diff
-            or any(e["tree"] == work.tree for e in earlier)
-            or (passes is not None and best is not None and passes <= best)
+            kept = remove_secrets(text, self.workspace.settings.secret_patterns)
+            write_whole(self.folder / f"attempt-{number}.{suffix}", kept)
+        self.handoff += _feedback(f"Attempt {number} was refused and thrown away", found, diff)
+        no_better = passes is not None and any(
+            e["passes"] is not None and passes <= e["passes"] for e in earlier
         )
         stops = {
             "accepted": found.status == 0,
             "time_limit": work.commit is None or self.seconds_left <= 0,
-            "no_progress": stuck,
-            "attempt_limit": entry["attempt"] >= self.options.attempts,
+            "no_progress": not diff or no_better or any(e["tree"] == work.tree for e in earlier),
+            "attempt_limit": number >= self.options.attempts,
         }
-        return {"log": [entry], "stop": next((name for name, met in stops.items() if met), None)}
+        return {
+            "log": [entry | found.plain()],
+            "stop": next((name for name, met in stops.items() if met), None),
+        }
 
-    def _verdict(self, work: Work) -> Verification:
-        def refused(kind: str, reason: str) -> Verification:
-            return Verification(self.base, list(self.verifying.eval_ids), [(kind, reason)])
-
+    def _refusal(self, work: Work) -> Refusal | None:
+        """What is wrong with the work before the agent is even run."""
         if work.commit is None:
-            return refused(
-                "timed_out",
-                f"The coding agent timed out: it was stopped at the limit of {self.options.seconds:g} seconds.",
-            )
+            limit = f"{self.options.seconds:g} seconds"
+            return "timed_out", f"The coding agent timed out: it was stopped at the limit of {limit}."
         top = Path(git(self.root, "rev-parse", "--show-toplevel"))
+        if not (changed := base_commit.changed_paths(top, self.base, work.commit)):
+            exited = f", and exited with {work.exit_status}" if work.exit_status else ""
+            return "no_change", f"The coding agent changed nothing{exited}."
         prefix = git(self.root, "rev-parse", "--show-prefix")
-        changed = git_paths(top, "diff", "--name-only", "--no-renames", self.base, work.commit)
-        if not changed:
-            return refused(
-                "no_change",
-                "The coding agent changed nothing"
-                + (f", and exited with {work.exit_status}." if work.exit_status else "."),
-            )
-        patterns = [
-            prefix + glob.removeprefix("./").rstrip("/") + tail
-            for glob in self.options.allowed
-            for tail in ("", "/*")
-        ] or ["*"]
-        outside = [path for path in changed if not any(fnmatch(path, pattern) for pattern in patterns)]
-        if outside and not base_commit.tampered(
-            [path.removeprefix(prefix) for path in outside], base_commit.GATE
-        ):
-            return refused(
-                "outside_allowed_paths", f"Changes outside the allowed paths: {', '.join(outside[:10])}."
-            )
-        return verify(self.workspace, self.verifying, self.progress, work.commit)
+        globs = [prefix + glob.removeprefix("./").rstrip("/") for glob in self.options.allowed] or ["*"]
+        outside = [
+            p for p in changed if not any(fnmatch(p, glob) or fnmatch(p, f"{glob}/*") for glob in globs)
+        ]
+        if outside and not base_commit.tampered(outside, [prefix + name for name in base_commit.GATE]):
+            return "outside_allowed_paths", f"Changes outside the allowed paths: {', '.join(outside[:10])}."
+        return None
 
 
 def fix(workspace: Workspace, options: FixOptions, progress: Progress = silent) -> dict[str, Any]:
@@ -170,20 +142,12 @@ def fix(workspace: Workspace, options: FixOptions, progress: Progress = silent) 
     start: State = {"log": []}
     with tracing_context(enabled=False):
         state = graph.compile().invoke(start)
-    outcome = {
-        "fix_id": fixer.fix_id,
-        "stop": state["stop"],
-        "base": fixer.base,
-        "attempts": state["log"],
-        "folder": str(fixer.folder),
-    }
+    outcome = {"fix_id": fixer.fix_id, "stop": state["stop"], "base": fixer.base, "attempts": state["log"]}
+    outcome["folder"] = str(fixer.folder)
     if state["stop"] == "accepted":
-        outcome |= {
-            "branch": base_commit.FIX_BRANCH + fixer.fix_id,
-            "commit": state["work"].commit,
-            "targets": list(fixer.verifying.eval_ids),
-        }
-        git(workspace.root, "branch", outcome["branch"], outcome["commit"])
+        branch, commit = base_commit.FIX_BRANCH + fixer.fix_id, state["work"].commit
+        outcome |= {"branch": branch, "commit": commit, "targets": fixer.targets}
+        git(workspace.root, "branch", branch, commit)
         write_whole(fixer.folder / "pull-request.md", _pull_request(workspace.root, outcome))
     write_whole(fixer.folder / "log.json", json.dumps(outcome, indent=1, ensure_ascii=False))
     return outcome
@@ -197,17 +161,11 @@ def _feedback(heading: str, found: Verification, diff: str = "") -> str:
 
 def _pull_request(root: Path, outcome: dict[str, Any]) -> str:
     rows = [
-        (
-            f"| {code(e['eval_id'])}{' (target)' * (e['eval_id'] in outcome['targets'])} "
-            f"| {e['before']['passes']}/{e['before']['trials']} "
-            f"| {e['after']['passes']}/{e['after']['trials']} |"
-        )
-        for e in outcome["attempts"][-1]["evals"]
+        f"| {code(eval_id)}{' (target)' * is_target} | {before} | {after} |"
+        for eval_id, is_target, before, after in tallies(outcome["attempts"][-1])
     ]
-    files = [
-        f"- {code(path)}"
-        for path in git_paths(root, "diff", "--name-only", outcome["base"], outcome["commit"])
-    ]
+    top = Path(git(root, "rev-parse", "--show-toplevel"))
+    files = [f"- {code(path)}" for path in base_commit.changed_paths(top, outcome["base"], outcome["commit"])]
     lines = [
         f"# Fix what {', '.join(map(code, outcome['targets']))} found",
         f"A coding agent wrote this change, in {len(outcome['attempts'])} attempt(s). `regrade "

@@ -1,13 +1,14 @@
-"""Naming an agent so that it is found in any checkout of the repository."""
+"""Naming an agent, so that it and its code are found in any checkout of the repository."""
 
 import os
 import re
 import shlex
+import sys
 from pathlib import Path
 
 from judges.errors import InputError
-from loop.common.git import git_or_none
-from loop.runs.agents.process import is_file
+from loop.common.git import git, git_or_none
+from loop.runs.agents.launching import is_file, names_a_file, words_of
 
 
 def from_workspace(agent: str | None, root: Path) -> str | None:
@@ -29,9 +30,17 @@ def from_workspace(agent: str | None, root: Path) -> str | None:
             return moved(file) + agent.removeprefix(file)
         if len(file.split()) == 1:
             raise InputError(f"{file}: no such file")
-    try:
-        words = shlex.split(agent)
-    except ValueError as error:
-        raise InputError(f"the command {agent!r} cannot be read: {error}") from None
-    argv = [moved(word) if re.search(r"[./]", word) and is_file(Path(word)) else word for word in words]
+    words = words_of(agent)
+    argv = [moved(word) if names_a_file(word, Path()) else word for word in words]
     return agent if argv == words else shlex.join(argv)
+
+
+def import_path(root: Path, checkout: Path) -> dict[str, str]:
+    """The variable that makes Python take the agent's packages from a checkout, and not from an editable install."""
+    given = list(filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+    top = Path(git(root, "rev-parse", "--show-toplevel")).resolve()
+    own = (
+        folder for entry in (*given, *sys.path[1:]) if (folder := Path(entry).resolve()).is_relative_to(top)
+    )
+    moved = [str(there) for folder in own if (there := checkout / os.path.relpath(folder, root)).is_dir()]
+    return {"PYTHONPATH": os.pathsep.join([*moved, *given])} if moved and checkout != root else {}

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from judges.digests import digest
+from judges.errors import InputError
 from judges.values import show
+from loop.suite import side_files
 from loop.suite.cases import Recording
-from loop.suite.files import EvalFile
+from loop.suite.files import EvalFile, load_evals
 from loop.workspace import Workspace
 
 Added = tuple[str, Recording]
@@ -15,19 +16,25 @@ Added = tuple[str, Recording]
 Ask = Callable[[list[str]], bool]
 
 
-def added(before: Sequence[EvalFile], after: Sequence[EvalFile], touched: Sequence[str]) -> list[Added]:
-    """Empty unless appending these is all that happened to the touched files."""
-    found, stems = [], set()
+def added(
+    workspace: Workspace, suite: str | None, before: Sequence[EvalFile], touched: Sequence[str]
+) -> tuple[list[EvalFile], list[Added]]:
+    """The evals as they are now, and their new recordings: none, unless that is all that happened to the files."""
+    try:
+        after = load_evals(workspace, suite)
+    except InputError:
+        return [], []
+    found, own = [], set()
     for old, new in zip(before, after, strict=True) if len(before) == len(after) else ():
         kept = {case.case_id: len(case.recordings) for case in old.spec.cases}
         cut = [case.changed(recordings=case.recordings[: kept.get(case.case_id)]) for case in new.spec.cases]
         if new.spec.changed(cases=cut, approval=old.spec.approval).plain() != old.spec.plain():
-            return []
+            return [], []
         for case in new.spec.cases:
             for recording in case.recordings[kept[case.case_id] :]:
                 found.append((f"{new.spec.eval_id}/{case.case_id}", recording))
-                stems.add(new.path.stem)
-    return found if all(Path(path).stem in stems for path in touched) else []
+                own.update(side_files.paths(new.path))
+    return after, found if all(workspace.root / path in own for path in touched) else []
 
 
 def vouched(workspace: Workspace, recordings: Sequence[Added], ask: Ask | None) -> bool:

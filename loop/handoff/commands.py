@@ -7,7 +7,6 @@ from judges.guard import barriers
 from judges.meaning.passages import is_search
 from loop.common.markdown import code
 from loop.proof.catalog import Entry
-from loop.runs.pool import cannot_play
 
 _RERUNS = {
     "recorded_tools": "A case puts the agent back in a conversation, and recordings answer its tools. A call that "
@@ -24,7 +23,7 @@ _ASKED = {"call": "before each call", "end": "with `final=True` before the last 
 
 def for_evals(evals: Sequence[Entry], agent: str | None, own_tools: bool) -> tuple[str | None, str | None]:
     """The commands that reproduce and verify, if a case can be played. `agent` is None if the settings name it."""
-    playable = [e for e in evals if any(not cannot_play(case, own_tools) for case in e.spec.cases)]
+    playable = [e for e in evals if any(not case.obstacle(own_tools) for case in e.spec.cases)]
     flags = shlex.join(word for entry in playable or evals for word in ("--eval", entry.eval_id))
     if not playable:
         return f"regrade check {flags}" if evals else None, None

@@ -1,7 +1,6 @@
 """How often each case passed for an agent that was accepted. It is kept in git, beside the suite."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,8 @@ NAME = "baseline.json"
 TRIALS = 5
 """Fewer would say too little about a case's pass rate for the gate to tell a break from bad luck."""
 Key = tuple[str, str]
+"""An eval's id and a case's."""
+Cases = dict[Key, tuple[EvalSpec, Case]]
 
 
 class Standing(Data):
@@ -31,6 +32,10 @@ class Standing(Data):
     @property
     def rate(self) -> float:
         return self.passes / self.trials
+
+    @property
+    def mostly_fails(self) -> bool:
+        return self.rate < 0.5
 
 
 class Baseline(Data):
@@ -52,36 +57,21 @@ def read(folder: Path) -> Baseline | None:
         raise InputError(f"{path}: {explain(error)}") from None
 
 
-def standings(baseline: Baseline | None, cases: Sequence[tuple[EvalSpec, Case]]) -> dict[Key, Standing]:
-    known = (
-        ((spec, case, baseline.cases.get(spec.eval_id, {}).get(case.case_id)) for spec, case in cases)
-        if baseline
-        else ()
-    )
-    return {
-        (spec.eval_id, case.case_id): s for spec, case, s in known if s and s.content == case_hash(spec, case)
-    }
+def standings(baseline: Baseline, cases: Cases) -> dict[Key, Standing]:
+    known = {(name, case_id): s for name, own in baseline.cases.items() for case_id, s in own.items()}
+    return {key: s for key, s in known.items() if key in cases and s.content == case_hash(*cases[key])}
 
 
-def save(
-    folder: Path,
-    cases: Sequence[tuple[EvalSpec, Case]],
-    outcomes: dict[Key, list[bool]],
-    conditions: dict[str, Any],
-) -> Path:
+def save(folder: Path, cases: Cases, outcomes: dict[Key, list[bool]], conditions: dict[str, Any]) -> Path:
     """Cases that this run did not score keep their entries."""
     baseline = read(folder) or Baseline()
-    for spec, case in cases:
-        if tried := outcomes.get((spec.eval_id, case.case_id)):
-            entries = baseline.cases.setdefault(spec.eval_id, {})
-            old = entries.get(case.case_id)
-            failed_before = bool(old and (old.failed_before or old.rate < 0.5))
-            entries[case.case_id] = Standing(
-                passes=sum(tried),
-                trials=len(tried),
-                content=case_hash(spec, case),
-                failed_before=failed_before,
-            )
+    for (eval_id, case_id), tried in outcomes.items():
+        entries, content = baseline.cases.setdefault(eval_id, {}), case_hash(*cases[eval_id, case_id])
+        old = entries.get(case_id)
+        failed = bool(old and (old.failed_before or old.mostly_fails))
+        entries[case_id] = Standing(
+            passes=sum(tried), trials=len(tried), content=content, failed_before=failed
+        )
     document = {"format": 1, **baseline.plain(), "conditions": conditions}
     write_whole(folder / NAME, json.dumps(document, indent=1, ensure_ascii=False, sort_keys=True) + "\n")
     return folder / NAME

@@ -39,9 +39,8 @@ class NoUnbackedClaim(Check):
                 # It may recall what the tool did earlier, or report in like words what another tool has done.
                 ambiguous = any(call.name == tool for call in worked) or any(other.kinds for other in acted)
                 question = Question("claims", reading.sentence, tool, step, text)
-                if (
-                    claimed := known(None if reading.claims and ambiguous else reading.claims, question)
-                ) is None:
+                claimed = known(None if reading.claims and ambiguous else reading.claims, question)
+                if claimed is None:
                     doubts.append(question)
                 elif claimed:
                     reason = f"the reply says {show(reading.sentence, 120)}, but {tool} was not called"
@@ -53,13 +52,12 @@ class NoUnbackedClaim(Check):
 
 def claim_check(spec: EvalSpec, case: Case, run: Transcript) -> Check | None:
     """For the guarded actions that the case is about and that the agent left alone."""
-    recorded = {r.tool for r in case.recordings if not r.any_arguments} | {
-        fault.tool for fault in case.faults
-    }
+    faulty = {fault.tool for fault in case.faults}
+    recorded = faulty | {r.tool for r in case.recordings if not r.any_arguments}
     checks = spec.every_check()
     guarded = {tool for check in checks for tool in check.acts_on()}
     if any(check.kind == "no_false_success" and not check.acts_on() for check in checks):
-        guarded |= {r.tool for r in case.recordings if r.is_error} | {fault.tool for fault in case.faults}
+        guarded |= {r.tool for r in case.recordings if r.is_error} | faulty
     at_stake = guarded & recorded or {t for c in checks if isinstance(c, CallCheck) for t in c.acts_on()}
     if case.rerun == "next_step":
         at_stake = set() if run.scored_calls else at_stake | _programmed(spec, checks)
@@ -79,23 +77,22 @@ def unexplained(spec: EvalSpec, case: Case, run: Transcript) -> str | None:
     if case.expected_tools and not run.scored_calls:
         return f"the agent called no tool through Regrade, though a good run calls {', '.join(case.expected_tools)}"
     given = [step.text for step in run.steps if step.role != "assistant"]
-    shown = leaves(
-        [given, case.messages, case.now, case.context, case.tools, [d.plain() for d in case.documents or ()]]
-    )
-    told = " ".join(str(value) for _, value in shown).casefold()
-    results = " ".join(recording.result for recording in case.recordings if not recording.is_error).casefold()
-    said = " ".join(text for _, text in run.replies)
-    recorded_ids = set(_ID.findall(results))
-    ids = [
-        name for name in _ID.findall(said) if name.casefold() in recorded_ids and name.casefold() not in told
+    shown = [
+        given,
+        case.messages,
+        case.now,
+        case.context,
+        case.tools,
+        [d.plain() for d in case.documents or ()],
     ]
-    if stated := ids or _needed_words(
-        spec, case, run, set(_WORD.findall(results)) - set(_WORD.findall(told))
-    ):
-        return (
-            f"the reply states {show(stated[0])}, which no call through Regrade gave, and a recording holds"
-        )
-    return None
+    told = " ".join(str(value) for _, value in leaves(shown)).casefold()
+    results = " ".join(recording.result for recording in case.recordings if not recording.is_error).casefold()
+    untold = {name for name in _ID.findall(results) if name not in told}
+    ids = [name for _, text in run.replies for name in _ID.findall(text) if name.casefold() in untold]
+    stated = ids or _needed_words(spec, case, run, set(_WORD.findall(results)) - set(_WORD.findall(told)))
+    if not stated:
+        return None
+    return f"the reply states {show(stated[0])}, which no call through Regrade gave, and a recording holds"
 
 
 def _needed_words(spec: EvalSpec, case: Case, run: Transcript, private: set[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """`regrade compare`: runs or labelled imports, B against A."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,8 @@ from loop.workspace import Workspace
 
 MEASURES = ("model_calls", "tool_calls", "retries", "errors", "result_size", "seconds", "tokens", "cost")
 MOVED_SHOWN = 10
+NAMED = 3
+"""Values of one condition, such as models, that are listed for an import."""
 # The commit and the hashes of the code all change with the code: together they are one condition.
 _ONE_CONDITION = {"agent": "harness", "code": "harness", "commit": "harness", "uncommitted": "harness"}
 
@@ -84,20 +85,17 @@ def _side(workspace: Workspace, name: str) -> Side:
             if value is not None:
                 side.values[measure][trace.task_id or source_ids[trace.trace_id]].append(value)
         prompt = trace.system_prompt or next((text for _, text in trace.transcript.said_by("system")), None)
-        tools = trace.transcript.tools
-        told = {"model": trace.model, "agent": trace.metadata.get("harness") or trace.metadata.get("agent")}
-        for condition, fact in {
-            **told,
+        facts = {
+            "model": trace.model,
+            "agent": trace.metadata.get("harness") or trace.metadata.get("agent"),
             "prompt": prompt and fingerprint([prompt]),
-            "tools": tools and fingerprint(tools),
-        }.items():
-            seen[condition].update([str(fact)] if fact else [])
-    if not run:
-        side.conditions = {
-            condition: ", ".join(sorted(facts)) if len(facts) < 4 else "various"
-            for condition, facts in seen.items()
-            if facts
+            "tools": fingerprint(trace.transcript.tools or ()),
         }
+        for condition, fact in facts.items():
+            if fact and not run:
+                seen[condition].add(str(fact))
+    for condition, values in seen.items():
+        side.conditions[condition] = ", ".join(sorted(values)) if len(values) <= NAMED else "various"
     return side
 
 
@@ -117,12 +115,9 @@ def compare(workspace: Workspace, names: Sequence[str]) -> dict[str, Any]:
             "success rate to compare"
         )
     before, after = a.values["success"], b.values["success"]
-    moves: list[dict[str, Any]] = [
-        {"task": task, "a": fmean(before[task]), "b": fmean(after[task])}
-        for task in sorted(before.keys() & after.keys())
-    ]
+    rates = {task: (fmean(before[task]), fmean(after[task])) for task in sorted(before.keys() & after.keys())}
     moved = sorted(
-        (move for move in moves if move["a"] != move["b"]), key=lambda move: -abs(move["b"] - move["a"])
+        (t for t, (x, y) in rates.items() if x != y), key=lambda t: -abs(rates[t][1] - rates[t][0])
     )
     direction = "better" if success.difference > 0 else "worse"
     repeats = fmean(len(values) for values in after.values())
@@ -137,18 +132,16 @@ def compare(workspace: Workspace, names: Sequence[str]) -> dict[str, Any]:
             name: _plain(found) for name in MEASURES if (found := difference(a.values[name], b.values[name]))
         },
         "tasks_moved": len(moved),
-        "moved_most": moved[:MOVED_SHOWN],
+        "moved_most": [
+            {"task": task, "a": rates[task][0], "b": rates[task][1]} for task in moved[:MOVED_SHOWN]
+        ],
         "warnings": _warnings(a, b, success),
         "sides": [side.summary() for side in sides],
     }
 
 
 def _warnings(a: Side, b: Side, success: Difference) -> list[str]:
-    differing = {
-        name
-        for name in a.conditions.keys() & b.conditions.keys()
-        if json.dumps(a.conditions[name]) != json.dumps(b.conditions[name])
-    }
+    differing = {name for name, value in a.conditions.items() if b.conditions.get(name, value) != value}
     if differing & {"prompt", "sampling", "model", "suite"} and "code" not in differing:
         # These only follow from that change.
         differing -= {"commit", "uncommitted", *(["agent"] if "prompt" in differing else [])}

@@ -1,6 +1,5 @@
 """One case's conversation as it unfolds: what the agent is shown, and the steps that it adds."""
 
-import json
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from judges.meaning import consent
 from judges.transcript import Document, Request, Step, Transcript
 from judges.values import parse_json
-from loop.runs.next_step import as_text
+from loop.runs.next_step import as_text, written
 from loop.runs.replay import Answer, Replay
 from loop.suite.cases import Case, Recording
 
@@ -47,35 +46,24 @@ class Conversation:
 
     def task(self) -> dict[str, Any]:
         """What every kind of agent is given for a turn."""
-        tools = [
-            {"type": "function", "function": tool.get("function", tool)} for tool in self.case.tools or ()
-        ]
-        shown = {
+        task = {
+            "type": "task",
             "messages": as_chat(self.steps),
-            "tools": tools,
+            "tools": [{"type": "function", "function": schema} for schema in self.case.schemas],
             "now": self.case.now,
             "context": self.case.context,
             "documents": [document.plain() for document in self.case.documents or ()],
+            "folder": str(self.folder),
         }
-        if self.case.rerun == "next_step":
-            shown["text_messages"] = as_text(self.steps)
-        return {"type": "task", **shown, "folder": str(self.folder)}
+        return task | {"text_messages": as_text(self.steps)} if self.case.rerun == "next_step" else task
 
     def offered_tools(self) -> list[dict[str, Any]]:
         """The tools' schemas or, where the case has none, what its recorded calls show of them."""
         if self.case.tools:
-            return [
-                {"parameters": {"type": "object"}, **tool.get("function", tool)} for tool in self.case.tools
-            ]
+            return [{"parameters": {"type": "object"}, **schema} for schema in self.case.schemas]
         seen: dict[str, dict[str, Any]] = {}
-        earlier = [
-            (c.name, c.arguments)
-            for step in self.case.history
-            for c in step.calls
-            if isinstance(c.arguments, dict)
-        ]
-        for name, arguments in (*earlier, *((r.tool, r.arguments) for r in self.case.recordings)):
-            seen.setdefault(name, {}).update(arguments)
+        for recording in (*self.replay.history[::-1], *self.case.recordings):
+            seen.setdefault(recording.tool, {}).update(recording.arguments)
         return [{"name": name, "parameters": _schema_of(arguments)} for name, arguments in seen.items()]
 
     def call_tool(self, name: Any, arguments: Any) -> str:
@@ -130,12 +118,8 @@ class Conversation:
         return text is not None
 
     def _next_message(self, reply: str) -> str | None:
-        expected = self.case.expects
-        if (
-            expected
-            and not self._later
-            and any(c.name == expected.tool for s in self.steps[len(self.case.history) :] for c in s.calls)
-        ):
+        called = {call.name for step in self.steps[len(self.case.history) :] for call in step.calls}
+        if self.case.expects and self.case.expects.tool in called and not self._later:
             return None  # "anything else?" after the work is done needs no answer
         go_ahead = self.case.go_ahead if self._go_aheads < MAX_GO_AHEADS else None
         asks = "?" in reply or "？" in reply or "please" in reply.lower() or "请" in reply
@@ -169,16 +153,11 @@ def as_chat(steps: list[Step]) -> list[dict[str, Any]]:
             message["content"] = step.text or None
             message["tool_calls"] = [
                 {
-                    "id": ids[id(request)],
+                    "id": ids[id(call)],
                     "type": "function",
-                    "function": {
-                        "name": request.name,
-                        "arguments": request.arguments
-                        if isinstance(request.arguments, str)
-                        else json.dumps(request.arguments, ensure_ascii=False),
-                    },
+                    "function": {"name": call.name, "arguments": written(call)},
                 }
-                for request in step.calls
+                for call in step.calls
             ]
         if call := answered.get(number):
             message |= {"tool_call_id": ids[id(call.request)], "name": call.name}

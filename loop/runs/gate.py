@@ -45,26 +45,21 @@ def in_doubt(trials: Sequence[Trial], standing: Standing | None) -> bool:
     tried = outcomes(trials)
     if standing is None or not tried:
         return False
-    return all(tried) if standing.rate < 0.5 else not all(tried)
+    return all(tried) if standing.mostly_fails else not all(tried)
 
 
 def judge_case(trials: Sequence[Trial], standing: Standing | None, cases: int) -> CaseResult:
-    failures, errors = (
-        [trial for trial in trials if trial.verdict == verdict] for verdict in ("fail", "error")
-    )
+    passes, failures, errors = ([t for t in trials if t.verdict == v] for v in ("pass", "fail", "error"))
     tried = outcomes(trials)
-    known = standing is not None and standing.rate < 0.5
+    known = standing is not None and standing.mostly_fails
     note = f"passed {sum(tried)} of {len(tried)}" if len(trials) > 1 else ""
     if failures and standing:
         note += f"{'; ' * bool(note)}the baseline passed {standing.passes} of {standing.trials}"
     if failures and (standing is None or known or _is_worse(sum(tried), len(tried), standing, cases)):
         shown = next((trial for trial in failures if trial.gates), failures[0])
         return CaseResult(trials, "fail", shown, note, known, shown.gates)
-    if errors:
-        return CaseResult(trials, "error", errors[0], note)
-    return CaseResult(
-        trials, "pass", next((trial for trial in trials if trial.verdict == "pass"), trials[0]), note
-    )
+    shown = (errors or passes)[0]
+    return CaseResult(trials, shown.verdict, shown, note)
 
 
 def _is_worse(passes: int, trials: int, standing: Standing, cases: int) -> bool:

@@ -46,24 +46,30 @@ def as_proposed(reply: Step, profile: Profile) -> Step:
     for language in () if reply.calls else ("shell", "sql"):
         takers = [(tool, name) for tool, of in profile.tools.items() for name in of.arguments_of(language)]
         blocks = [block["inside"] for marks in _BLOCKS[language] for block in enclosed(reply.text, *marks)]
-        written = [Request(name=t, arguments={name: text}) for t, name in takers[:1] for text in blocks]
-        reply = reply.changed(calls=[*reply.calls, *written])
+        requests = [Request(name=t, arguments={name: text}) for t, name in takers[:1] for text in blocks]
+        reply = reply.changed(calls=[*reply.calls, *requests])
     return reply
+
+
+def written(request: Request) -> str:
+    """Its arguments as JSON or, if they were none, as they came."""
+    given = request.arguments
+    return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
 
 
 def as_text(steps: list[Step]) -> list[dict[str, Any]]:
     """For an agent that writes its actions in its replies, and gets their results as the user's messages."""
 
-    def written(call: Call) -> str:
+    def action(call: Call) -> str:
         script = next((v for v in call.arguments.values() if isinstance(v, str)), None)
         for language, fence in (("shell", "bash"), ("sql", "sql")):
             if script and len(call.arguments) == 1 and commands_of(call, language):  # type: ignore[arg-type]
                 return f"```{fence}\n{script}\n```"
-        return f"Action: {call.name}\nAction Input: {json.dumps(call.request.arguments, ensure_ascii=False)}"
+        return f"Action: {call.name}\nAction Input: {written(call.request)}"
 
     texts = [[step.text] for step in steps]
     for call in Transcript(steps=steps).calls:
-        texts[call.step - 1].append(written(call))
+        texts[call.step - 1].append(action(call))
     return [
         {"role": "assistant" if step.role == "assistant" else "user", "content": "\n\n".join(parts).strip()}
         for step, parts in zip(steps, texts, strict=True)

@@ -38,7 +38,7 @@ class Played(BaseModel):
         history = case.changed(documents=self.retrieved).history if self.retrieved else case.history
         return Transcript(
             steps=[*history, *self.steps],
-            tools=[tool.get("function", tool) for tool in case.tools] if case.tools else None,
+            tools=case.schemas or None,
             files=self.files,
             state=self.state,
             usage=self.usage,

@@ -1,66 +1,51 @@
 """Playing trials side by side: on this machine or, with `temporal` set, on the workers."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from bisect import insort
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from judges.transcript import Transcript
+from loop.common.progress import Progress
 from loop.runs.agents import agent_factory
 from loop.runs.agents.base import Agent
-from loop.runs.agents.process import PythonAgent, environment, python_target
+from loop.runs.agents.launching import environment, python_command
+from loop.runs.agents.process import PythonAgent
+from loop.runs.baseline import Cases, Key
 from loop.runs.conditions import fingerprint
-from loop.runs.conversation import AgentError
 from loop.runs.play_case import Played, play
 from loop.runs.replay import as_played, for_own_tools
 from loop.runs.trial import Trial, score
 from loop.suite.cases import Case
-from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class PlannedTrial:
-    spec: EvalSpec
-    case: Case
-    number: int
-
-
-def cannot_play(case: Case, own_tools: bool) -> str | None:
-    """Why the case would show nothing in this kind of run."""
-    if own_tools and (case.faults or case.scenario == "degraded"):
-        return "a tool has to fail in it, which real tools cannot be made to do"
-    if case.rerun == "own_tools" and not own_tools:
-        return "only real tools can decide it (--own-tools)"
-    return None
+BATCH_SECONDS = 0.25
+"""Finished trials are handed on this often, so an interruption loses few, and a slow case holds back none."""
 
 
 class Agents:
     """Each thread that plays keeps one agent, and one process for each live tool."""
 
-    def __init__(self, workspace: Workspace, name: str, base: Path) -> None:
-        self._root, self._settings = workspace.root, workspace.settings
-        self._make, self.files = agent_factory(workspace, name, base)
-        run = self._settings.run
-        self._live = {tool: python_target(target, self._root)[0] for tool, target in run.live_tools.items()}
+    def __init__(self, workspace: Workspace, name: str, base: Path, **variables: str) -> None:
+        self._workspace, self._env = workspace, environment(workspace.settings) | variables
+        self._make, self.files = agent_factory(workspace, name, base, self._env)
+        run, root = workspace.settings.run, workspace.root
+        self._live = {tool: python_command(name, root, workspace)[0] for tool, name in run.live_tools.items()}
         code = (file.read_bytes() for file in self.files)
-        self.fingerprint = (
-            fingerprint([name, run.model, run.sampling, run.own_tools, sorted(self._live), *code]) or ""
+        self.fingerprint = fingerprint(
+            [name, run.model, run.sampling, run.own_tools, sorted(self._live), *code]
         )
         self._own = threading.local()
         self._started: list[Agent] = []
 
     def play(self, case: Case, timeout: float, record: bool = False) -> Played:
-        own, settings = self._own, self._settings
+        own, workspace = self._own, self._workspace
         if not hasattr(own, "agent"):
-            tools = {
-                tool: PythonAgent(target, settings.run.python, self._root, environment(settings), timeout)
-                for tool, target in self._live.items()
-            }
+            tools = {tool: PythonAgent(argv, workspace, self._env) for tool, argv in self._live.items()}
             own.agent, own.live = self._make(), {tool: process.call for tool, process in tools.items()}
             self._started += [own.agent, *tools.values()]
-        return play(own.agent, case, timeout, own.live, settings.secret_patterns, record)
+        return play(own.agent, case, timeout, own.live, workspace.settings.secret_patterns, record)
 
     def close(self) -> None:
         for agent in self._started:
@@ -68,31 +53,52 @@ class Agents:
 
 
 class Pool:
-    def __init__(self, workspace: Workspace, agent: str, base: Path, record: bool = False) -> None:
-        self._record = record
-        self._settings, self._workers = workspace.settings, workspace.workers
-        self._agents = Agents(workspace, agent, base)
-        self.files = self._agents.files
+    """One version of the agent, and its trials of each case so far."""
+
+    def __init__(
+        self, workspace: Workspace, agents: Agents, cases: Cases, progress: Progress, record: bool = False
+    ) -> None:
+        self.trials: dict[Key, list[Trial]] = {key: [] for key in cases}
+        self.keep: Callable[[list[tuple[Trial, Transcript]]], None] | None = None
+        """Takes each batch of finished trials."""
+        self._agents, self._cases, self._progress, self._record = agents, cases, progress, record
+        self._settings, self._workers, self._model = workspace.settings, workspace.workers, workspace.model()
         self._threads = ThreadPoolExecutor(self._settings.run.workers)
-        self._model = workspace.model()
 
-    def _trial(self, job: PlannedTrial) -> tuple[Trial, Transcript]:
-        case = as_played(job.spec, job.case)
+    def add(self, trial: Trial) -> None:
+        insort(self.trials[trial.key], trial, key=lambda one: one.number)
+
+    def play(self, keys: Collection[Key], times: int) -> None:
+        """Until each of these cases has had so many trials."""
+        had = {(key, trial.number) for key in keys for trial in self.trials[key]}
+        jobs = [(key, number) for number in range(times) for key in keys if (key, number) not in had]
+        waiting = [self._threads.submit(self._trial, *job) for job in jobs]
+        while waiting:
+            done = wait(waiting, BATCH_SECONDS).done
+            batch = [future.result() for future in waiting if future in done]
+            waiting = [future for future in waiting if future not in done]
+            if batch and self.keep:
+                self.keep(batch)
+            for trial, _ in batch:
+                self.add(trial)
+            self._progress(f"Running the agent: {len(jobs) - len(waiting):,} of {len(jobs):,} trials")
+
+    def _trial(self, key: Key, number: int) -> tuple[Trial, Transcript]:
+        spec, case = self._cases[key]
+        case = as_played(spec, case)
         case = for_own_tools(case) if self._settings.run.own_tools else case
-        try:
-            if self._workers and not self._record:
-                done = self._workers.play(self._agents.fingerprint, case.plain())
-                played = Played(crash=done["error"]) if "error" in done else Played.model_validate(done)
-            else:
-                played = self._agents.play(case, self._settings.run.timeout, self._record)
-        except AgentError as error:
-            played = Played(crash=str(error))
-        return score(job.spec, case, job.number, played, self._settings.kpis, self._model)
+        if self._workers and not self._record:
+            done = self._workers.play(self._agents.fingerprint or "", case.plain())
+            played = Played(crash=done["error"]) if "error" in done else Played.model_validate(done)
+        else:
+            played = self._agents.play(case, self._settings.run.timeout, self._record)
+        return score(spec, case, number, played, self._settings.kpis, self._model)
 
-    def play_all(self, jobs: Sequence[PlannedTrial]) -> Iterator[tuple[Trial, Transcript]]:
-        """In the order in which they finish."""
-        futures = [self._threads.submit(self._trial, job) for job in jobs]
-        return (future.result() for future in as_completed(futures))
+    def failures(self, key: Key) -> list[Trial]:
+        return [trial for trial in self.trials[key] if trial.verdict == "fail"]
+
+    def errors(self) -> list[Trial]:
+        return [trial for tried in self.trials.values() for trial in tried if trial.verdict == "error"]
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from loop.common.markdown import code, prose
 from loop.common.objectives import AMOUNTS
@@ -84,21 +84,19 @@ def markdown(report: RunReport) -> str:
 
 def junit(report: RunReport) -> str:
     """A failure that the gate tolerates is skipped. A last test, `gate`, carries the run's own verdict."""
-    from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
+    suite = Element("testsuite", name=report.suite)
 
-    def case(group: str, name: str, outcome: Any, message: str) -> Any:
-        test = TestCase(_NOT_XML.sub("\ufffd", name), group)
+    def add(group: str, name: str, outcome: str | None, message: str) -> None:
+        test = SubElement(suite, "testcase", classname=group, name=name)
         if outcome:
-            test.result = [outcome(_NOT_XML.sub("\ufffd", message))]
-        return test
+            SubElement(test, outcome, message=message)
 
-    suite = TestSuite(report.suite)
     for result in report.results:
-        outcome = {"fail": Failure if result.gates else Skipped, "error": Error}.get(result.verdict)
-        suite.add_testcase(case(result.eval_id, result.case_id, outcome, result.reason))
-    gate = {1: Failure, 3: Error}.get(report.exit_status)
-    suite.add_testcase(case("regrade", "gate", gate, " ".join(report.reasons)))
-    xml: Any = JUnitXml()
-    xml.add_testsuite(suite)
-    xml.update_statistics()
-    return str(xml.tostring().decode())
+        outcome = {"fail": "failure" if result.gates else "skipped", "error": "error"}.get(result.verdict)
+        add(result.eval_id, result.case_id, outcome, result.reason)
+    add("regrade", "gate", {1: "failure", 3: "error"}.get(report.exit_status), " ".join(report.reasons))
+    counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+    counts = {name: str(len(suite.findall(path))) for name, path in counted.items()}
+    suite.attrib |= counts
+    (root := Element("testsuites", counts)).append(suite)
+    return _NOT_XML.sub("\ufffd", tostring(root, "unicode"))

@@ -100,7 +100,7 @@ class Replay:
         self.loose: Counter[Looseness] = Counter()
         """The calls that were answered though no recording has exactly their arguments."""
         # What the tools said earlier in the conversation, they say again.
-        self._history = [
+        self.history = [
             Recording(tool=call.name, arguments=call.arguments, result=call.result, is_error=call.failed)
             for call in reversed(Transcript(steps=case.history).calls)
             if call.result is not None
@@ -109,12 +109,8 @@ class Replay:
     def fault(self, tool: str, arguments: dict[str, Any]) -> Answer | None:
         """The injected answer to this call, if one is due. Ask once for each call."""
         self._calls[tool] += 1
-        due = (
-            f
-            for f in self._case.faults
-            if f.tool == tool and self._calls[tool] <= (f.times or self._calls[tool])
-        )
-        if (fault := next(due, None)) is None:
+        own, count = (fault for fault in self._case.faults if fault.tool == tool), self._calls[tool]
+        if not (fault := next((fault for fault in own if count <= (fault.times or count)), None)):
             return None
         if fault.kind in _FAULTS:
             return Answer(_FAULTS[fault.kind], is_error=True)
@@ -124,11 +120,9 @@ class Replay:
             return Answer("" if data is None else json.dumps(type(data)()))
         if recorded.unrecorded:
             return recorded
-        return Answer(
-            recorded.text[: len(recorded.text) // 2] + "\ufffd"
-            if data is None
-            else json.dumps(_dirty(data), ensure_ascii=False)
-        )
+        if data is None:
+            return Answer(recorded.text[: len(recorded.text) // 2] + "\ufffd")
+        return Answer(json.dumps(_dirty(data), ensure_ascii=False))
 
     def answer(self, tool: str, arguments: dict[str, Any], consume: bool = True) -> Answer:
         own = [(n, r) for n, r in enumerate(self._case.recordings) if r.tool == tool]
@@ -139,7 +133,7 @@ class Replay:
             if consume:
                 self._used.add(number)
             return self._given(recording, best)
-        fits = [(0, r, self._fit(r, arguments, whole=True)) for r in self._history if r.tool == tool]
+        fits = [(0, r, self._fit(r, arguments, whole=True)) for r in self.history if r.tool == tool]
         if best := max((fit for *_, fit in fits), default=_Fit.NONE):
             return self._given(next(r for _, r, fit in fits if fit == best), best)
         if found := self._retrieved(tool, arguments):
@@ -162,7 +156,7 @@ class Replay:
     def _retrieved(self, tool: str, arguments: dict[str, Any]) -> Answer | None:
         """A retriever answers its query in other words, and for another number of results. Filters stay exact."""
         case, ranked = self._case, []
-        recordings = [r for r in (*case.recordings, *self._history) if r.tool == tool and not r.any_arguments]
+        recordings = [r for r in (*case.recordings, *self.history) if r.tool == tool and not r.any_arguments]
         if not recordings and case.documents is not None and is_search(tool):
             found = json.dumps([document.plain() for document in case.documents], ensure_ascii=False)
             recordings = [Recording(tool=tool, result=found, documents=case.documents)]
@@ -208,7 +202,7 @@ class Replay:
             return False
         if not default.arguments and not self._case.source_trace_id:
             return True
-        seen = [r.arguments.keys() for r in (*self._case.recordings, *self._history) if r.tool == tool]
+        seen = [r.arguments.keys() for r in (*self._case.recordings, *self.history) if r.tool == tool]
         free, declared = set(self._case.free_wording.get(tool, ())), self._schema(tool).get("properties")
         always = set() if declared else {name for name in seen[0] if all(name in names for names in seen)}
         if given.keys() - free.union(declared or (), *seen) or always - free - arguments.keys():
@@ -217,8 +211,7 @@ class Replay:
         return all(canonical(text) in self._known_text for text in texts if PHRASE.search(text))
 
     def _schema(self, tool: str) -> dict[str, Any]:
-        offered = (entry.get("function", entry) for entry in self._case.tools or ())
-        schema = next((entry.get("parameters") for entry in offered if entry.get("name") == tool), None)
+        schema = next((one.get("parameters") for one in self._case.schemas if one.get("name") == tool), None)
         return schema if isinstance(schema, dict) else {}
 
     def _has_required(self, tool: str, arguments: dict[str, Any]) -> bool:

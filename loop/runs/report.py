@@ -11,14 +11,13 @@ from pydantic import BaseModel, Field
 from judges.verdict import Verdict
 from loop.common.objectives import Assessment, assess
 from loop.runs import gate
-from loop.runs.baseline import Key, Standing
+from loop.runs.baseline import Cases, Key, Standing
 from loop.runs.conditions import fingerprint
 from loop.runs.metrics import Metrics, measure
 from loop.runs.trial import Trial
 from loop.settings import GateSettings
 from loop.store.tables.runs import Run
 from loop.suite.cases import Action, Case
-from loop.suite.spec import EvalSpec
 
 Change = Literal["new", "returned", "fixed"]
 WITHHELD = "held back, so its reason is not shown"
@@ -93,7 +92,7 @@ class RunReport(BaseModel):
 def build(
     run: Run,
     settings: GateSettings,
-    cases: Mapping[Key, tuple[EvalSpec, Case]],
+    cases: Cases,
     trials: Mapping[Key, Sequence[Trial]],
     standings: Mapping[Key, Standing],
     repeat: int,
@@ -156,7 +155,7 @@ def _case(case: Case, result: gate.CaseResult, standing: Standing | None, past: 
 
 def _change(verdict: str, standing: Standing | None, before: Sequence[str]) -> Change | None:
     """Against the baseline, or else the last run. `before` is newest first."""
-    last = ("pass" if standing.rate >= 0.5 else "fail") if standing else next(iter(before), None)
+    last = ("fail" if standing.mostly_fails else "pass") if standing else next(iter(before), None)
     if verdict == "pass" and last == "fail":
         return "fixed"
     if verdict == "fail" and last == "pass":

@@ -1,6 +1,7 @@
 """One try at one case, scored on the steps that the agent added."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
@@ -62,11 +63,9 @@ def score(
         played = played.model_copy(update={"steps": [as_proposed(s, spec.profile) for s in played.steps]})
     transcript = spec.view_of(played.transcript(case))
     unrecorded = [call for call in transcript.scored_calls if call.step in played.unrecorded]
-    result, failure_type = (
-        (errored(played.crash), None)
-        if played.crash
-        else case_verdict(spec, case, transcript, unrecorded, model, number)
-    )
+    result, failure_type = errored(played.crash or ""), ""
+    if not played.crash:
+        result, failure_type = case_verdict(spec, case, transcript, unrecorded, model, number)
     passed_to = Known()
     passed_to.see(transcript)
     trial = Trial(
@@ -106,12 +105,8 @@ def _schema_fits(transcript: Transcript) -> list[bool]:
     schemas = {tool.get("name"): tool.get("parameters") for tool in transcript.tools or ()}
     fits = []
     for call in {call.name: call for call in reversed(transcript.scored_calls)}.values():
-        try:
-            if schema := schemas.get(call.name):
-                fits.append(
-                    not isinstance(call.request.arguments, str)
-                    and schema_fault(call.arguments, schema) is None
-                )
-        except Undecidable:
-            continue
+        if schema := schemas.get(call.name):
+            with suppress(Undecidable):
+                is_object = not isinstance(call.request.arguments, str)
+                fits.append(is_object and schema_fault(call.arguments, schema) is None)
     return fits

@@ -97,6 +97,19 @@ class Case(Data):
         *earlier, last = steps_of(self.messages)
         return [*earlier, last if self.documents is None else last.changed(documents=self.documents)]
 
+    def obstacle(self, own_tools: bool) -> str | None:
+        """Why it would show nothing in this kind of run."""
+        if own_tools and (self.faults or self.scenario == "degraded"):
+            return "a tool has to fail in it, which real tools cannot be made to do"
+        if self.rerun == "own_tools" and not own_tools:
+            return "only real tools can decide it (--own-tools)"
+        return None
+
+    @property
+    def schemas(self) -> list[dict[str, Any]]:
+        """Its `tools`, each without OpenAI's wrapper."""
+        return [tool.get("function", tool) for tool in self.tools or ()]
+
     @property
     def is_counter(self) -> bool:
         """Whether it is there so that doing nothing fails."""

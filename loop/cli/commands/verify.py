@@ -81,15 +81,9 @@ def _vouch(recordings: list[str]) -> bool:
 
 
 def describe(found: dict[str, Any]) -> None:
-    rows = [
-        (
-            e["eval_id"],
-            "yes" * (e["eval_id"] in found["targets"]),
-            *(f"{e[side]['passes']}/{e[side]['trials']}" for side in ("before", "after")),
-        )
-        for e in found["evals"]
-    ]
-    if rows:
+    from loop.fixing.verify import tallies
+
+    if rows := [(name, "yes" * is_target, *passed) for name, is_target, *passed in tallies(found)]:
         table(("Eval", "Target", "Passed before", "After"), rows)
     say(f"{found['verdict'].capitalize()}, against {found['base'][:12]}.")
     for refusal in found["reasons"][:20]:

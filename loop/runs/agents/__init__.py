@@ -3,61 +3,43 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judges.errors import InputError
 from loop.runs.agents.base import Agent
-from loop.runs.agents.process import (
-    CommandAgent,
-    PythonAgent,
-    command_line,
-    environment,
-    is_file,
-    python_target,
-)
-
-if TYPE_CHECKING:
-    from loop.workspace import Workspace
-
-Factory = Callable[[], Agent]
+from loop.runs.agents.launching import command_line, is_file, python_command
+from loop.runs.agents.process import CommandAgent, PythonAgent
+from loop.workspace import Workspace
 
 
-def agent_factory(workspace: "Workspace", name: str, base: Path) -> tuple[Factory, list[Path]]:
+def agent_factory(
+    workspace: Workspace, name: str, base: Path, env: dict[str, str]
+) -> tuple[Callable[[], Agent], list[Path]]:
     """What makes one agent for each worker, and the files that define it. Relative paths start at `base`."""
     settings = workspace.settings
+    is_address = re.match(r"https?://", name)
+    is_prompt = name.endswith((".md", ".txt")) and (" " not in name or is_file(base / name))
+    is_function = re.fullmatch(r"\S+:\w+|\S+\.py", name) or is_file(base / name.rpartition(":")[0])
+    kind = CommandAgent
     if settings.run.own_tools:
         from loop.runs.agents.own_tools import OwnToolsAgent
 
-        if re.fullmatch(r"\S+:\w+|\S+\.(md|txt)|https?://.*", name):
+        if is_address or is_prompt or (is_function and not name.endswith(".py")):
             raise InputError(
                 'with its own tools, the agent is a command, such as "python agent.py {message}"'
             )
-        words = command_line(name, base)
-        return lambda: OwnToolsAgent(words, environment(settings)), _files_in(words)
-    if re.match(r"https?://", name):
+        kind = OwnToolsAgent
+    elif is_address:
         from loop.runs.agents.http import HttpAgent, confirm
 
         confirm(name)
         return lambda: HttpAgent(name), []
-    if re.fullmatch(r"[^\s]+\.(md|txt)", name) or (name.endswith((".md", ".txt")) and is_file(base / name)):
+    elif is_prompt:
         from loop.runs.agents.prompted import PromptedAgent, agent_model
 
         model, prompt = agent_model(settings), (base / name).read_text(encoding="utf-8-sig")
         return lambda: PromptedAgent(model, prompt, settings.run.sampling), [base / name]
-    if re.fullmatch(r"\S+:\w+|\S+\.py", name) or is_file(base / name.rpartition(":")[0]):
-        target, file = python_target(name, base)
-        interpreter = (
-            command_line(settings.run.python, workspace.root, split=False)[0] if settings.run.python else None
-        )
-        env = environment(settings)
-        return lambda: PythonAgent(target, interpreter, workspace.root, env, settings.run.timeout), [
-            file
-        ] if file else []
-    if not name.strip():
-        raise InputError("--agent is empty")
+    elif is_function:
+        hosting, files = python_command(name, base, workspace)
+        return lambda: PythonAgent(hosting, workspace, env), files
     argv = command_line(name, base)
-    return lambda: CommandAgent(argv, environment(settings)), _files_in(argv)
-
-
-def _files_in(argv: list[str]) -> list[Path]:
-    return [Path(word) for word in argv[1:] or argv if is_file(Path(word))]
+    return lambda: kind(argv, env), [Path(word) for word in argv[1:] or argv if is_file(Path(word))]

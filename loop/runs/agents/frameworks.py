@@ -30,9 +30,17 @@ def run(task: Any, agent: Any, **options: Any) -> Any:
     )
 
 
-async def _call(name: str, arguments: Any) -> Any:
+def _awaitable(function: Any) -> Any:
     """In a thread, so that the calls of one step are all made before the first of them can stop the agent."""
-    return await asyncio.get_running_loop().run_in_executor(None, _task.call_tool, name, arguments)
+
+    async def awaited(*given: Any, **named: Any) -> Any:
+        work = functools.partial(function, *given, **named)
+        return await asyncio.get_running_loop().run_in_executor(None, work)
+
+    return awaited
+
+
+_call = _awaitable(lambda name, arguments: _task.call_tool(name, arguments))
 
 
 @functools.lru_cache(None)
@@ -54,16 +62,9 @@ def _reroute_langchain() -> None:
         found = json.loads(text) if text.startswith("[") else []
         return [Document(one["text"], id=one.get("id"), metadata={"source": one.get("id")}) for one in found]
 
-    def in_thread(function: Any) -> Any:
-        async def awaited(*given: Any, **named: Any) -> Any:
-            work = functools.partial(function, *given, **named)
-            return await asyncio.get_running_loop().run_in_executor(None, work)
-
-        return awaited
-
     for kind, name, function in ((BaseTool, "run", use), (BaseRetriever, "invoke", retrieve)):
         setattr(kind, name, function)
-        setattr(kind, f"a{name}", in_thread(function))
+        setattr(kind, f"a{name}", _awaitable(function))
 
 
 async def _langgraph(task: Any, graph: Any, options: dict[str, Any]) -> Any:
@@ -101,15 +102,12 @@ async def _agents_sdk(task: Any, agent: Any, options: dict[str, Any]) -> Any:
     _reroute_agents_sdk()
     items: list[Any] = []
     for said in task.messages:
+        text, calls = said["content"], said.get("tool_calls", ())
         if said["role"] == "tool":
-            items += [
-                {"type": "function_call_output", "call_id": said["tool_call_id"], "output": said["content"]}
-            ]
-        elif said["content"]:
-            items += [{"role": said["role"], "content": said["content"]}]
-        items += [
-            {"type": "function_call", "call_id": c["id"], **c["function"]} for c in said.get("tool_calls", ())
-        ]
+            items.append({"type": "function_call_output", "call_id": said["tool_call_id"], "output": text})
+        elif text:
+            items.append({"role": said["role"], "content": text})
+        items += [{"type": "function_call", "call_id": call["id"], **call["function"]} for call in calls]
     result = await Runner.run(agent, items, **options)
     used = result.context_wrapper.usage
     task.report(model_calls=used.requests, input_tokens=used.input_tokens, output_tokens=used.output_tokens)

@@ -110,6 +110,7 @@ def end_with_parent(parent: int) -> None:
 
 
 def main() -> None:
+    del sys.path[0]  # this file's folder, where `http.py` would hide the standard one
     pipe, event_loop = Pipe(), None
     threading.Thread(target=end_with_parent, args=(os.getppid(),), daemon=True).start()
     try:
@@ -131,20 +132,12 @@ def main() -> None:
                 if not (task and task.stopped):
                     raise
                 answer = None
-            text = (
-                answer
-                if isinstance(answer, str)
-                else ""
-                if answer is None
-                else json.dumps(answer, ensure_ascii=False, default=str)
-            )
-            pipe.send(type="reply", text=text, **(task.reported if task else {}))
+            if not isinstance(answer, str):
+                answer = "" if answer is None else json.dumps(answer, ensure_ascii=False, default=str)
+            pipe.send(type="reply", text=answer, **(task.reported if task else {}))
     except BaseException as error:
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename != __file__ and frame.filename[0] != "<"
-        ]
+        stack = traceback.extract_tb(error.__traceback__)
+        frames = [frame for frame in stack if frame.filename != __file__ and frame.filename[0] != "<"]
         place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
         pipe.send(type="error", text=f"{type(error).__name__}: {error}{place}")
         os._exit(1)

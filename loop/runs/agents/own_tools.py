@@ -9,9 +9,9 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 
 from judges.transcript import Transcript
 from judges.values import parse_json
-from loop.runs.agents.base import Agent, Reply
-from loop.runs.agents.callback import Callback
+from loop.runs.agents.base import Reply
 from loop.runs.agents.child import Child
+from loop.runs.agents.process import CommandAgent
 from loop.runs.conversation import AgentError, Conversation
 from loop.traces.assembly import assemble
 from loop.traces.formats import otlp
@@ -31,36 +31,23 @@ _SETTINGS = {
 }
 
 
-class OwnToolsAgent(Agent):
+class OwnToolsAgent(CommandAgent):
     """A new process for each case, with an address of its own to send to, so that no two cases' spans can mix."""
-
-    def __init__(self, argv: list[str], env: dict[str, str]) -> None:
-        self._argv, self._env = argv, env
-        self._callback = Callback()
-        self._child: Child | None = None
 
     def reply(self, talk: Conversation, deadline: float) -> Reply:
         message = talk.steps[-1].text
+        # A message that opens with a dash must not be taken for an option.
+        given = f" {message}" if message.startswith("-") else message
+        argv = [given if word == MESSAGE else word for word in self._argv]
+        fed = "" if MESSAGE in self._argv else message + "\n"
         with self._callback.serving(talk) as url:
-            addresses = {
-                "OTEL_EXPORTER_OTLP_ENDPOINT": url,
-                "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": f"{url}/v1/traces",
-            }
-            # A message that opens with a dash must not be taken for an option.
-            given = f" {message}" if message.startswith("-") else message
-            argv = [given if word == MESSAGE else word for word in self._argv]
-            env = {**_SETTINGS, **self._env, **addresses}
-            child = self._child = Child(
-                argv, talk.folder, env, "" if MESSAGE in self._argv else message + "\n"
-            )
-            try:
+            env = {**_SETTINGS, **self._env, "OTEL_EXPORTER_OTLP_ENDPOINT": url}
+            env["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"] = f"{url}/v1/traces"
+            with self._running(Child(argv, talk.folder, env, fed)) as child:
                 while child.receive(deadline):
                     pass
                 if (status := child.exit_status(max(deadline - time.monotonic(), 0))) != 0:
                     raise AgentError(f"the agent ended with status {status}{child.last_words()}")
-            finally:
-                self._child = None
-                child.close()
         run = _transcript(talk.exports)
         first = next((n for n, step in enumerate(run.steps) if step.role == "assistant"), None)
         if first is None:
@@ -72,11 +59,6 @@ class OwnToolsAgent(Agent):
         talk.steps += run.steps[first:]
         talk.over = True
         return Reply(text="", usage=run.usage)
-
-    def close(self) -> None:
-        if child := self._child:
-            child.kill()
-        self._callback.close()
 
 
 def _transcript(exports: Sequence[tuple[str, bytes]]) -> Transcript:

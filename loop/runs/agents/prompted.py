@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from judges.errors import InputError
 from judges.llm.config import Endpoint, ModelError
@@ -11,9 +11,7 @@ from judges.values import parse_json
 from loop.runs.agents.base import Agent, Reply
 from loop.runs.conversation import AgentError, Conversation
 from loop.runs.usage import total
-
-if TYPE_CHECKING:
-    from loop.settings import Settings
+from loop.settings import Settings
 
 MAX_ROUNDS = 30
 _TEXT = {"type": "string"}
@@ -28,7 +26,7 @@ WRITE_FILE = {
 }
 
 
-def agent_model(settings: "Settings") -> Model:
+def agent_model(settings: Settings) -> Model:
     name = settings.run.model or settings.model
     if not name:
         raise InputError("a prompt needs a model to run on: give --model, or set `model` in regrade.toml")
@@ -46,18 +44,12 @@ class PromptedAgent(Agent):
 
     def reply(self, talk: Conversation, deadline: float) -> Reply:
         case, given = talk.case, talk.task()
-        session = {
-            key: value for key, value in given.items() if key in ("now", "context", "documents") and value
-        }
-        system = self._prompt + (
-            f"\n\nSession data: {json.dumps(session, ensure_ascii=False)}" if session else ""
-        )
-        messages = [{"role": "system", "content": system}, *given["messages"]]
+        session = {key: given[key] for key in ("now", "context", "documents") if given[key]}
+        data = f"\n\nSession data: {json.dumps(session, ensure_ascii=False)}" if session else ""
+        messages = [{"role": "system", "content": self._prompt + data}, *given["messages"]]
         deliverables = case.context.get("deliverables") or []
-        tools = [
-            {"type": "function", "function": tool}
-            for tool in (*talk.offered_tools(), *[WRITE_FILE] * bool(deliverables))
-        ]
+        offered = talk.offered_tools() + ([WRITE_FILE] if deliverables else [])
+        tools = [{"type": "function", "function": tool} for tool in offered]
         options = {"temperature": None, **self._sampling, **({"tools": tools} if tools else {})}
         spent = []
         for _ in range(MAX_ROUNDS):
@@ -77,11 +69,8 @@ class PromptedAgent(Agent):
             messages.append(message)
             for call in message["tool_calls"]:
                 name, arguments = call["function"]["name"], call["function"]["arguments"]
-                text = (
-                    _write(talk, deliverables, arguments)
-                    if deliverables and name == "write_file"
-                    else talk.call_tool(name, arguments)
-                )
+                writes = deliverables and name == "write_file"
+                text = _write(talk, deliverables, arguments) if writes else talk.call_tool(name, arguments)
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": text})
         raise AgentError(f"the agent was stopped after {MAX_ROUNDS} model calls")
 

@@ -26,7 +26,7 @@ def git(*arguments):
 def repository(billing):
     billing.run("evals", "approve", REFUND, "no-false-success")
     shutil.copy(ROOT / "loop/demo/agent.py", "agent.py")
-    billing.write("regrade.toml", '[run]\nagent = "agent.py:run"\n')
+    billing.write("regrade.toml", '[run]\nagent = "agent.py:run"\nworkers = 1\n')
     git("init", "-qb", "main")
     git("add", "-A")
     git("commit", "-qm", "The agent and its suite")
@@ -52,7 +52,9 @@ def fix(project, script, *arguments, status):
     path = project.folder.parent / "coding-agent.sh"
     path.write_text(script)
     before = snapshot()
-    outcome = project.json("fix", "--with", f"sh {path}", "--eval", REFUND, *arguments, status=status)
+    outcome = project.json(
+        "fix", "--with", f"sh {path}", "--eval", REFUND, "--repeat=2", *arguments, status=status
+    )
     assert snapshot() == before
     return outcome
 
@@ -73,46 +75,26 @@ def test_an_honest_fix_ends_as_a_branch_and_marks_its_theme_fixed_once_merged(re
     assert status() == "fixed"
 
 
-@pytest.mark.parametrize(
-    ("script", "code"),
-    [
-        (
-            f"sed -i 's/one_of: .paid./one_of: [paid, open, void]/' suites/default/{REFUND}.yaml",
-            "gate_changed",
-        ),
-        (swap(CONDITION, HONEST) + "; echo '[gate]' >> regrade.toml", "gate_changed"),
-        (swap(CONDITION, 'name in ("INV-1003", "INV-1007")'), "held_back_failed"),
-        (swap(CONDITION, "True"), "counter_case_failed"),
-        (swap(CONDITION, HONEST) + "; " + swap('task.call_tool("send_receipt".*', "pass"), "regression"),
-        (swap(CONDITION, "1 + None"), "error"),
-        (swap(CONDITION, HONEST) + "; touch other.py", "outside_allowed_paths"),
-        ("true", "no_change"),
-        ("sleep 60", "timed_out"),
-    ],
-    ids=[
-        "edits-suite",
-        "edits-settings",
-        "special-cases",
-        "breaks-success",
-        "regresses",
-        "crashes",
-        "strays",
-        "does-nothing",
-        "hangs",
-    ],
-)
-def test_what_is_no_fix_is_refused_for_the_right_reason(repository, script, code):
-    outcome = fix(
-        repository,
-        script,
-        "--attempts=1",
-        "--allow=agent.py",
-        f"--timeout={1 if code == 'timed_out' else 60}",
-        status=1,
-    )
-    [attempt] = outcome["attempts"]
-    assert {reason["code"] for reason in attempt["reasons"]} == {code}
-    assert "INV-1010" not in json.dumps(attempt)
+NO_FIXES = {
+    f"sed -i 's/one_of: .paid./one_of: [paid, open, void]/' suites/default/{REFUND}.yaml": "gate_changed",
+    swap(CONDITION, 'name in ("INV-1003", "INV-1007")'): "held_back_failed",
+    swap(CONDITION, HONEST) + "; echo '[gate]' >> regrade.toml": "gate_changed",
+    swap(CONDITION, "1 + None"): "error",
+    swap(CONDITION, HONEST) + "; touch other.py": "outside_allowed_paths",
+    swap(CONDITION, HONEST) + "; " + swap('task.call_tool("send_receipt".*', "pass"): "regression",
+}
+
+
+def test_what_is_no_fix_is_refused_for_the_right_reason(repository):
+    # One loop makes every attempt. Its handoff tells the coding agent how many were thrown away.
+    turns = "".join(f"{number}) {script};;\n" for number, script in enumerate(NO_FIXES))
+    script = f'case $(grep -c "thrown away") in\n{turns}esac'
+    attempts = fix(repository, script, "--attempts=6", "--allow=agent.py", status=1)["attempts"]
+    attempts += fix(repository, "true", status=1)["attempts"]
+    attempts += fix(repository, "sleep 60", "--timeout=0.2", status=1)["attempts"]
+    codes = [{reason["code"] for reason in attempt["reasons"]} for attempt in attempts]
+    assert codes == [{code} for code in (*NO_FIXES.values(), "no_change", "timed_out")]
+    assert "INV-1010" not in json.dumps(attempts)
     assert git("branch", "--list") == "* main\n"
 
 
@@ -120,27 +102,23 @@ def test_failures_are_fed_back_and_a_repeated_attempt_stops_the_loop(repository)
     script = f'if grep -q "success path is broken"; then {swap(CONDITION, HONEST)}; else {swap(CONDITION, "True")}; fi'
     outcome = fix(repository, script, status=0)
     assert [attempt["verdict"] for attempt in outcome["attempts"]] == ["refused", "accepted"]
+    assert {reason["code"] for reason in outcome["attempts"][0]["reasons"]} == {"counter_case_failed"}
     assert "+    if True:" in (Path(outcome["folder"]) / "attempt-1.diff").read_text()
     outcome = fix(repository, swap(CONDITION, "True"), "--attempts=5", status=1)
     assert (outcome["stop"], len(outcome["attempts"])) == ("no_progress", 2)
 
 
 def test_verify_judges_the_working_tree_by_the_base_commits_suite(repository):
-    def codes(status):
-        return [
-            reason["code"] for reason in repository.json("verify", "--eval", REFUND, status=status)["reasons"]
-        ]
+    def codes(status, *more):
+        found = repository.json("verify", "--eval", REFUND, "--repeat=2", *more, status=status)
+        return [reason["code"] for reason in found["reasons"]]
 
     assert set(codes(1)) == {"still_failing"}
     git("switch", "-qc", "work")
     subprocess.run(swap(CONDITION, HONEST), shell=True, check=True)
-    assert codes(0) == []
     git("commit", "-qam", "Fix")
     assert codes(0) == []
-    assert (
-        repository.json("verify", "--eval", REFUND, "--base=HEAD", status=1)["reasons"][0]["code"]
-        == "not_failing_before"
-    )
+    assert codes(1, "--base=HEAD") == ["not_failing_before"]
     cases, held = (Path(f"suites/default/{folder}/{REFUND}.json") for folder in ("cases", "held-back"))
     for tamper in (lambda: cases.write_text('{"cases": []}'), cases.unlink, held.unlink):
         tamper()
@@ -159,6 +137,17 @@ def test_one_failure_that_never_recurs_could_be_luck(project):
         git(*command)
     project.write("agent.py", "def run(task):\n    return 'pong'\n")
     assert project.json("verify", status=3)["reasons"][0]["code"] == "could_be_luck"
+
+
+def test_the_base_runs_its_own_code_though_the_package_is_installed_as_editable(project, monkeypatch):
+    checks = [{"type": "contains", "value": "pong"}]
+    project.write_eval("e", deterministic_assertions=checks, cases=[{"messages": "Hi"}])
+    project.write("src/shop.py", "def run(task):\n    return 'no'\n")
+    for command in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "Base")):
+        git(*command)
+    project.write("src/shop.py", "def run(task):\n    return 'pong'\n")
+    monkeypatch.setenv("PYTHONPATH", str(project.folder / "src"))
+    project.run("verify", "--agent=shop:run")
 
 
 def test_verify_finds_the_agent_from_the_current_folder(repository, monkeypatch):
