@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 OWN = ("loop", "judges", "reviewer_ui")
+COLLECT_AFTER = 100_000
+"""New objects. Python's own 700 has it search the libraries for garbage again and again while they load."""
 
 
 def main() -> None:
@@ -18,6 +20,7 @@ def main() -> None:
         )
 
     sys.path[:] = [entry for entry in sys.path if not shadows(entry)]
+    gc.set_threshold(COLLECT_AFTER)
     from loop import cli
 
     try:

@@ -1,6 +1,5 @@
 """A mistake in its run's own words: the step that made it, and the steps that show it to be one."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -8,6 +7,7 @@ from functools import lru_cache
 from judges.redaction import StandIns
 from judges.transcript import Transcript
 from loop.handoff.model import Quote
+from loop.runs.next_step import written
 
 LONGEST_MISTAKE = 2000
 LONGEST_CONTEXT = 500
@@ -75,11 +75,6 @@ def _parts(run: Transcript, number: int) -> Iterator[tuple[str, str]]:
     step = run.steps[number - 1]
     tool = next((call.name for call in run.calls if call.result_step == number), None)
     yield f"the result of {tool}" if tool else f"the {step.role}", step.text
-    for request in step.calls:
-        given = request.arguments
-        yield (
-            f"a call to {request.name}",
-            given if isinstance(given, str) else json.dumps(given, ensure_ascii=False),
-        )
+    yield from ((f"a call to {request.name}", written(request)) for request in step.calls)
     if step.documents and not tool:
         yield "what was retrieved", "\n\n".join(document.text for document in step.documents)

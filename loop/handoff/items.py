@@ -18,12 +18,14 @@ from loop.handoff.locations import Repository
 from loop.handoff.model import Cause, Example, Item, Priority
 from loop.handoff.sources import Sources, Topic
 from loop.proof.sample import sample
+from loop.runs.relevance import said_in
 from loop.store import traces
 
 EXAMPLES = 3
 RUNS_READ = 12
 """Of a mistake's runs, to find examples and what their situations share."""
 LONGEST_REMARK = 300
+_THE_AGENTS = ("not_followed", "prompt_unknown")
 _NOTHING_KNOWN = " This is only the usual remedy: no run is known to have met the situation and done better."
 
 
@@ -64,7 +66,7 @@ class ItemWriter:
         topic, settings = self._topic, self._sources.workspace.settings.run
         examples = [self._example(spot) for spot in self._spots[:EXAMPLES]]
         cause, line = self._cause()
-        blames_agent = cause in ("not_followed", "prompt_unknown")
+        blames_agent = cause in _THE_AGENTS
         tools, good = self._tools(examples), self._good_runs() if blames_agent else []
         change, effort, category = diagnosis.usual_remedy(cause, next(iter(self._topic.checks), None), tools)
         if deeds := Counter(map(good_runs.deed, good)).most_common(3):
@@ -77,6 +79,7 @@ class ItemWriter:
         reproduce, verify = commands.for_evals(topic.approved, agent, settings.own_tools)
         shown = f"regrade traces show {shlex.quote(examples[0].trace_id)}" if examples else None
         proven, repeated = any(entry.proof.proven for entry in topic.evals), topic.counts.runs > 1
+        places = repository.find(self._mistaken_words() * blames_agent, tools, line) if repository else {}
         priority = Priority(
             rank=rank,
             theme_id=topic.view.theme.theme_id if topic.view else None,
@@ -88,7 +91,7 @@ class ItemWriter:
             counts=topic.counts,
             confidence="high" if proven and repeated else "medium" if proven or repeated else "low",
             effort=effort,
-            locations=repository.find(tools, line) if repository else [],
+            locations=list(places),
             eval_ids=[entry.eval_id for entry in topic.approved],
             reproduce=reproduce or shown,
             verify=verify,
@@ -97,11 +100,7 @@ class ItemWriter:
             priority=priority,
             diagnosis=diagnosis.DIAGNOSES[cause],
             prompt_line=line and self._said(line),
-            plan=[
-                ("Change", prose(change) + basis),
-                *self._asked(),
-                *self._tried(priority, tools, blames_agent),
-            ],
+            plan=[("Change", prose(change) + basis), *self._asked(), *self._tried(priority, places, tools)],
             examples=examples,
             contrast=best and self._contrast(best),
         )
@@ -119,6 +118,13 @@ class ItemWriter:
         found = next(breaches, None)
         step = (found and found.step) or spot.step or run.final_answer[0] or len(run.steps)
         return min(step, len(run.steps)), found.reason if found else "", found.related if found else ()
+
+    def _mistaken_words(self) -> str:
+        """In the first examples."""
+        steps = (
+            (self._runs[spot.trace_id].transcript, self._breach(spot)[0]) for spot in self._spots[:EXAMPLES]
+        )
+        return said_in(run.steps[step - 1] for run, step in steps if step)
 
     def _example(self, spot: Spot) -> Example:
         step, reason, related = self._breach(spot)
@@ -185,15 +191,20 @@ class ItemWriter:
         }
         yield from ((who, code(self._said(text))) for text, who in islice(suggested.items(), 2))
 
-    def _tried(self, priority: Priority, tools: list[str], blames_agent: bool) -> Iterator[tuple[str, str]]:
+    def _tried(
+        self, priority: Priority, places: dict[str, str], tools: list[str]
+    ) -> Iterator[tuple[str, str]]:
         topic = self._topic
         if still := dict.fromkeys(commands.must_still(topic.approved)):
             yield "It must still", f"{prose('; '.join(still))}."
-        for offer in commands.guard_offers(topic.approved if blames_agent else []):
+        for offer in commands.guard_offers(topic.approved if priority.cause in _THE_AGENTS else []):
             yield "A ready guard", f"{offer}."
-        if priority.locations or tools:
+        if places or tools:
             unplaced = f"wherever the agent defines or calls {', '.join(map(code, tools))}."
-            yield "Where to start", ", ".join(map(code, priority.locations)) or unplaced
+            yield (
+                "Where to start",
+                "; ".join(f"{code(at)} {prose(what)}" for at, what in places.items()) or unplaced,
+            )
         for case in [case for case in topic.failing_cases if not case.held_back][:2]:
             yield "Failed when last rerun", f"{code('/'.join(case.key))}: {code(self._said(case.reason))}"
         if topic.view and topic.view.status == "returned":
@@ -206,10 +217,8 @@ class ItemWriter:
             yield "Done when", "that check passes on new traces. It has no case that can be rerun."
         else:
             drafts = ", ".join(code(entry.eval_id) for entry in topic.evals)
-            unchecked = (
-                f"No eval is approved; a reviewer can approve {drafts}." if drafts else "No eval covers it."
-            )
-            yield "Done when", f"new runs no longer show it. {unchecked}"
+            unchecked = f"No eval is approved; a reviewer can approve {drafts}."
+            yield "Done when", f"new runs no longer show it. {unchecked if drafts else 'No eval covers it.'}"
 
 
 def _spots(topic: Topic) -> Iterator[Spot]:

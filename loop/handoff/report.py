@@ -36,13 +36,11 @@ def write(
     """
     sources = Sources(workspace)
     if eval_ids:
-        sources.topics = [
-            topic for topic in sources.topics if any(entry.eval_id in eval_ids for entry in topic.approved)
-        ]
-    repository = repository or (
-        workspace.root if git_or_none(workspace.root, "rev-parse", "--git-dir") else None
-    )
-    code = Repository(repository) if repository else None
+        sources.topics = [t for t in sources.topics if any(entry.eval_id in eval_ids for entry in t.approved)]
+    if not repository and git_or_none(workspace.root, "rev-parse", "--git-dir"):
+        repository = workspace.root
+    named = " ".join(filter(None, [agent, workspace.settings.run.agent, *sources.agents.values()]))
+    code = Repository(repository, named) if repository else None
     ranked = sorted(sources.topics, key=lambda t: (-t.score.value, not t.approved, title(t)))
     items = [
         ItemWriter(sources, topic).write(rank, code, agent)

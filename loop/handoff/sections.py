@@ -16,6 +16,7 @@ from loop.handoff.sources import Sources
 from loop.proof.catalog import Entry
 from loop.suite.spec import EvalSpec
 
+TOP = 3
 LISTED = 8
 _NEEDED_WITH = {
     "regrade verify": "`regrade verify` compares the working tree with the commit before your change, which `--base` "
@@ -40,7 +41,7 @@ def render(sources: Sources, layout: Layout) -> str:
     parts = {
         "1. Executive summary": _summary(sources, layout),
         "2. Top 3 changes to implement first": (
-            f"### {_name(item)}\n\n{_counts(item)}.\n\n{_plan(item)}" for item in layout.items[:3]
+            f"### {_name(item)}\n\n{_counts(item)}.\n\n{_plan(item)}" for item in layout.items[:TOP]
         ),
         "3. Ranked recommendations": _ranked(layout.items),
         "4. Supporting diagnosis and evidence": _evidence(layout),
@@ -59,9 +60,8 @@ def _bullets(lines: Sequence[str | None]) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(map(code, names[:LISTED])) + (
-        f" and {len(names) - LISTED} more" if names[LISTED:] else ""
-    )
+    more = f" and {len(names) - LISTED} more" if names[LISTED:] else ""
+    return ", ".join(map(code, names[:LISTED])) + more
 
 
 def _name(item: Item) -> str:
@@ -113,18 +113,18 @@ def _plan(item: Item) -> str:
 
 
 def _ranked(items: Sequence[Item]) -> Iterator[str]:
-    rows = [
-        "| Recommendation | Impact | Confidence | Effort | Evidence | Validation |",
-        "|---|---|---|---|---|---|",
-    ]
+    rows = ["| Recommendation | Impact | Confidence | Effort | Evidence | Validation |", "|---" * 6 + "|"]
     for item in items:
         priority, score = item.priority, item.priority.score
-        impact = (
-            f"{score.value:g} = {score.frequency} x {score.severity:g} x {score.trend:g} x {score.cost:g}"
-        )
-        validation = _some(priority.eval_ids) or "no approved eval"
+        factors = " x ".join(f"{factor:g}" for factor in (score.severity, score.trend, score.cost))
+        cells = [
+            _name(item),
+            f"{score.value:g} = {score.frequency} x {factors}",
+            priority.confidence,
+            priority.effort,
+        ]
         rows.append(
-            f"| {_name(item)} | {impact} | {priority.confidence} | {priority.effort} | {_counts(item)} | {validation} |"
+            f"| {' | '.join(cells)} | {_counts(item)} | {_some(priority.eval_ids) or 'no approved eval'} |"
         )
     yield from ["\n".join(rows), EXPLANATION] if items else ()
 
@@ -142,7 +142,7 @@ def _evidence(layout: Layout) -> Iterator[str]:
         yield f"### {_name(item)}"
         yield item.diagnosis + " This line of it shares words with the mistake, and may be related:" * related
         yield from [quoted(item.prompt_line)] if item.prompt_line else ()
-        for example in item.examples[: layout.examples if place < 3 or layout.examples > 2 else 1]:
+        for example in item.examples[: layout.examples if place < TOP or layout.examples > 2 else 1]:
             yield from _shown("Trace", example)
         yield from _shown("A good run at the same point:", item.contrast) if item.contrast else ()
 
@@ -150,12 +150,10 @@ def _evidence(layout: Layout) -> Iterator[str]:
 def _details(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
     for category in get_args(Category):
         yield f"### {category.capitalize()}"
+        own = [item for item in items if item.priority.category == category]
         blocks = [
-            f"**{_name(item)}**: see section 2."
-            if item.priority.rank <= 3
-            else f"**{_name(item)}**\n\n{_plan(item)}"
-            for item in items
-            if item.priority.category == category
+            f"**{_name(i)}**" + (f"\n\n{_plan(i)}" if i.priority.rank > TOP else ": see section 2.")
+            for i in own
         ]
         gaps = _gaps(sources) if category == "observability and evals" else []
         yield from [*blocks, *([_bullets(gaps)] if gaps else [])] or ["Nothing here."]
@@ -187,10 +185,8 @@ def _gaps(sources: Sources) -> list[str]:
 
 def _rewards_idleness(spec: EvalSpec) -> bool:
     idle = spec.by_code(Transcript(steps=[], files={}))
-    demanding = any(case.is_counter or case.assertions for case in spec.cases) or (
-        idle and idle.verdict == "fail"
-    )
-    return bool(spec.cases) and not demanding
+    demanding = any(case.is_counter or case.assertions for case in spec.cases)
+    return bool(spec.cases) and not demanding and not (idle and idle.verdict == "fail")
 
 
 def _by_source(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
@@ -216,11 +212,8 @@ def _by_source(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
 
 
 def _machine(sources: Sources, layout: Layout) -> Iterator[str]:
-    summary = Summary(
-        traces=len(sources.scale.sizes),
-        top_priorities=[item.priority for item in layout.items[:3]],
-        left_out=layout.left_out,
-    )
+    top = [item.priority for item in layout.items[:TOP]]
+    summary = Summary(traces=len(sources.scale.sizes), top_priorities=top, left_out=layout.left_out)
     text = (
         json.dumps(summary.model_dump(), ensure_ascii=False).replace("`", "\\u0060").replace("<", "\\u003c")
     )

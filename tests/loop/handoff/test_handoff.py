@@ -213,6 +213,18 @@ def test_it_names_files_and_lines_fits_its_schema_and_hides_what_is_held_back(bi
     assert "run-10" in held and not any(trace_id in text for trace_id in held)
 
 
+def test_each_place_is_the_line_that_it_is_said_to_be(billing):
+    approve_proven(billing)
+    billing.write("a_copy.py", '# "cancel_subscription" and refund_invoice are tools\n')
+    lines = Path(shutil.copy(demo_agent.__file__, "agent.py")).read_text().splitlines()
+    text = handoff(billing, "--repo=.", "--agent=agent.py:run")[0]
+    places = re.findall(r"`(\S+):(\d+)` (has words|uses) (\w+)", text.replace("\\_", "_"))
+    assert {name for name, *_ in places} == {"agent.py"}
+    assert all(f'"{tool}"' in lines[int(n) - 1] for _, n, what, tool in places if what == "uses")
+    worded = [lines[int(n) - 1] for _, n, what, _ in places if what == "has words"]
+    assert len(worded) == 2 and "The receipt for" in worded[0] and "comes to $" in worded[1]
+
+
 def test_only_a_reviewers_words_are_put_in_a_reviewers_mouth(billing):
     billing.run("evals", "edit", REFUND, "--set", "expected_behavior=Offer to void it instead.")
     note = {"trace_id": "run-24", "step": 5, "summary": "Wrong currency: said dollars for euros."}
