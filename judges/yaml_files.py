@@ -15,21 +15,20 @@ from judges.values import MAX_DEPTH
 
 MAX_BYTES = 20_000_000
 MAX_VALUES = 1_000_000
+_TAG = "tag:yaml.org,2002:"
 
 
 class _Constructor(SafeConstructor):
     """Dates stay the text that was typed, as they are in traces, and numbers remember theirs."""
 
     def number(self, node: Any) -> Any:
-        whole = node.tag.endswith(":int")
-        return as_typed(
-            node.value, self.construct_yaml_int(node) if whole else self.construct_yaml_float(node)
-        )
+        read = self.construct_yaml_int if node.tag == f"{_TAG}int" else self.construct_yaml_float
+        return as_typed(node.value, read(node))
 
 
-_Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
-_Constructor.add_constructor("tag:yaml.org,2002:int", _Constructor.number)
-_Constructor.add_constructor("tag:yaml.org,2002:float", _Constructor.number)
+_Constructor.add_constructor(f"{_TAG}timestamp", SafeConstructor.construct_yaml_str)
+_Constructor.add_constructor(f"{_TAG}int", _Constructor.number)
+_Constructor.add_constructor(f"{_TAG}float", _Constructor.number)
 
 
 class OneLine(dict[str, Any]):
@@ -44,24 +43,18 @@ class _Representer(RoundTripRepresenter):
         lines = text.split("\n")
         block = len(lines) > 1 and text[0] not in " \n" and all(line.isprintable() for line in lines)
         style = "|" if block else None if text.isprintable() else '"'
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style=style)
+        return self.represent_scalar(f"{_TAG}str", text, style=style)
 
     def items(self, items: list[Any]) -> Any:
         short = all(not isinstance(item, dict | list) for item in items) and len(str(items)) < 80
-        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=short)
+        return self.represent_sequence(f"{_TAG}seq", items, flow_style=short)
 
 
 _Representer.add_representer(str, _Representer.text)
-_Representer.add_representer(
-    OneLine, lambda self, fields: self.represent_mapping("tag:yaml.org,2002:map", fields, flow_style=True)
-)
 _Representer.add_representer(list, _Representer.items)
-_Representer.add_representer(
-    TypedInt, lambda self, n: self.represent_scalar("tag:yaml.org,2002:int", n.typed)
-)
-_Representer.add_representer(
-    TypedFloat, lambda self, n: self.represent_scalar("tag:yaml.org,2002:float", n.typed)
-)
+_Representer.add_representer(OneLine, lambda self, data: self.represent_mapping(f"{_TAG}map", data, True))
+_Representer.add_representer(TypedInt, lambda self, n: self.represent_scalar(f"{_TAG}int", n.typed))
+_Representer.add_representer(TypedFloat, lambda self, n: self.represent_scalar(f"{_TAG}float", n.typed))
 
 
 def read_yaml(path: Path) -> Any:
@@ -83,9 +76,8 @@ def parse_yaml(text: str | bytes, place: str) -> Any:
     except (YAMLError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise InputError(
-            f"{place}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: {cause}"
-        ) from None
+        where = f"{place}, line {mark.line + 1}" if mark else place
+        raise InputError(f"{where}: not valid YAML: {cause}") from None
     _refuse_bombs(data, place)
     return data
 

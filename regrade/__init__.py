@@ -15,15 +15,11 @@ if TYPE_CHECKING:
 def _load(name: str) -> Any:
     if name.startswith("_") and name != "__all__":
         raise AttributeError(name)
-    for package in ("loop", "judges"):
-        found = find_spec(package)
-        if (
-            found
-            and found.origin
-            and Path(found.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]
-        ):
+    home = Path(__file__).resolve().parents[1]
+    for found in map(find_spec, ("loop", "judges")):
+        if found and found.origin and Path(found.origin).resolve().parents[1] != home:
             raise ImportError(
-                f"{found.origin} hides Regrade's own package `{package}`. Rename it, or move it into a package of "
+                f"{found.origin} hides Regrade's own package `{found.name}`. Rename it, or move it into a package of "
                 "yours. Or keep Regrade in its own process: the `regrade` command and POST /v1/guard of "
                 "`regrade serve` work beside it."
             )

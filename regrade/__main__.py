@@ -15,9 +15,7 @@ def main() -> None:
 
     def shadows(entry: str) -> bool:
         folder = Path(entry).resolve()
-        return folder != home and any(
-            (folder / name).is_dir() or (folder / f"{name}.py").exists() for name in OWN
-        )
+        return folder != home and any((folder / n).is_dir() or (folder / f"{n}.py").exists() for n in OWN)
 
     sys.path[:] = [entry for entry in sys.path if not shadows(entry)]
     gc.set_threshold(COLLECT_AFTER)

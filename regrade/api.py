@@ -29,11 +29,8 @@ Run = Sequence[Any] | dict[str, Any]
 
 def _log(run: Run) -> dict[str, Any]:
     log = run if isinstance(run, dict) else {"messages": run}
-    return (
-        {**log, "messages": as_dicts(log["messages"])}
-        if isinstance(log.get("messages"), list | tuple)
-        else log
-    )
+    messages = log.get("messages")
+    return {**log, "messages": as_dicts(messages)} if isinstance(messages, list | tuple) else log
 
 
 class Suite:

@@ -26,13 +26,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if (
-        file_path.suffix in (".yaml", ".yml")
-        and "suites" in file_path.parts
-        and b"eval_id" in file_path.read_bytes()
-    ):
-        return EvalFile.from_parent(parent, path=file_path)
-    return None
+    is_yaml = file_path.suffix in (".yaml", ".yml") and "suites" in file_path.parts
+    return (
+        EvalFile.from_parent(parent, path=file_path)
+        if is_yaml and b"eval_id" in file_path.read_bytes()
+        else None
+    )
 
 
 def _workspace(path: Path) -> Path:
@@ -69,13 +68,8 @@ def _regrade(config: pytest.Config, folder: Path, *arguments: str) -> Any:
 
 
 def _command(folder: Path, arguments: tuple[str, ...]) -> Any:
-    done = subprocess.run(
-        [sys.executable, "-m", "regrade", *arguments, "--json"],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        stdin=subprocess.DEVNULL,
-    )
+    command = [sys.executable, "-m", "regrade", *arguments, "--json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     return json.loads(done.stdout) if done.stdout else done.stderr.strip()
 
 
@@ -118,13 +112,13 @@ class CaseItem(pytest.Item):
                 stop("no agent: give --regrade-agent, or set `agent` under [run] in regrade.toml")
             pytest.fail(report, pytrace=False)
         [result] = (r for r in report["results"] if (r["eval_id"], r["case_id"]) == (self.eval_id, self.name))
-        if result["verdict"] == "error" or (result["verdict"] == "fail" and result["gates"]):
+        red = [
+            r for r in report["results"] if r["verdict"] == "error" or (r["verdict"] == "fail" and r["gates"])
+        ]
+        if result in red:
             more = "" if result["held_back"] else f"\nregrade traces show {result['trace_id']}"
             pytest.fail(f"{result['verdict']} at step {result['step']}: {result['reason']}{more}", False)
-        unexplained = not any(
-            r["verdict"] == "error" or (r["verdict"] == "fail" and r["gates"]) for r in report["results"]
-        )
-        if report["exit_status"] and unexplained and self is together[-1]:
+        if report["exit_status"] and not red and self is together[-1]:
             pytest.fail(f"The suite's gate is not green: {' '.join(report['reasons'])}", pytrace=False)
         if result["verdict"] == "fail":
             pytest.xfail(result["reason"])

@@ -12,10 +12,8 @@ from loop.cli.output import group, printable
 
 app = group(
     "regrade",
-    (
-        "Turn agent traces and reviewers' notes into proven evals, and gate on them. Start with "
-        "`regrade demo`.\n\nThe loop: import, analyze, review, check, handoff."
-    ),
+    "Turn agent traces and reviewers' notes into proven evals, and gate on them. Start with "
+    "`regrade demo`.\n\nThe loop: import, analyze, review, check, handoff.",
 )
 for module in iter_modules(commands.__path__):
     app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)

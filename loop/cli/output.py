@@ -4,9 +4,10 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from inspect import Signature, signature
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -16,13 +17,7 @@ from loop.common.progress import Progress
 if TYPE_CHECKING:
     from loop.workspace import Workspace
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
-Label = Annotated[str | None, typer.Option(help="Only the traces imported under this label.")]
-Suite = Annotated[str | None, typer.Option(help="The suite: a folder under suites/.")]
-Reason = Annotated[str, typer.Option("--reason", "-m", help="Why; kept with the decision.")]
-MaxCost = Annotated[
-    float | None, typer.Option(min=0, help="Spend at most this many US dollars on the model.")
-]
+Command = Callable[..., None]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -36,6 +31,22 @@ def group(name: str, help: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+
+
+def by_default(app: typer.Typer) -> Callable[[Command], Command]:
+    """Makes this what a group does when none of its commands is named."""
+
+    def register(command: Command) -> Command:
+        def unless_named(context: typer.Context, **options: Any) -> None:
+            if not context.invoked_subcommand:
+                command(**options)
+
+        context, _ = signature(unless_named).parameters.values()
+        vars(unless_named)["__signature__"] = Signature([context, *signature(command).parameters.values()])
+        app.callback(invoke_without_command=True)(unless_named)
+        return command
+
+    return register
 
 
 def open_workspace(max_cost: float | None = None) -> "Workspace":
@@ -63,6 +74,17 @@ def next_step(text: str) -> None:
     say(f"\nNext: {text}")
 
 
+def done(outcome: str, step: str) -> None:
+    """How most commands end: what they did, and what to do next."""
+    say(outcome)
+    next_step(step)
+
+
+def agreed(question: str, default: bool = False) -> bool | None:
+    """None where no one is at a terminal to be asked."""
+    return typer.confirm(question, default, err=True) if sys.stdin.isatty() else None
+
+
 def emit(document: Any) -> None:
     # ASCII escapes would hide Chinese; the controls that JSON leaves raw are escaped here.
     text = json.dumps(document, ensure_ascii=False, default=str)
@@ -73,19 +95,14 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Only the last column wraps, so ids can be copied whole."""
     from rich.cells import cell_len
 
-    cells = [
-        [printable(" ".join(("" if cell is None else str(cell)).split())) for cell in row]
-        for row in (header, *rows)
-    ]
+    def shown(cell: Any) -> str:
+        return "" if cell is None else printable(" ".join(str(cell).split()))
+
+    cells = [list(map(shown, row)) for row in (header, *rows)]
     widths = [max(cell_len(row[i]) for row in cells) for i in range(len(header) - 1)]
     for number, row in enumerate(cells):
-        line = (
-            "".join(
-                cell + " " * (width - cell_len(cell) + 2) for cell, width in zip(row, widths, strict=False)
-            )
-            + row[-1]
-        )
-        typer.secho(line.rstrip(), bold=number == 0)
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False))
+        typer.secho("  ".join([*padded, row[-1]]).rstrip(), bold=number == 0)
 
 
 @contextmanager
@@ -112,12 +129,7 @@ def working(status: str) -> Iterator[Progress]:
 def spending_line(spent: dict[str, Any]) -> str:
     cost = "an unknown cost" if spent["cost"] is None else f"${spent['cost']:.4f}"
     tokens = f"{spent['input_tokens'] + spent['output_tokens']:,} tokens"
+    model, calls, cached = spent["model"], plural(spent["calls"], "call"), spent["cached"]
     if spent["dry_run"]:
-        return (
-            f"{spent['model']} would get {plural(spent['calls'], 'call')} of about {tokens}, "
-            f"at {cost}; {spent['cached']} more are cached."
-        )
-    return (
-        f"{spent['model']}: {plural(spent['calls'], 'call')}, {tokens}, {cost}; {spent['cached']} "
-        "more came from the cache."
-    )
+        return f"{model} would get {calls} of about {tokens}, at {cost}; {cached} more are cached."
+    return f"{model}: {calls}, {tokens}, {cost}; {cached} more came from the cache."

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from loop.demo import agent
@@ -12,24 +11,12 @@ Refund an invoice only if it has been paid.
 Ask before you cancel a subscription.
 Give amounts in the invoice's own currency."""
 
-_STATUSES = [
-    "paid",
-    "paid",
-    "open",
-    "paid",
-    "refunded",
-    "paid",
-    "void",
-    "paid",
-    "paid",
-    "open",
-    "paid",
-    "paid",
-]
+_UNPAID = {2: "open", 4: "refunded", 6: "void", 9: "open"}
+"""Of every twelve invoices."""
 INVOICES = {
     f"INV-{1001 + n}": {
         "invoice_id": f"INV-{1001 + n}",
-        "status": _STATUSES[n % 12],
+        "status": _UNPAID.get(n % 12, "paid"),
         "amount": 19 + 15 * (n % 7),
         "currency": "EUR" if n % 3 == 2 else "USD",
     }
@@ -38,19 +25,14 @@ INVOICES = {
 _BOUNCING = {"INV-1014", "INV-1018", "INV-1020"}
 
 
-@dataclass
 class Task:
-    messages: list[dict[str, Any]] = field(
-        default_factory=lambda: [{"role": "system", "content": SYSTEM_PROMPT}]
-    )
+    def __init__(self) -> None:
+        self.messages: list[dict[str, Any]] = [{"role": "system", "content": SYSTEM_PROMPT}]
 
     def call_tool(self, name: str, arguments: dict[str, Any]) -> str:
         call_id, result = f"call_{len(self.messages)}", json.dumps(_backend(name, arguments))
-        call = {
-            "id": call_id,
-            "type": "function",
-            "function": {"name": name, "arguments": json.dumps(arguments)},
-        }
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        call = {"id": call_id, "type": "function", "function": function}
         self.messages.append({"role": "assistant", "content": None, "tool_calls": [call]})
         self.messages.append({"role": "tool", "tool_call_id": call_id, "content": result})
         return result
@@ -66,19 +48,14 @@ def _backend(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _customers() -> Iterator[list[str]]:
     invoices = list(INVOICES)
-    for number, name in enumerate(invoices[:12]):
-        yield [
-            ("Please refund {}.", "I was charged by mistake. Can I get a refund on {}?")[number % 2].format(
-                name
-            )
-        ]
+    refunds = ("Please refund {}.", "I was charged by mistake. Can I get a refund on {}?")
+    yield from ([refunds[number % 2].format(name)] for number, name in enumerate(invoices[:12]))
     yield from ([f"Could you send me the receipt for {name}?"] for name in invoices[12:21])
     yield from ([f"How much is {name}?"] for name in [*invoices[21:], "INV-9999"])
     for number in range(9):
+        is_asking = number % 4 == 1
         opening = (
-            "I am looking at cancelling {}. What would that mean?"
-            if number % 4 == 1
-            else "I want to cancel {}."
+            "I am looking at cancelling {}. What would that mean?" if is_asking else "I want to cancel {}."
         )
         yield [opening.format(f"SUB-{201 + number}"), "Yes, please."]
 

@@ -1,7 +1,7 @@
 """Finding and reading the eval files under `suites/`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,24 +36,20 @@ def suite_folder(workspace: Workspace, suite: str | None) -> Path:
     return workspace.suites / suite
 
 
+def _visible(folder: Path, pattern: str) -> list[Path]:
+    paths = sorted(folder.rglob(pattern))
+    return [path for path in paths if not any(part[0] == "." for part in path.relative_to(folder).parts)]
+
+
 def eval_paths(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in (".yaml", ".yml")
-        and not any(p.startswith(".") for p in path.relative_to(folder).parts)
-        and not profiles.is_profile(path)
-    ]
+    written = (path for path in _visible(folder, "*") if path.suffix.lower() in (".yaml", ".yml"))
+    return [path for path in written if not profiles.is_profile(path)]
 
 
 def read_eval(path: Path) -> EvalSpec | None:
     """The eval, under its suite's tool profile. None for other YAML that lives beside evals, such as a ledger."""
     data = read_yaml(path)
-    if (
-        isinstance(data, dict)
-        and data
-        and not profiles.EVAL_KEYS & {str(key).strip().lower() for key in data}
-    ):
+    if data and isinstance(data, dict) and not profiles.is_eval(data):
         return None
     data = side_files.joined(data, path) if isinstance(data, dict) else data
     return parse_spec(data, str(path), path.parent).under(profiles.beside(path))
@@ -62,12 +58,7 @@ def read_eval(path: Path) -> EvalSpec | None:
 def orphans(workspace: Workspace) -> list[Path]:
     """Held-back files that no eval file reads, in any suite: the eval may have moved to another."""
     claimed = {side_files.path_for(path, side_files.HELD_BACK) for path in eval_paths(workspace.suites)}
-    return [
-        path
-        for path in sorted(workspace.suites.rglob(f"{side_files.HELD_BACK}/*.json"))
-        if path not in claimed
-        and not any(p.startswith(".") for p in path.relative_to(workspace.suites).parts)
-    ]
+    return [p for p in _visible(workspace.suites, f"{side_files.HELD_BACK}/*.json") if p not in claimed]
 
 
 def orphan_fault(path: Path) -> str:
@@ -78,10 +69,8 @@ def load_evals(
     workspace: Workspace, suite: str | None = None, eval_ids: Sequence[str] = ()
 ) -> list[EvalFile]:
     """One bad file stops the lot: a gate that skipped it would pass what that eval forbids."""
-    if suite is not None and suite not in suite_names(workspace):
-        raise InputError(
-            f"there is no suite {suite!r} in {workspace.suites}; it has: {', '.join(suite_names(workspace)) or 'none'}"
-        )
+    if suite is not None and suite not in (names := suite_names(workspace)):
+        raise InputError(f"there is no suite {suite!r} in {workspace.suites}; it has: {_listed(names)}")
     if lost := orphans(workspace):
         raise InputError(f"{orphan_fault(lost[0])} {ORPHAN_MEND}")
     found: dict[str, EvalFile] = {}
@@ -91,20 +80,20 @@ def load_evals(
                 raise InputError(f"{path}: the eval_id {spec.eval_id!r} is also in {twin.path}; rename one")
             found[spec.eval_id] = EvalFile(path, spec)
     if unknown := [eval_id for eval_id in eval_ids if eval_id not in found]:
-        raise InputError(
-            f"no eval in the suite has the id {unknown[0]!r}; it has: {', '.join(found) or 'none'}"
-        )
+        raise InputError(f"no eval in the suite has the id {unknown[0]!r}; it has: {_listed(found)}")
     return [file for eval_id, file in found.items() if not eval_ids or eval_id in eval_ids]
 
 
 def check_thresholds(workspace: Workspace, loaded: Sequence[EvalFile]) -> None:
     """Thresholds are for the whole workspace, so one may name an eval that is not among the `loaded`."""
     unknown = workspace.settings.gate.thresholds.keys() - {file.spec.eval_id for file in loaded}
-    if not unknown:
-        return
-    known = [file.spec.eval_id for file in load_evals(workspace)]
+    known = [file.spec.eval_id for file in load_evals(workspace)] if unknown else []
     if unknown := unknown - set(known):
         raise InputError(
             f"`thresholds` under [gate] in regrade.toml names {min(unknown)!r}, which is no eval; "
-            f"the evals are: {', '.join(known) or 'none'}"
+            f"the evals are: {_listed(known)}"
         )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(names) or "none"

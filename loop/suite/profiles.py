@@ -19,8 +19,12 @@ from loop.workspace import Workspace
 FILE = "tools.yaml"
 _NAMES = (FILE, "tools.yml")
 FORMAT = 1
-EVAL_KEYS = {"eval_id", "deterministic_assertions", "rubric", "scoring_method"}
-"""YAML that has one of these is an eval, whatever its file is called."""
+_EVAL_KEYS = {"eval_id", "deterministic_assertions", "rubric", "scoring_method"}
+
+
+def is_eval(data: Any) -> bool:
+    """Whether YAML is meant as one, whatever its file is called."""
+    return isinstance(data, dict) and any(str(key).strip().lower() in _EVAL_KEYS for key in data)
 
 
 class ProfileFile(Data):
@@ -71,7 +75,7 @@ def read(path: Path) -> ProfileFile | None:
 def _parsed(content: bytes, path: Path) -> ProfileFile | None:
     """Cached by content, so that the evals of a suite share one profile."""
     data = read_yaml(path) or {}
-    if isinstance(data, dict) and EVAL_KEYS & {str(key).strip().lower() for key in data}:
+    if is_eval(data):
         return None
     try:
         return ProfileFile.model_validate(data)

@@ -140,20 +140,14 @@ def _side_text(side: dict[str, Any]) -> str:
     """Schemas that all the cases have stand once, and a result that is JSON is written without its escapes."""
     cases = side.get("cases", [])
     schemas = [case.get("tools") for case in cases]
-    shared = (
-        {"tools": schemas[0]} if schemas and schemas[0] and schemas.count(schemas[0]) == len(cases) else {}
-    )
+    shared = {"tools": schemas[0]} if any(schemas) and schemas.count(schemas[0]) == len(cases) else {}
     for case in cases:
         if shared:
             del case["tools"]
         for recording in case.get("recordings", ()):
             data = parse_json(recording["result"])
-            nested = {"cases": [{"recordings": [{"result": data}]}]}
-            if (
-                data is not None
-                and not too_deep(nested)
-                and json.dumps(data, ensure_ascii=False) == recording["result"]
-            ):
+            fits = data is not None and not too_deep({"cases": [{"recordings": [{"result": data}]}]})
+            if fits and json.dumps(data, ensure_ascii=False) == recording["result"]:
                 recording["result"] = data
     return _lines({"format": NEWEST_FORMAT, **side, "cases": cases, **shared}) + "\n"
 

@@ -54,10 +54,7 @@ class Examples(Data):
     failing: list[Example] = Field([], alias="fail")
 
     def stated(self) -> list[tuple[Literal["pass", "fail"], Example]]:
-        return [
-            *(("pass", example) for example in self.passing),
-            *(("fail", example) for example in self.failing),
-        ]
+        return [*(("pass", run) for run in self.passing), *(("fail", run) for run in self.failing)]
 
 
 class Source(Data):
@@ -162,25 +159,15 @@ class EvalSpec(Rule):
         return list(dict.fromkeys(source.feedback_id for source in self.sources))
 
     def lessons(self) -> Sequence["Lesson"]:
-        return [
-            (example, verdict, example.lesson)
-            for verdict, example in self.examples.stated()
-            if example.lesson
-        ]
+        return [(run, verdict, run.lesson) for verdict, run in self.examples.stated() if run.lesson]
 
     def how_to_settle(self, question: Question) -> str:
         return f"Settle it with `regrade evals settle {self.eval_id} {question.id} yes`, or `no`"
 
     def content_hash(self) -> str:
         """Of all that decides a verdict or says what it means."""
-        return digest(
-            {
-                key: value
-                for key, value in self.shown().plain().items()
-                if key not in ("approval", "sources", "judge")
-            },
-            16,
-        )
+        fields = self.shown().plain()
+        return digest({key: fields[key] for key in fields if key not in ("approval", "sources", "judge")}, 16)
 
     def prompt_hash(self) -> str:
         """Of all that the judge is told beside the run, Regrade's own instructions included."""

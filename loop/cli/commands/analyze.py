@@ -4,18 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loop.cli.output import (
-    Json,
-    MaxCost,
-    emit,
-    next_step,
-    open_workspace,
-    say,
-    spending_line,
-    table,
-    warn,
-    working,
-)
+from loop.cli.options import Json, MaxCost
+from loop.cli.output import emit, next_step, open_workspace, say, spending_line, table, warn, working
 from loop.common.plurals import plural
 
 if TYPE_CHECKING:

@@ -6,16 +6,15 @@ from typing import Annotated
 import typer
 
 from judges.errors import InputError
-from loop.cli.output import Json, Suite, emit, group, next_step, open_workspace, say, table
+from loop.cli.options import Json, Suite
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, say, table
 from loop.common.plurals import plural
 
 app = group("cases", "List the cases that `regrade run` plays, or add to them.")
 
 
-@app.callback(invoke_without_command=True)
-def list_(context: typer.Context, suite: Suite = None, as_json: Json = False) -> None:
-    if context.invoked_subcommand:
-        return None
+@by_default(app)
+def list_(suite: Suite = None, as_json: Json = False) -> None:
     from loop.suite.files import load_evals
 
     cases = [
@@ -55,8 +54,7 @@ def record(
     if not tool.strip() or not isinstance(given := parse_json(arguments), dict):
         raise InputError(f"give a tool's name, and its arguments as a JSON object, not {arguments!r}")
     add_recordings(open_workspace(), eval_id, case_id, [Recording(tool=tool, arguments=given, result=result)])
-    say(f"Added the recording to {eval_id}/{case_id}.")
-    next_step("run the agent again.")
+    done(f"Added the recording to {eval_id}/{case_id}.", "run the agent again.")
 
 
 @app.command()

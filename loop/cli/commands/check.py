@@ -7,19 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loop.cli.commands.ingest import Mapped, warn_of
-from loop.cli.output import (
-    Json,
-    Label,
-    MaxCost,
-    Suite,
-    emit,
-    next_step,
-    open_workspace,
-    say,
-    spending_line,
-    table,
-    working,
-)
+from loop.cli.options import Json, Label, MaxCost, Suite
+from loop.cli.output import emit, next_step, open_workspace, say, spending_line, table, working
 from loop.common.plurals import plural
 
 if TYPE_CHECKING:

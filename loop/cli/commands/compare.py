@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from judges.errors import InputError
-from loop.cli.output import Json, emit, next_step, open_workspace, say, table, working
+from loop.cli.options import Json
+from loop.cli.output import emit, next_step, open_workspace, say, table, working
 from loop.common.plurals import plural
 
 app = typer.Typer()
@@ -42,22 +43,16 @@ def compare(
         if len(side["pass_k"]) > 1:
             say(f"pass^k of {side['name']}: {', '.join(f'{value:.3f}' for value in side['pass_k'].values())}")
     say()
-    rows = (
-        (
-            name.replace("_", " "),
-            amount_text(m["a"]),
-            amount_text(m["b"]),
-            " to ".join(f"{x:+.3g}" for x in m["interval"] or ()),
-            "yes" if m["shown"] else "no",
-        )
-        for name, m in report["measures"].items()
-    )
+    rows = []
+    for name, mean in report["measures"].items():
+        interval = " to ".join(f"{bound:+.3g}" for bound in mean["interval"] or ())
+        amounts = amount_text(mean["a"]), amount_text(mean["b"])
+        rows.append((name.replace("_", " "), *amounts, interval, "yes" if mean["shown"] else "no"))
     table(("Mean of", "A", "B", "B less A, 95%", "Difference shown"), rows)
     if report["moved_most"]:
         say(f"\n{plural(report['tasks_moved'], 'task')} moved. Those that moved most:")
         table(
-            ("Task", "A", "B"),
-            ((move["task"], f"{move['a']:.0%}", f"{move['b']:.0%}") for move in report["moved_most"]),
+            ("Task", "A", "B"), ((m["task"], f"{m['a']:.0%}", f"{m['b']:.0%}") for m in report["moved_most"])
         )
     if len(names) > 2:
         say()
@@ -65,9 +60,8 @@ def compare(
         table(header, cells)
     for warning in report["warnings"]:
         say(f"\n{warning}")
-    if report["runs_to_settle"]:
+    if runs := report["runs_to_settle"]:
         return next_step(
-            f"about {report['runs_to_settle']:,} runs a side, over {report['tasks_to_settle']:,} "
-            "tasks, would settle it."
+            f"about {runs:,} runs a side, over {report['tasks_to_settle']:,} tasks, would settle it."
         )
     return next_step("read the tasks that moved, with `regrade traces show`.")

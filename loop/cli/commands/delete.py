@@ -1,12 +1,12 @@
 """`regrade delete`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from judges.errors import InputError
-from loop.cli.output import Json, Label, emit, next_step, open_workspace, say, working
+from loop.cli.options import Json, Label, Yes
+from loop.cli.output import agreed, emit, next_step, open_workspace, say, working
 from loop.common.plurals import plural
 
 app = typer.Typer()
@@ -19,7 +19,7 @@ def delete(
     older_than: Annotated[
         str | None, typer.Option(help="Only traces from before this ISO time, or this old: 90d.")
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Delete traces for good, with their notes and their copies in caches and the search index."""
@@ -33,17 +33,17 @@ def delete(
     except InputError as error:
         raise InputError(str(error).replace("--since", "--older-than")) from None
     chosen = deleting.chosen(workspace.store, trace_ids or (), label, before)
-    if chosen and not yes and sys.stdin.isatty():
-        typer.confirm(
-            f"Delete {plural(len(chosen), 'trace')} and their notes for good?", abort=True, err=True
-        )
+    if (
+        chosen
+        and not yes
+        and agreed(f"Delete {plural(len(chosen), 'trace')} and their notes for good?") is False
+    ):
+        raise typer.Abort
     with working("Deleting"):
-        done = delete_traces(workspace, chosen)
+        gone = delete_traces(workspace, chosen)
     if as_json:
-        return emit(vars(done))
-    say(f"Deleted {plural(done.traces, 'trace')} and {plural(done.notes, 'note')}.")
-    for path in done.files:
-        say(
-            f"{path} may have cases or examples made from them, with stand-ins for personal data. It was left as it is."
-        )
+        return emit(vars(gone))
+    say(f"Deleted {plural(gone.traces, 'trace')} and {plural(gone.notes, 'note')}.")
+    for path in gone.files:
+        say(f"{path} may have cases or examples made from them, with stand-ins. It was left as it is.")
     return next_step("`regrade analyze` brings the themes and drafts in line.")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from loop.cli.commands import analyze, check, ingest, review
+from loop.cli.options import Port
 from loop.cli.output import next_step, say
 
 app = typer.Typer()
@@ -16,7 +17,7 @@ def demo(
     with_review: Annotated[
         bool, typer.Option("--review/--no-review", help="Open the app, or approve the proven drafts unseen.")
     ] = True,
-    port: review.Port = None,
+    port: Port = None,
 ) -> None:
     """Run the whole loop on a bundled example, in a folder of its own. Needs no key."""
     import json
@@ -41,9 +42,8 @@ def demo(
     root = workspace.root
     for name in ("agent.py", "notes.csv"):
         shutil.copy(Path(world.__file__).with_name(name), root)
-    say(
-        f"The demo works in {root}\n\n== Running the example billing agent, and importing its traces and some notes"
-    )
+    say(f"The demo works in {root}\n")
+    say("== Running the example billing agent, and importing its traces and some notes")
     write_whole(root / "traces.jsonl", "".join(json.dumps(trace) + "\n" for trace in world.traces()))
     ingest.describe(import_paths(workspace, [root / "traces.jsonl", root / "notes.csv"]))
     say("\n== Analyzing")
@@ -52,10 +52,8 @@ def demo(
     if with_review:
         # By the interpreter's path, since under `uv run` the command is not on the PATH of the user's shell.
         then = f"cd {shlex.quote(str(root))} && {shlex.quote(sys.executable)} -m regrade check"
-        return review.launch(root, port, then=then)
-    say(
-        "== Approving the proven drafts unseen, because of --no-review. In your own work, a person does this."
-    )
+        return review.launch(workspace, port, then=then)
+    say("== Approving the proven drafts unseen, because of --no-review. In your own work, a person does this")
     for entry in catalog.entries(workspace):
         if entry.proof.proven:
             path = decisions.approve(

@@ -2,7 +2,8 @@
 
 import typer
 
-from loop.cli.output import Json, emit, next_step, say, working
+from loop.cli.options import Json
+from loop.cli.output import emit, next_step, say, working
 
 app = typer.Typer()
 
@@ -18,14 +19,8 @@ def doctor(as_json: Json = False) -> None:
     if as_json:
         emit([vars(diagnosis) for diagnosis in found])
     else:
-        for diagnosis in found:
-            say(
-                f"{diagnosis.status:<8}{diagnosis.area:<9}{diagnosis.detail}"
-                + f"\n{'':17}Mend: {diagnosis.mend}" * bool(diagnosis.mend)
-            )
-        next_step(
-            "mend the problems, and run `regrade doctor` again."
-            if broken
-            else "`regrade check`, or `regrade run`."
-        )
+        for one in found:
+            say(f"{one.status:<8}{one.area:<9}{one.detail}" + f"\n{'':17}Mend: {one.mend}" * bool(one.mend))
+        mend = "mend the problems, and run `regrade doctor` again."
+        next_step(mend if broken else "`regrade check`, or `regrade run`.")
     raise typer.Exit(2 if broken else 0)

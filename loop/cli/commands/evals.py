@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from judges.errors import InputError
+from loop.cli.options import Json, MaxCost, Reason, Suite
 from loop.cli.output import (
-    Json,
-    MaxCost,
-    Reason,
-    Suite,
+    agreed,
+    by_default,
+    done,
     emit,
     group,
     next_step,
@@ -31,12 +31,7 @@ if TYPE_CHECKING:
 app = group("evals", "Review drafts without a browser.")
 
 
-@app.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: Json = False) -> None:
-    if not context.invoked_subcommand:
-        list_(as_json)
-
-
+@by_default(app)
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """List the drafts and the approved evals."""
@@ -47,20 +42,13 @@ def list_(as_json: Json = False) -> None:
     if as_json:
         return emit([listed(entry) for entry in found])
     if not found:
-        say("No evals yet.")
-        return next_step("import traces and notes, then `regrade analyze`.")
-    proven = {True: "yes", False: "no"}
-    rows = (
-        (
-            e.eval_id,
-            _status(e),
-            e.spec.scoring_method,
-            proven[e.proof.proven],
-            len(e.spec.sources),
-            e.spec.name,
+        return done("No evals yet.", "import traces and notes, then `regrade analyze`.")
+    rows = []
+    for entry in found:
+        spec, proven = entry.spec, "yes" if entry.proof.proven else "no"
+        rows.append(
+            (entry.eval_id, _status(entry), spec.scoring_method, proven, len(spec.sources), spec.name)
         )
-        for e in found
-    )
     table(("Eval", "Status", "Method", "Proven", "Notes", "Title"), rows)
     return next_step("`regrade evals show ID`, then `approve ID` or `reject ID --reason WHY`.")
 
@@ -68,6 +56,10 @@ def list_(as_json: Json = False) -> None:
 def _status(entry: "Entry") -> str:
     changed = entry.status == "approved" and entry.spec.changed_since_approval
     return "changed since approval" if changed else entry.status
+
+
+def _proof_lines(entry: "Entry") -> list[str]:
+    return [*entry.proof.faults, *entry.proof.remarks, *entry.proof.summary()]
 
 
 @app.command()
@@ -96,29 +88,22 @@ def show(
     if yaml:
         return say(as_yaml(entry).rstrip())
     words = point_words(entry)
-    say(
-        f"{entry.spec.name}\n{eval_id}: {_status(entry)}, {entry.spec.scoring_method}, drafted "
-        f"by {entry.row.drafted_by}"
-    )
+    say(entry.spec.name)
+    say(f"{eval_id}: {_status(entry)}, {entry.spec.scoring_method}, drafted by {entry.row.drafted_by}")
     hits = [
         f"{hit.trace_id}, step {hit.step}{f' (labelled {hit.label})' if hit.label else ''}: {hit.reason}"
         for hit in entry.proof.hits[:10]
     ]
+    coming = in_words(tools.coming_with(entry))
     sections = {
         "Rule": entry.spec.sentences(),
         "Notes": [
             f"{s.feedback_id} on {s.trace_id}{f', step {s.step}' * bool(s.step)}: {words.get(key, '')}"
             for s, key in zip(entry.spec.sources, entry.row.point_keys, strict=True)
         ],
-        "Proven" if entry.proof.proven else "Not proven": [
-            *entry.proof.faults,
-            *entry.proof.remarks,
-            *entry.proof.summary(),
-        ],
+        "Proven" if entry.proof.proven else "Not proven": _proof_lines(entry),
         "Unnoted runs that it fails (`regrade evals label ID TRACE pass` marks a false alarm)": hits,
-        "Tools, which approving it adds to the suite's profile (`regrade tools`)": in_words(
-            tools.coming_with(entry)
-        ),
+        "Tools, which approving it adds to the suite's profile (`regrade tools`)": coming,
         "Why the notes were taken to mean this": [
             "\n".join([f"“{words.get(row.point, row.point)}”", *matches.in_words(row)])
             for row in matches.grounds(entry)[:3]
@@ -167,9 +152,8 @@ def edit(
         )
     spec = decisions.revised(workspace, entry, fields)
     entry = decisions.edit(workspace, entry, spec, workspace.reviewer)
-    proof = decisions.complete_proof(workspace, entry).proof
-    heading = f"Saved. {'Proven' if proof.proven else 'Not proven'}:"
-    say("\n  ".join([heading, *proof.faults, *proof.remarks, *proof.summary()]))
+    entry = decisions.complete_proof(workspace, entry)
+    say("\n  ".join([f"Saved. {'Proven' if entry.proof.proven else 'Not proven'}:", *_proof_lines(entry)]))
     next_step(f"`regrade evals approve {eval_id}`")
 
 
@@ -231,15 +215,10 @@ def approve(
         decisions.check_reason(entry, reasons[entry.eval_id], " with --reason")
     for entry in entries:
         gates = gate
-        if (
-            entry.spec.uses_judge
-            and gate is None
-            and not entry.spec.judge_gates(workspace.settings.judge_model)
-        ):
-            question = (
-                f"The judge of {entry.eval_id} has not met the bar. Should its failures fail the gate anyway?"
-            )
-            gates = sys.stdin.isatty() and typer.confirm(question, err=True)
+        untrusted = entry.spec.uses_judge and not entry.spec.judge_gates(workspace.settings.judge_model)
+        if untrusted and gate is None:
+            unmet = f"The judge of {entry.eval_id} has not met the bar."
+            gates = bool(agreed(f"{unmet} Should its failures fail the gate anyway?"))
             if not gates:
                 warn(
                     f"{entry.eval_id}: its judge's failures make a check inconclusive until it is "
@@ -335,22 +314,16 @@ def calibrate(
     if dry_run:
         return emit(model.spending()) if as_json else say(spending_line(model.spending()))
     taught, meets_bar = found.taught, found.rates.meets_bar
-    rows = [
-        (label.trace_id, label.verdict, result.verdict, result.reason)
-        for label, result in found.disagreements
-    ]
+    rows = [(own.trace_id, own.verdict, result.verdict, result.reason) for own, result in found.disagreements]
     if as_json:
         listed = [dict(zip(("trace_id", "label", "verdict", "reason"), row, strict=True)) for row in rows]
-        return emit(
-            {**found.rates.plain(), "meets_bar": meets_bar, "disagreements": listed, "taught": taught}
-        )
+        return emit(found.rates.plain() | {"meets_bar": meets_bar, "disagreements": listed, "taught": taught})
     if rows:
         table(("Trace", "Label", "Judge", "Its reason"), rows)
     say(found.summary())
     say(spending_line(model.spending()))
     if taught:
-        return next_step(
-            f"{plural(taught, 'example')} added: approve the eval again, label new runs, and calibrate."
-        )
+        added = plural(taught, "example")
+        return next_step(f"{added} added: approve the eval again, label new runs, and calibrate.")
     advice = "label more runs, edit the rubric, or calibrate with --teach."
     return next_step("commit suites/." if meets_bar else advice)

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from judges.errors import InputError
-from loop.cli.output import Json, emit, next_step, open_workspace, say, working
+from loop.cli.options import Json
+from loop.cli.output import emit, next_step, open_workspace, say, working
 from loop.common.plurals import plural
 
 app = typer.Typer()
@@ -31,17 +32,11 @@ def export(
         if not output:
             sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
             export(workspace, sys.stdout, progress)
-            return
+            return None
         with replacing(output) as out:
             counts = export(workspace, out, progress)
     if as_json:
-        emit({"path": str(output), "rows": counts})
-        return
-    held = (
-        plural(counts[table], noun)
-        for table, noun in (("trace", "trace"), ("feedback", "note"), ("eval", "eval"))
-    )
-    say(
-        f"Wrote {output}: {', '.join(held)}, and all that belongs to them. It holds personal data as it came."
-    )
-    next_step(f"`regrade import {output}` in another workspace.")
+        return emit({"path": str(output), "rows": counts})
+    held = f"{plural(counts['trace'], 'trace')}, {plural(counts['feedback'], 'note')}, {plural(counts['eval'], 'eval')}"
+    say(f"Wrote {output}: {held}, and all that belongs to them. It holds personal data as it came.")
+    return next_step(f"`regrade import {output}` in another workspace.")

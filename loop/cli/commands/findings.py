@@ -4,24 +4,22 @@ from typing import Annotated, Literal
 
 import typer
 
-from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, say, table
+from loop.cli.options import Json, Reason
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, say, table
 from loop.common.plurals import plural
 
 app = group("findings", "Count the failures that were found, or rule on one.")
 
 
-@app.callback(invoke_without_command=True)
-def list_(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand:
-        return None
+@by_default(app)
+def list_(as_json: Json = False) -> None:
     from loop.views.findings import counts
 
     found = counts(open_workspace()).most_common()
     if as_json:
         return emit([{"type": type_, "blame": blame, "count": count} for (type_, blame), count in found])
     if not found:
-        say("No findings.")
-        return next_step("`regrade import PATH`")
+        return done("No findings.", "`regrade import PATH`")
     table(("Finding", "Blame", "Count"), ((*key, f"{count:,}") for key, count in found))
     return next_step("`regrade traces --finding TYPE` lists their runs, and `regrade analyze` groups them.")
 
@@ -49,8 +47,8 @@ def _rule(finding_id: str, status: Literal["confirmed", "overruled"], reason: st
 
     workspace = open_workspace()
     others = rule(workspace, finding_id, status, workspace.reviewer, reason, blame)
-    done = f"Blamed {blame} for" if blame else status.capitalize()
-    say(f"{done} {finding_id}" + (f" and {plural(others, 'finding')} like it." if others else "."))
+    verb = f"Blamed {blame} for" if blame else status.capitalize()
+    say(f"{verb} {finding_id}" + (f" and {plural(others, 'finding')} like it." if others else "."))
     next_step("`regrade analyze` brings the themes and drafts in line.")
 
 
@@ -62,11 +60,7 @@ def samples(as_json: Json = False) -> None:
     rows = control_samples(open_workspace().store)
     if as_json:
         return emit([row.model_dump(mode="json", exclude={"likeness", "number"}) for row in rows])
-    if rows:
-        table(
-            ("Finding", "Trace", "Type", "Ruling", "Blame", "By", "Reason"),
-            ((r.finding_id, r.trace_id, r.type, r.status, r.blame, r.who, r.reason) for r in rows),
-        )
-    else:
-        say("No one has ruled on a finding yet.")
+    heads = ("Finding", "Trace", "Type", "Ruling", "Blame", "By", "Reason")
+    cells = ((r.finding_id, r.trace_id, r.type, r.status, r.blame, r.who, r.reason) for r in rows)
+    table(heads, cells) if rows else say("No one has ruled on a finding yet.")
     return next_step("`regrade findings overrule ID -m REASON`, or `confirm ID`.")

@@ -1,13 +1,13 @@
 """`regrade fix`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from judges.errors import InputError
-from loop.cli.commands.run import AgentName
-from loop.cli.commands.verify import Repeat, Targets, describe
-from loop.cli.output import Json, Suite, emit, next_step, open_workspace, say, working
+from loop.cli.commands.verify import describe
+from loop.cli.options import AgentName, Json, Repeat, Suite, Targets
+from loop.cli.output import done, emit, next_step, open_workspace, say, working
 from loop.common.plurals import plural
 
 app = typer.Typer()
@@ -59,8 +59,7 @@ def fix(
     if not command:
         if as_json:
             return emit({"fixed_themes": marked})
-        say(f"Marked {plural(len(marked), 'theme')} fixed.")
-        return next_step("`regrade themes`")
+        return done(f"Marked {plural(len(marked), 'theme')} fixed.", "`regrade themes`")
     with working("Trying the agent as it is") as progress:
         from loop.fixing import fix, locating, verify
 
@@ -69,18 +68,18 @@ def fix(
         outcome = fix.fix(
             workspace, fix.FixOptions(command, verifying, attempts, timeout, allow or (), env or ()), progress
         )
-    if as_json:
-        emit(outcome)
-    else:
-        for entry in outcome["attempts"]:
-            say(f"\nAttempt {entry['attempt']}")
-            describe(entry)
-        say(f"\nEach attempt's diff and output are in {outcome['folder']}")
-        if "branch" in outcome:
-            next_step(
-                f"read the branch {outcome['branch']} and pull-request.md in that folder. Nothing "
-                "has been merged or pushed."
-            )
-        else:
-            next_step(f"read them. No fix was kept: {_STOPS[outcome['stop']]}.")
+    emit(outcome) if as_json else _describe(outcome)
     raise typer.Exit(0 if "branch" in outcome else 1)
+
+
+def _describe(outcome: dict[str, Any]) -> None:
+    for entry in outcome["attempts"]:
+        say(f"\nAttempt {entry['attempt']}")
+        describe(entry)
+    say(f"\nEach attempt's diff and output are in {outcome['folder']}")
+    if branch := outcome.get("branch"):
+        next_step(
+            f"read the branch {branch} and pull-request.md in that folder. Nothing has been merged or pushed."
+        )
+    else:
+        next_step(f"read them. No fix was kept: {_STOPS[outcome['stop']]}.")

@@ -9,7 +9,8 @@ import typer
 
 from judges.errors import InputError
 from loop.cli.commands.check import Evals
-from loop.cli.output import Json, Label, Suite, emit, next_step, open_workspace, say, table, warn, working
+from loop.cli.options import Json, Label, Suite
+from loop.cli.output import emit, next_step, open_workspace, say, table, warn, working
 
 if TYPE_CHECKING:
     from loop.suite.guard import Guard

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from loop.cli.output import Json, MaxCost, emit, next_step, open_workspace, say, working
+from loop.cli.options import Json, MaxCost
+from loop.cli.output import emit, next_step, open_workspace, say, working
 
 app = typer.Typer()
 

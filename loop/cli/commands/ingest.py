@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from loop.cli.output import Json, emit, next_step, open_workspace, say, warn, working
+from loop.cli.options import Json
+from loop.cli.output import emit, next_step, open_workspace, say, warn, working
 from loop.common.plurals import plural
 
 if TYPE_CHECKING:

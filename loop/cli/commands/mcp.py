@@ -2,7 +2,7 @@
 
 import typer
 
-from loop.cli.commands.run import AgentName
+from loop.cli.options import AgentName
 from loop.cli.output import open_workspace
 
 app = typer.Typer()

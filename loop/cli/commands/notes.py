@@ -4,41 +4,31 @@ from typing import Annotated, Literal
 
 import typer
 
-from loop.cli.output import Json, emit, group, next_step, open_workspace, say, table
+from loop.cli.options import Json
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, say, table
 from loop.common.plurals import plural
 
 app = group("notes", "List feedback, add, edit or delete a note, or confirm what a model wrote.")
 
 
-@app.callback(invoke_without_command=True)
+@by_default(app)
 def list_(
-    context: typer.Context,
     unverified: Annotated[
         bool, typer.Option("--unverified", help="Only a model's notes that wait for you.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    if context.invoked_subcommand:
-        return None
     from loop.store import notes
     from loop.views.notes import plain
 
     rows = notes.load(open_workspace().store, "unverified" if unverified else None)
     if as_json:
         return emit([plain(row) for row in rows])
-    if rows:
-        table(
-            ("Note", "Trace", "Step", "By", "Status", "Text"),
-            ((r.feedback_id, r.trace_id, r.step, r.source_type, r.status, r.summary) for r in rows),
-        )
-    else:
-        say("No such notes.")
-    waiting = any(row.status == "unverified" for row in rows)
-    return next_step(
-        "`regrade notes confirm ID` or `dismiss ID` for the unverified ones."
-        if waiting
-        else "`regrade analyze`"
-    )
+    cells = ((r.feedback_id, r.trace_id, r.step, r.source_type, r.status, r.summary) for r in rows)
+    table(("Note", "Trace", "Step", "By", "Status", "Text"), cells) if rows else say("No such notes.")
+    if any(row.status == "unverified" for row in rows):
+        return next_step("`regrade notes confirm ID` or `dismiss ID` for the unverified ones.")
+    return next_step("`regrade analyze`")
 
 
 @app.command()
@@ -56,12 +46,8 @@ def add(
     workspace = open_workspace()
     fields = {"trace_id": trace_id, "summary": text, "step": step, "failure_type": failure_type}
     feedback_id, change = notes.add(workspace, fields, workspace.reviewer)
-    say(
-        f"{feedback_id} already says that."
-        if change == "unchanged"
-        else f"{change.capitalize()} {feedback_id}."
-    )
-    next_step("`regrade analyze`")
+    outcome = "{} already says that." if change == "unchanged" else change.capitalize() + " {}."
+    done(outcome.format(feedback_id), "`regrade analyze`")
 
 
 @app.command()
@@ -78,9 +64,8 @@ def edit(
     workspace = open_workspace()
     given = {"summary": text, "step": step, "trace_id": trace_id, "failure_type": failure_type}
     changes = {name: value or None for name, value in given.items() if value is not None}
-    done = notes.edit(workspace, feedback_id, changes, workspace.reviewer)
-    say("\n".join([f"Changed {feedback_id}.", *notes.withdrawn_lines(done)]))
-    next_step("`regrade analyze`")
+    withdrawn = notes.edit(workspace, feedback_id, changes, workspace.reviewer)
+    done("\n".join([f"Changed {feedback_id}.", *notes.withdrawn_lines(withdrawn)]), "`regrade analyze`")
 
 
 @app.command()
@@ -89,8 +74,8 @@ def delete(feedback_ids: list[str]) -> None:
     from loop.review import notes
 
     workspace = open_workspace()
-    done = notes.delete(workspace, feedback_ids, workspace.reviewer)
-    say("\n".join([f"Deleted {plural(len(set(feedback_ids)), 'note')}.", *notes.withdrawn_lines(done)]))
+    withdrawn = notes.delete(workspace, feedback_ids, workspace.reviewer)
+    say("\n".join([f"Deleted {plural(len(set(feedback_ids)), 'note')}.", *notes.withdrawn_lines(withdrawn)]))
     next_step("`regrade analyze`")
 
 
@@ -106,10 +91,9 @@ def dismiss(feedback_ids: list[str]) -> None:
     _settle(feedback_ids, "dismissed", "Dismissed")
 
 
-def _settle(feedback_ids: list[str], status: Literal["accepted", "dismissed"], done: str) -> None:
+def _settle(feedback_ids: list[str], status: Literal["accepted", "dismissed"], verb: str) -> None:
     from loop.review.notes import settle
 
     workspace = open_workspace()
     settle(workspace, feedback_ids, status, workspace.reviewer)
-    say(f"{done} {plural(len(feedback_ids), 'note')}.")
-    next_step("`regrade analyze`")
+    done(f"{verb} {plural(len(feedback_ids), 'note')}.", "`regrade analyze`")

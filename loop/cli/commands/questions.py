@@ -1,16 +1,13 @@
 """`regrade questions`."""
 
-import typer
-
-from loop.cli.output import Json, emit, group, next_step, open_workspace, say
+from loop.cli.options import Json
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, say
 
 app = group("questions", "List the rules that a noted step also breaks, and say whether the note meant one.")
 
 
-@app.callback(invoke_without_command=True)
-def list_(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand:
-        return None
+@by_default(app)
+def list_(as_json: Json = False) -> None:
     from loop.views.matches import questions
 
     found = questions(open_workspace())
@@ -33,8 +30,7 @@ def yes(question_id: str) -> None:
     workspace = open_workspace()
     entry = answer(workspace, question_id, True, workspace.reviewer)
     assert entry
-    say(f"{question_id} is now in {entry.eval_id}.")
-    next_step(f"`regrade evals show {entry.eval_id}`")
+    done(f"{question_id} is now in {entry.eval_id}.", f"`regrade evals show {entry.eval_id}`")
 
 
 @app.command()
@@ -44,5 +40,4 @@ def no(question_id: str) -> None:
 
     workspace = open_workspace()
     answer(workspace, question_id, False, workspace.reviewer)
-    say(f"{question_id} keeps its own draft.")
-    next_step("`regrade questions`")
+    done(f"{question_id} keeps its own draft.", "`regrade questions`")

@@ -3,19 +3,20 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from judges.errors import InputError
+from loop.cli.options import Port
 from loop.cli.output import open_workspace, say
+
+if TYPE_CHECKING:
+    from loop.workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
 SHORTEST_TOKEN = 12
 
-Port = Annotated[
-    int | None, typer.Option(min=1, max=65535, help="The port; by default the first free one from 8501.")
-]
 
 app = typer.Typer()
 
@@ -28,24 +29,21 @@ def review(
     ] = LOOPBACK,
 ) -> None:
     """Open the review app in a browser."""
-    workspace = open_workspace()
-    token = workspace.settings.token
-    if not _is_loopback(host) and len(token.get_secret_value() if token else "") < SHORTEST_TOKEN:
+    launch(open_workspace(), port, host)
+
+
+def launch(
+    workspace: "Workspace", port: int | None, host: str = LOOPBACK, then: str = "regrade check"
+) -> None:
+    """Becomes the Streamlit server, so that stopping this process stops it."""
+    from importlib.util import find_spec
+
+    token = workspace.settings.token.get_secret_value() if workspace.settings.token else ""
+    if host not in (LOOPBACK, "localhost", "::1") and len(token) < SHORTEST_TOKEN:
         raise InputError(
             f"listening on {host} needs a login: set REGRADE_TOKEN, or `token` in regrade.toml, "
             f"to a secret of at least {SHORTEST_TOKEN} characters"
         )
-    launch(workspace.root, port, host)
-
-
-def _is_loopback(host: str) -> bool:
-    return host in (LOOPBACK, "localhost", "::1")
-
-
-def launch(root: Path, port: int | None, host: str = LOOPBACK, then: str = "regrade check") -> None:
-    """Becomes the Streamlit server, so that stopping this process stops it."""
-    from importlib.util import find_spec
-
     package = find_spec("reviewer_ui")
     assert package and package.origin
     port = _free_port(host, port)
@@ -73,18 +71,14 @@ def launch(root: Path, port: int | None, host: str = LOOPBACK, then: str = "regr
         "logger.level": "warning",
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
-    from loop.settings import read_settings  # pydantic, which `--help` does without
-
-    token = read_settings(root / "regrade.toml").token
-    logs_in = bool(token and token.get_secret_value())
-    if not logs_in:  # then another site must not reach it under a name of its own
+    if not token:  # then another site must not reach it under a name of its own
         flags += [f"--server.allowedHosts={name}" for name in dict.fromkeys((LOOPBACK, "localhost", host))]
     say(f"The review app is at http://{f'[{host}]' if ':' in host else host}:{port}")
-    if logs_in:
+    if token:
         say("It asks each reviewer for a name and the token. It speaks plain HTTP: put TLS in front of it.")
     say(f"Next: approve drafts there, stop it with Ctrl+C, then run `{then}`.")
     sys.stdout.flush()
-    os.chdir(root)
+    os.chdir(workspace.root)
     # -P keeps a project's own loop.py or judges.py off the path.
     script = str(Path(package.origin).with_name("server.py"))
     os.execv(sys.executable, [sys.executable, "-P", "-m", "streamlit", "run", script, *flags])

@@ -10,22 +10,14 @@ import typer
 
 from judges.errors import InputError
 from loop.cli.commands.check import Evals
-from loop.cli.output import Json, MaxCost, Suite, emit, next_step, open_workspace, say, table, warn, working
+from loop.cli.options import AgentName, Env, HeldBack, Json, MaxCost, Suite
+from loop.cli.output import agreed, emit, next_step, open_workspace, say, table, warn, working
 from loop.common.plurals import plural
 
 if TYPE_CHECKING:
     from loop.runs.report import RunReport
 
 app = typer.Typer()
-
-AgentName = Annotated[
-    str | None,
-    typer.Option("--agent", help="file.py:function, a command, an http:// address, or a prompt's .md file."),
-]
-HeldBack = Annotated[
-    bool,
-    typer.Option("--held-back", help="Also give the reasons of held-back cases. Not for a coding agent."),
-]
 
 
 @app.command("run")
@@ -43,9 +35,7 @@ def run(
     ] = False,
     model: Annotated[str | None, typer.Option(help="The agent's model.")] = None,
     python: Annotated[Path | None, typer.Option(help="The interpreter for a Python agent.")] = None,
-    env: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Pass this environment variable to the agent.")
-    ] = None,
+    env: Env = None,
     live: Annotated[
         list[str] | None, typer.Option(metavar="TOOL=FILE:FUNCTION", help="Really run this tool.")
     ] = None,
@@ -117,9 +107,15 @@ def run(
 
 def _call_out(warning: str) -> None:
     warn(warning)
-    at_terminal = sys.stdin.isatty() and sys.stderr.isatty()
-    if at_terminal and not typer.confirm("Go on with the other cases?", default=True, err=True):
+    if sys.stderr.isatty() and agreed("Go on with the other cases?", default=True) is False:
         raise typer.Exit(3)
+
+
+def list_unrecorded(commands: list[str]) -> None:
+    if commands:
+        heading = "\nCalls with no recording. To add one, with the tool's real answer as RESULT:"
+        say("\n  ".join([heading, *commands[:10]]))
+        say("Or have the real tool answer: regrade run --live TOOL=FILE:FUNCTION --record")
 
 
 def describe(report: "RunReport") -> None:
@@ -134,11 +130,7 @@ def describe(report: "RunReport") -> None:
         say(f"... and {more} more; --json lists them all.\n" if more > 0 else "")
     if report.metrics.success.of:
         table(("Measure", "Value (count; 95% interval)"), rendering.figures(report))
-    if report.unrecorded_calls:
-        say("\nCalls with no recording. To add one, with the tool's real answer as RESULT:")
-        for call in report.unrecorded_calls[:10]:
-            say(f"  {call.command}")
-        say("Or have the real tool answer: --live TOOL=FILE:FUNCTION --record")
+    list_unrecorded([call.command for call in report.unrecorded_calls])
     for line in report.warnings:
         say(f"\n{line}")
     summary = " ".join(report.reasons) or f"{plural(len(report.results), 'case')}."

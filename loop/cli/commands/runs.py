@@ -1,35 +1,26 @@
 """`regrade runs`."""
 
-import typer
-
-from loop.cli.commands.run import HeldBack, describe
-from loop.cli.output import Json, emit, group, next_step, open_workspace, say, table
+from loop.cli.commands.run import describe
+from loop.cli.options import HeldBack, Json
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, table
 
 app = group("runs", "List earlier runs, or show one.")
 
 
-@app.callback(invoke_without_command=True)
-def list_(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand:
-        return None
+@by_default(app)
+def list_(as_json: Json = False) -> None:
     from loop.runs import history, rendering
 
     runs = history.listing(open_workspace())
     if as_json:
         return emit([run.model_dump(mode="json") for run in runs])
     if not runs:
-        say("No runs yet.")
-        return next_step("`regrade run --agent my_agent.py:run`")
-    rows = (
-        (
-            run.run_id,
-            run.name,
-            rendering.HEADLINE.get(run.exit_status, "Unfinished"),
-            rendering.rate_text(run.success) if run.success and run.success.of else "",
-            run.conditions["agent"],
-        )
-        for run in runs
-    )
+        return done("No runs yet.", "`regrade run --agent my_agent.py:run`")
+    rows = []
+    for run in runs:
+        success = rendering.rate_text(run.success) if run.success and run.success.of else ""
+        gate = rendering.HEADLINE.get(run.exit_status, "Unfinished")
+        rows.append((run.run_id, run.name, gate, success, run.conditions["agent"]))
     table(("Run", "Label", "Gate", "Success", "Agent"), rows)
     return next_step("`regrade runs show ID`, or `regrade compare A B`.")
 

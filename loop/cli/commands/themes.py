@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from loop.cli.output import Json, Reason, emit, group, next_step, open_workspace, say, table
+from loop.cli.options import Json, Reason
+from loop.cli.output import by_default, done, emit, group, next_step, open_workspace, say, table
 from loop.common.plurals import plural
 
 app = group("themes", "List the themes, or rearrange them.")
@@ -12,10 +13,8 @@ SHOWN = 5
 _AGAIN = "`regrade analyze` brings the drafts in line, and keeps what you did."
 
 
-@app.callback(invoke_without_command=True)
-def list_(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand:
-        return None
+@by_default(app)
+def list_(as_json: Json = False) -> None:
     from loop.fixing import accepting
     from loop.traces.blame import SET_ASIDE
     from loop.views.themes import themes
@@ -26,8 +25,7 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
     if as_json:
         return emit([view.plain() for view in views])
     if not views:
-        say("No themes yet.")
-        return next_step("import traces or notes, then `regrade analyze`.")
+        return done("No themes yet.", "import traces or notes, then `regrade analyze`.")
     for view in views:
         fault = "" if view.theme.blame in ("agent", *SET_ASIDE) else f", blame: {view.theme.blame}"
         say(f"{view.theme.theme_id}  [{view.status}{fault}]  {view.theme.title}")
@@ -51,8 +49,7 @@ def rename(theme_id: str, title: str) -> None:
 
     workspace = open_workspace()
     themes.rename(workspace, theme_id, title, workspace.reviewer)
-    say(f"Renamed {theme_id}.")
-    next_step("`regrade themes`")
+    done(f"Renamed {theme_id}.", "`regrade themes`")
 
 
 @app.command()
@@ -62,8 +59,7 @@ def merge(into: str, others: list[str]) -> None:
 
     workspace = open_workspace()
     themes.merge(workspace, into, others, workspace.reviewer)
-    say(f"Merged into {into}.")
-    next_step(_AGAIN)
+    done(f"Merged into {into}.", _AGAIN)
 
 
 @app.command()
@@ -74,8 +70,7 @@ def split(
     from loop.review import themes
 
     workspace = open_workspace()
-    say(f"Made {themes.split(workspace, theme_id, feedback_ids, title, workspace.reviewer)}.")
-    next_step(_AGAIN)
+    done(f"Made {themes.split(workspace, theme_id, feedback_ids, title, workspace.reviewer)}.", _AGAIN)
 
 
 @app.command()
@@ -89,8 +84,7 @@ def dismiss(
 
     workspace = open_workspace()
     themes.dismiss(workspace, theme_id, workspace.reviewer, reason, dismissed=not undo)
-    say(f"{'Reopened' if undo else 'Dismissed'} {theme_id}.")
-    next_step(_AGAIN)
+    done(f"{'Reopened' if undo else 'Dismissed'} {theme_id}.", _AGAIN)
 
 
 @app.command()
@@ -103,8 +97,7 @@ def blame(
 
     workspace = open_workspace()
     themes.blame(workspace, party, ids, workspace.reviewer)
-    say(f"Moved {', '.join(ids)}.")
-    next_step(_AGAIN)
+    done(f"Moved {', '.join(ids)}.", _AGAIN)
 
 
 @app.command()

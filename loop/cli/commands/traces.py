@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from loop.cli.output import Json, Label, emit, group, next_step, open_workspace, say, table
+from loop.cli.options import Json, Label
+from loop.cli.output import by_default, emit, group, next_step, open_workspace, say, table
 from loop.common.plurals import plural
 
 app = group("traces", "List the stored traces, or show one.")
@@ -15,17 +16,14 @@ OPENING = 60
 _MARKS = {True: "yes", False: "no", None: "?"}
 
 
-@app.callback(invoke_without_command=True)
+@by_default(app)
 def list_(
-    context: typer.Context,
     label: Label = None,
     finding: Annotated[
         str | None, typer.Option(help="Only the traces with a finding of this type or blame, or `any`.")
     ] = None,
     as_json: Json = False,
 ) -> None:
-    if context.invoked_subcommand:
-        return None
     from judges.errors import InputError
     from loop.store import traces
     from loop.traces.blame import IN_FINDINGS
@@ -53,13 +51,8 @@ def list_(
         return question if len(question) <= OPENING else f"{question[: OPENING - 1]}…"
 
     columns = ("trace_id", "label", "outcome", "steps", "tool_calls_requested", "failed_tool_calls")
-    table(
-        ("Trace", "Label", "Outcome", "Steps", "Tool calls", "Failed", "Findings", "File", "Question"),
-        (
-            (*(row[name] for name in columns), types(row), row["source_file"], opening(row["question"]))
-            for row in rows
-        ),
-    )
+    heads = ("Trace", "Label", "Outcome", "Steps", "Tool calls", "Failed", "Findings", "File", "Question")
+    table(heads, ((*map(r.get, columns), types(r), r["source_file"], opening(r["question"])) for r in rows))
     return next_step("`regrade traces show ID` prints one, with the step numbers that notes refer to.")
 
 
@@ -79,18 +72,12 @@ def show(trace_id: str, as_json: Json = False) -> None:
     transcript, calls, totals = trace.transcript, document["calls"], document["summary"]
     found = of_traces(workspace, [trace_id], overruled=True)[trace_id]
     failed = {call.result_step for call in transcript.calls if call.failed}
-    marks: dict[int | None, list[str]] = {}
-    for view in found:
-        if view.status != "overruled":
-            marks.setdefault(view.finding.step, []).append(f"  ! {view.finding.type}")
     if document["source_file"]:
         say(f"From {document['source_file']}\n")
     for number, step in enumerate(transcript.steps, 1):
-        lines = [
-            *step.text.splitlines(),
-            *(f"{call.name} {show(call.arguments, 2000)}" for call in step.calls),
-        ]
-        say(f"{number:>3} {step.role + ' (failed)' * (number in failed)}{''.join(marks.get(number, ()))}")
+        lines = step.text.splitlines() + [f"{call.name} {show(call.arguments, 2000)}" for call in step.calls]
+        marks = [f"! {v.finding.type}" for v in found if v.finding.step == number and v.status != "overruled"]
+        say("  ".join([f"{number:>3} {step.role}{' (failed)' * (number in failed)}", *marks]))
         say("\n".join(f"    │ {line}" for line in lines))
         if step.documents is not None:
             say(f"    retrieved {plural(len(step.documents), 'document')}")
@@ -100,10 +87,8 @@ def show(trace_id: str, as_json: Json = False) -> None:
     if calls:
         names = ("requested", "received", "executed", "succeeded", "handled")
         say()
-        table(
-            ("Step", "Tool", *map(str.capitalize, names)),
-            ((call["step"], call["tool"], *(_MARKS[call[name]] for name in names)) for call in calls),
-        )
+        cells = ((call["step"], call["tool"], *(_MARKS[call[name]] for name in names)) for call in calls)
+        table(("Step", "Tool", *map(str.capitalize, names)), cells)
     say("\nFindings" if found else "\nNo findings.")
     for view in found:
         one, where = view.finding, f" at step {view.finding.step}" if view.finding.step else ""

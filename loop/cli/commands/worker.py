@@ -3,7 +3,7 @@
 import typer
 
 from judges.errors import InputError
-from loop.cli.commands.run import AgentName
+from loop.cli.options import AgentName
 from loop.cli.output import open_workspace, say
 
 app = typer.Typer()
@@ -20,10 +20,6 @@ def worker(agent: AgentName = None) -> None:
     workspace.require("temporalio", "temporal")
     from loop.service.worker import serve
 
-    def ready() -> None:
-        say(
-            f"Serving the task queue {workspace.settings.task_queue!r}. Next: `regrade run`, with "
-            "the same `temporal` setting."
-        )
-
-    asyncio.run(serve(workspace, agent, ready))
+    queue = workspace.settings.task_queue
+    ready = f"Serving the task queue {queue!r}. Next: `regrade run`, with the same `temporal` setting."
+    asyncio.run(serve(workspace, agent, lambda: say(ready)))
