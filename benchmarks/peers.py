@@ -17,6 +17,16 @@ def plain(*words):
     assert all(word in answer for answer in answers() for word in words)
 
 
+def stored():
+    """Parses each stored trace, and each of its tools' results."""
+    import sqlite3
+
+    for (body,) in sqlite3.connect(".regrade/regrade.db").execute("SELECT body FROM trace_body"):
+        for step in json.loads(body)["transcript"]["steps"]:
+            if step["role"] == "tool" and step.get("text", "").startswith("{"):
+                json.loads(step["text"])
+
+
 def evaluate(evaluators, at_once=None):
     from pydantic_evals import Case, Dataset
 

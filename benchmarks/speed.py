@@ -14,38 +14,42 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from judges.yaml_files import to_yaml
+from benchmarks import data
+from benchmarks.scale import write_lines
+from judges.yaml_files import read_yaml, to_yaml
+from loop.runs.conversation import as_chat
+from loop.transfer.reader import Reader
 from tests.support.scripted_model import Reply, ScriptedModel
 
 REGRADE = str(Path(sys.executable).with_name("regrade"))
 PEERS = str(Path(__file__).with_name("peers.py"))
 WORDS = ["invoice", "paid", "total", "thanks", "today"]
-ANSWERS, CALLS, CASES, AT_ONCE, DELAY = 2000, 500, 1000, 32, 0.2
+ANSWERS, RUNS, CALLS, CASES, AT_ONCE, DELAY = 2000, 10_000, 500, 1000, 32, 0.2
 AGENT = "def run(task):\n    return task.call_tool('ping')\n"
 
 
-def whole(folder, *command):
-    """Seconds, peak megabytes and output of one process, which has to succeed."""
+def whole(folder, *command, status=0):
+    """Seconds, peak megabytes and processor seconds of one process, which has to end with this status."""
     started = time.perf_counter()
     process = subprocess.Popen(
         command,
         cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "DO_NOT_TRACK": "1"},
+        env={**os.environ, "DO_NOT_TRACK": "1", "PYTHONDONTWRITEBYTECODE": ""},
     )
     out = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    _, ended, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(ended) != status:
         raise RuntimeError(f"{command} failed: {out[-500:]}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024, out
+    return time.perf_counter() - started, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
 
 
 def in_turn(rounds, **runs):
     """The medians of each, taken in turn so that a drift in the machine's speed falls on all alike."""
     runs = {name: run for name, run in runs.items() if name != "pydantic_evals" or find_spec(name)}
     taken = [{name: run() for name, run in runs.items()} for _ in range(rounds)]
-    return {name: [median(round_[name][i] for round_ in taken) for i in range(2)] for name in runs}
+    return {name: list(map(median, zip(*(one[name] for one in taken), strict=True))) for name in runs}
 
 
 def write(folder, count, **spec):
@@ -58,6 +62,12 @@ def write(folder, count, **spec):
     (folder / "suites/main/e.yaml").write_text(to_yaml({"eval_id": "e", **spec}))
 
 
+def afresh(folder, status=0):
+    for path in folder.glob(".regrade/verdicts.db*"):
+        path.unlink()
+    return whole(folder, REGRADE, "check", status=status)
+
+
 def check(folder, rounds):
     write(folder, ANSWERS, deterministic_assertions=[{"type": "contains", "value": word} for word in WORDS])
     whole(folder, REGRADE, "import", "answers.jsonl")
@@ -65,16 +75,52 @@ def check(folder, rounds):
         rounds,
         floor=lambda: whole(folder, sys.executable, PEERS, "plain", *WORDS),
         regrade_file=lambda: whole(folder, REGRADE, "check", "answers.jsonl"),
-        regrade_store=lambda: whole(folder, REGRADE, "check"),
+        regrade_store=lambda: afresh(folder),
         pydantic_evals=lambda: whole(folder, sys.executable, PEERS, "evals_check", *WORDS),
     )
-    for name, (seconds, megabytes) in found.items():
+    for name, (seconds, megabytes, _) in found.items():
         ratio = (
             f", {found['pydantic_evals'][0] / seconds:.1f}x as fast as pydantic-evals"
             if "pydantic_evals" in found
             else ""
         )
         print(f"check, {name}: {seconds:.2f} s, {megabytes:.0f} MB{ratio}")
+
+
+def write_retail(folder):
+    """The public retail runs, repeated under new ids, and a suite for them."""
+    with Reader() as reader:
+        paths = [data.DATA / "retail/traces.jsonl", *data.retail().later]
+        chats = [as_chat(trace.transcript.steps) for trace in reader.traces(paths)]
+    write_lines(
+        folder / "runs.jsonl", ({"id": f"t{n}", "messages": chats[n % len(chats)]} for n in range(RUNS))
+    )
+    suite, evals = folder / "suites/main", read_yaml(Path(__file__).with_name("retail_evals.yaml"))
+    suite.mkdir(parents=True)
+    (suite / "tools.yaml").write_text(
+        to_yaml({"tools": {name: {"changes": False} for name in evals.pop("look-ups")}})
+    )
+    for name, rule in evals.items():
+        (suite / f"{name}.yaml").write_text(to_yaml({"eval_id": name, "deterministic_assertions": [rule]}))
+    whole(folder, REGRADE, "import", "runs.jsonl")
+
+
+def store(folder, rounds):
+    if not data.DATA.exists():
+        print(data.ABSENT)
+        return
+    write_retail(folder)
+    found = in_turn(
+        rounds,
+        floor=lambda: whole(folder, sys.executable, PEERS, "stored"),
+        first=lambda: afresh(folder, status=1),
+        second=lambda: whole(folder, REGRADE, "check", status=1),
+    )
+    for name, (seconds, megabytes, cpu) in found.items():
+        ratio = seconds / found["floor"][0]
+        print(
+            f"store, {name}: {seconds:.1f} s, {ratio:.1f}x the floor; {cpu:.1f} s of CPU, {megabytes:.0f} MB"
+        )
 
 
 def judge(folder, rounds):
@@ -149,7 +195,7 @@ def start(folder, rounds):
 
 
 def main():
-    works = {work.__name__: work for work in (start, check, judge, run)}
+    works = {work.__name__: work for work in (start, check, store, judge, run)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORK", help=f"any of {', '.join(works)}; all by default")
     parser.add_argument("--rounds", type=int, default=3)

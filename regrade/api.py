@@ -43,7 +43,7 @@ class Suite:
     def score(self, run: Run) -> dict[str, Result]:
         """By eval id, as `regrade check` scores it, with the model in regrade.toml if one is set."""
         from judges.redaction.secrets import take_secrets
-        from loop.runs.checking import score
+        from loop.suite.conversations import score
 
         try:
             log, secrets = take_secrets(_log(run), self._workspace.settings.secret_patterns)

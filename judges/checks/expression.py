@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import Field, field_validator
@@ -19,6 +19,7 @@ from judges.verdict import Breach, Result, failed, passed
 MAX_LOOPS = 3
 MAX_NESTING = 12
 _QUOTED_TEXT = r"'[^']*'|\"[^\"]*\""
+_LOOP = re.compile(r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|reduce)\s*\(")
 _SOURCES: dict[str, Callable[[Transcript], Any]] = {
     "answer": lambda run: run.final_answer[1],
     "messages": lambda run: [{"role": step.role, "text": step.text} for step in run.steps],
@@ -28,6 +29,13 @@ _SOURCES: dict[str, Callable[[Transcript], Any]] = {
     "files": lambda run: run.files,
     "usage": lambda run: run.usage.model_dump(),
 }
+
+
+@lru_cache(maxsize=512)
+def _program(source: str) -> Any:
+    import cel
+
+    return cel.compile(source)
 
 
 @register("expression", "Meets a formula, written in CEL")
@@ -42,28 +50,17 @@ class Expression(TurnCheck):
     @field_validator("value")
     @classmethod
     def _compiles(cls, source: str) -> str:
-        import cel
-
         # CEL always ends, but nested loops multiply, and its parser recurses on brackets.
         code = re.sub(_QUOTED_TEXT, "", source)
-        if (
-            len(re.findall(r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|reduce)\s*\(", code))
-            > MAX_LOOPS
-        ):
+        if len(_LOOP.findall(code)) > MAX_LOOPS:
             raise ValueError(f"an expression may have at most {MAX_LOOPS} loops")
         depth = 0
         for character in code:
             depth += (character in "([{") - (character in ")]}")
             if depth > MAX_NESTING:
                 raise ValueError(f"an expression may nest at most {MAX_NESTING} deep")
-        cel.compile(source)
+        _program(source)
         return source
-
-    @cached_property
-    def _program(self) -> Any:
-        import cel
-
-        return cel.compile(self.value)
 
     def rule(self) -> str:
         where = f" for each call to {either(self.tool)}" if self.tool else ""
@@ -131,7 +128,7 @@ class Expression(TurnCheck):
 
     def _holds(self, names: dict[str, Any]) -> bool:
         try:
-            value = self._program.execute(names)
+            value = _program(self.value).execute(names)
         except Exception as error:  # the library raises a different built-in type for each fault
             raise Undecidable(
                 f"the expression cannot be evaluated: {type(error).__name__}: {error}"

@@ -1,8 +1,9 @@
-"""Replies that have been paid for and verified, in one SQLite file that can be deleted at any time."""
+"""Work that need not be done again, such as verified replies, in one SQLite file that can be deleted at any time."""
 
 import sqlite3
 import threading
 import weakref
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -25,10 +26,13 @@ class ReplyCache:
         return db
 
     def get(self, key: str) -> str | None:
-        with self._lock:
-            row = self._db.execute("SELECT text FROM reply WHERE key = ?", (key,)).fetchone()
-        return row[0] if row else None
+        return self._run("SELECT text FROM reply WHERE key = ?", key)
 
     def put(self, key: str, text: str) -> None:
-        with self._lock:
-            self._db.execute("INSERT OR REPLACE INTO reply VALUES (?, ?)", (key, text))
+        self._run("INSERT OR REPLACE INTO reply VALUES (?, ?)", key, text)
+
+    def _run(self, statement: str, *values: str) -> str | None:
+        # A file that is damaged, full or locked only means that the work is done again.
+        with self._lock, suppress(sqlite3.DatabaseError):
+            return next((str(row[0]) for row in self._db.execute(statement, values).fetchall()), None)
+        return None

@@ -7,7 +7,7 @@ from loop.proof.stored import refresh
 from loop.store import deleting, evals, imports
 from loop.workspace import Workspace
 
-CACHES = ("replies.db*", "analysis.*", "*.yaml")
+CACHES = ("replies.db*", "verdicts.db*", "analysis.*", "*.yaml")
 """In `.regrade/`. Replies are filed by a hash of their prompt, so none can be told to be about one trace."""
 
 

@@ -1,34 +1,31 @@
-"""Scoring trace files, or the store, by the suite. Turns that share a session are scored as one conversation."""
+"""Scoring trace files, or the store, by the suite, and what the verdicts add up to."""
 
-import heapq
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judges.digests import digest
 from judges.errors import InputError
-from judges.verdict import Breach, errored, passed
+from judges.verdict import errored
 from loop.common.objectives import Assessment
 from loop.common.progress import Progress, silent
+from loop.suite.conversations import Conversation, conversations, score
 from loop.suite.files import check_thresholds, load_evals
 from loop.suite.names import Known, misnamed
-from loop.suite.scoring import FailureRate, Scored, exit_status, failure_rate, score_traces
+from loop.suite.scoring import FailureRate, Scored, failure_rate
 from loop.suite.spec import EvalSpec
-from loop.traces.conversations import Places, join
 from loop.traces.formats.fields import moment
 from loop.traces.model import Trace
-from loop.transfer.files.opening import files_in
 from loop.transfer.files.record import Problem
-from loop.transfer.items import Export
-from loop.transfer.reader import Reader
-from loop.transfer.reading import Reading
 from loop.workspace import Workspace
 
 if TYPE_CHECKING:
     from judges.llm.gateway import Model
+    from loop.runs.monitoring import Window
+    from loop.transfer.reading import Reading
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 MOST_SKIPPED = 0.1
@@ -74,11 +71,13 @@ class CheckReport:
     objectives: list[Assessment] = field(default_factory=list)
     tolerated: Collection[str] = ()
     """The evals whose single failures the objectives allow for."""
-    reading: Reading | None = None
+    reading: "Reading | None" = None
     """What was understood of the files, if any were given."""
     failure_rates: list[FailureRate] = field(default_factory=list)
+    known: Known = field(default_factory=Known)
+    """The tools that the traces have shown."""
 
-    @property
+    @cached_property
     def reach(self) -> list[Reach]:
         found = {spec.eval_id: Reach(spec.eval_id) for spec in self.specs}
         for item in self.scored:
@@ -88,22 +87,19 @@ class CheckReport:
                 found[item.eval_id].skipped.append(item)
         return list(found.values())
 
-    @property
+    @cached_property
     def status(self) -> int:
+        """1 if something that gates failed; 3 if the result is inconclusive or nothing was scored."""
         if self.problems:
             return 2
-        if any(found.met is False for found in self.objectives):
+        verdicts = {item.result.verdict for item in self.scored if item.result.verdict != "fail"}
+        for item in (item for item in self.scored if item.result.verdict == "fail"):
+            verdicts.add("error" if not item.gates else "pass" if item.eval_id in self.tolerated else "fail")
+        if "fail" in verdicts or any(found.met is False for found in self.objectives):
             return 1
-        status = exit_status(
-            [
-                replace(item, result=passed())
-                if item.result.verdict == "fail" and item.gates and item.eval_id in self.tolerated
-                else item
-                for item in self.scored
-            ]
-        )
         unmeasured = any(found.met is None for found in self.objectives)
-        return status or 3 * (unmeasured or any(reach.too_blind for reach in self.reach))
+        blind = any(reach.too_blind for reach in self.reach)
+        return 3 if "error" in verdicts or "pass" not in verdicts or unmeasured or blind else 0
 
     def plain(self) -> dict[str, Any]:
         return {
@@ -147,29 +143,13 @@ def check(
         check_thresholds(workspace, files)
     report = CheckReport([file.spec for file in files])
     model = workspace.model(dry_run)
-    if selection.paths:
-        runs = conversations(_from_files(workspace, files_in(selection.paths), selection.mapped, report))
-    else:
-        runs = _from_store(workspace, selection, report)
-    gate = workspace.settings.gate
     window = None
-    if selection.since and (gate.objectives or gate.thresholds):
-        from loop.runs.monitoring import Window
-
-        window = Window(workspace.settings)
-
-    known = Known()
-
-    def counted() -> Iterator[tuple[Trace, Places | None]]:
-        for trace, places in runs:
-            report.conversations += 1
-            known.see(trace.transcript)
-            if window:
-                window.see(trace, places)
-            yield trace, places
-
-    report.scored = score(report.specs, counted(), model, selection.sample, progress)
-    if reasons := misnamed(workspace, report.specs, known):
+    if selection.paths:
+        runs = conversations(_from_files(workspace, selection, report))
+        report.scored = score(report.specs, _counted(runs, report), model, selection.sample, progress)
+    else:
+        window = _score_store(workspace, selection, report, model, progress)
+    if reasons := misnamed(workspace, report.specs, report.known):
         report.scored = [
             replace(item, result=errored(reasons[item.eval_id]))
             if item.eval_id in reasons and item.result.verdict != "fail"
@@ -185,79 +165,21 @@ def check(
     return report
 
 
-def conversations(
-    grouped: Iterable[list[Trace]], scored: Collection[str] | None = None
-) -> Iterator[tuple[Trace, Places | None]]:
-    """Each list of turns as one trace. A trace in which nothing was said, such as a health check, is left out."""
-    for turns in grouped:
-        trace, places = join(turns, scored) if len(turns) > 1 else (turns[0], None)
-        if len(trace.transcript.steps) >= trace.transcript.scored_from:
-            yield trace, places
+def _counted(runs: Iterator[Conversation], report: CheckReport) -> Iterator[Conversation]:
+    for run in runs:
+        report.conversations += 1
+        report.known.see(run[0].transcript)
+        yield run
 
 
-def score(
-    specs: Sequence[EvalSpec],
-    runs: Iterable[tuple[Trace, Places | None]],
-    model: "Model | None",
-    sample: int | None = None,
-    progress: Progress = silent,
-) -> list[Scored]:
-    """A result that has a step names the turn that holds it, and its number there."""
-    joined: dict[str, Places] = {}
-    drawn: list[tuple[str, int, Trace]] = []
-    sampled = [spec for spec in specs if spec.uses_judge and sample is not None]
+def _from_files(workspace: Workspace, selection: Selection, report: CheckReport) -> Iterator[list[Trace]]:
+    from loop.transfer.files.opening import files_in
+    from loop.transfer.items import Export
+    from loop.transfer.reader import Reader
 
-    def traces() -> Iterator[Trace]:
-        for number, (trace, places) in enumerate(runs):
-            if places:
-                joined[trace.trace_id] = places
-            if (
-                sampled
-            ):  # by a hash, so that a second check draws the same traces and finds their verdicts cached
-                heapq.heappush(drawn, (digest(trace.trace_id.encode()), number, trace))
-                if len(drawn) > (sample or 0):
-                    heapq.heappop(drawn)
-            yield trace
-
-    scored = score_traces([spec for spec in specs if spec not in sampled], traces(), model, progress)
-    scored += score_traces(
-        sampled, (trace for *_, trace in sorted(drawn, key=lambda d: d[1])), model, progress
-    )
-    scored = list(map(_no_pass_in_part, scored))
-    return [_placed(item, joined[item.trace_id]) if item.trace_id in joined else item for item in scored]
-
-
-def _no_pass_in_part(item: Scored) -> Scored:
-    """A trace has not passed a rule that skipped one of its calls."""
-    result = item.result
-    if result.unread and result.verdict in ("pass", "not_applicable"):
-        return replace(item, result=replace(result, verdict="not_applicable", reason=result.unread[0].reason))
-    return item
-
-
-def _placed(item: Scored, places: Places) -> Scored:
-    result = item.result
-    first = next(iter(result.breaches or result.unread), None)
-    if not first or not first.step:
-        return item
-    trace_id, _ = places.of(first.step)
-
-    def in_that_turn(found: Sequence[Breach]) -> tuple[Breach, ...]:
-        placed = ((*places.of(one.step), one.reason) for one in found if one.step)
-        return tuple(Breach(step, reason) for turn, step, reason in placed if turn == trace_id)
-
-    breaches, unread = in_that_turn(result.breaches[:1]), in_that_turn(result.unread)
-    return replace(
-        item, trace_id=trace_id, result=replace(result, breaches=breaches, unread=unread, upheld=())
-    )
-
-
-def _from_files(
-    workspace: Workspace, paths: list[Path], mapped: Sequence[str], report: CheckReport
-) -> Iterator[list[Trace]]:
-    with Reader(workspace.settings.secret_patterns, mapped=mapped) as reader:
+    with Reader(workspace.settings.secret_patterns, mapped=selection.mapped) as reader:
         report.reading = reader.reading
-        for item in reader.traces(paths):
+        for item in reader.traces(files_in(selection.paths)):
             if isinstance(item, Export):
                 report.problems.append(
                     Problem(item.header.place, "an export of a workspace: `regrade import` it first")
@@ -271,19 +193,44 @@ def _from_files(
         yield from reader.spool.sessions()
 
 
-def _from_store(
-    workspace: Workspace, selection: Selection, report: CheckReport
-) -> Iterator[tuple[Trace, Places | None]]:
+def _score_store(
+    workspace: Workspace, selection: Selection, report: CheckReport, model: "Model | None", progress: Progress
+) -> "Window | None":
+    """First by code alone, which remembers. Traces are then read again for a model, a plug-in or an objective."""
     since = parse_since(selection.since) if selection.since else None
     if not workspace.has_store:
-        return iter(())
+        return None
+    from loop.runs import remembering
     from loop.store import conversations as stored
     from loop.store import spans, traces
 
     store, quiet = workspace.store, stored.quiet_since(workspace.settings.settle_seconds)
     spans.catch_up(store, quiet)
-    chosen = traces.ids(store, selection.label, since)
-    found = stored.around(store, chosen)
+    chosen = dict.fromkeys(traces.ids(store, selection.label, since))
+    found = stored.around(store, list(chosen))
     settled = [turns for turns in found if stored.settled(turns, quiet)]
     report.settling = len(found) - len(settled)
-    return conversations(stored.load(store, settled), set(chosen))
+    by_code = [spec for spec in report.specs if remembering.is_closed(spec)]
+    others = [spec for spec in report.specs if not remembering.is_closed(spec)]
+    for_the_model = []
+    for turns, done in zip(settled, remembering.score_all(workspace, by_code, settled, chosen), strict=True):
+        if done:
+            report.conversations += 1
+            report.known.add_all(done.tools)
+            if model and any(item.result.questions for item in done.scored):
+                for_the_model.append(turns)
+            else:
+                report.scored += done.scored
+            progress(f"Scoring: {report.conversations:,} traces")
+    runs = conversations(stored.load(store, for_the_model), chosen)
+    report.scored += score(by_code, runs, model, progress=progress)
+    window, gate = None, workspace.settings.gate
+    runs = conversations(stored.load(store, settled), chosen)
+    if since and (gate.objectives or gate.thresholds):
+        from loop.runs.monitoring import Window
+
+        window = Window(workspace.settings)
+        runs = map(window.see, runs)
+    if others or window:
+        report.scored += score(others, runs, model, selection.sample, progress)
+    return window

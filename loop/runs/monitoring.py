@@ -7,9 +7,8 @@ from loop.common.objectives import Assessment, assess, parse_objective
 from loop.runs.metrics import measure
 from loop.runs.trial import Trial, measures
 from loop.settings import Settings
+from loop.suite.conversations import Conversation
 from loop.suite.scoring import Scored
-from loop.traces.conversations import Places
-from loop.traces.model import Trace
 
 _ONLY_IN_CASES = ("by_scenario", "tool_precision", "tool_recall")
 
@@ -22,13 +21,14 @@ class Window:
         self._trials: list[Trial] = []
         self._of_turn: dict[str, Trial] = {}
 
-    def see(self, trace: Trace, places: Places | None) -> None:
+    def see(self, run: Conversation) -> Conversation:
+        trace, places = run
         measured = measures(trace.transcript, self._settings.kpis)
         trial = Trial(eval_id="", case_id=trace.trace_id, number=1, verdict="pass", **measured)
         self._trials.append(trial)
-        self._of_turn |= dict.fromkeys(
-            [turn for turn, _ in places.turns] if places else [trace.trace_id], trial
-        )
+        turns = [turn for turn, _ in places.turns] if places else [trace.trace_id]
+        self._of_turn |= dict.fromkeys(turns, trial)
+        return run
 
     def assess(self, scored: Sequence[Scored]) -> tuple[list[Assessment], set[str]]:
         """Each objective and threshold with its value, and the evals whose single failures they allow for."""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from judges.errors import InputError
 from loop.analysis import coverage
-from loop.runs import checking
 from loop.store import conversations, spans
 from loop.store.conversations import Turn, quiet_since
+from loop.suite import conversations as joined
 from loop.suite.files import load_evals
 from loop.workspace import Workspace
 
@@ -36,8 +36,8 @@ def score_arrivals(workspace: Workspace, stop: threading.Event, model: "Model | 
             return
         page = due[start : start + _AT_ONCE]
         new = {turn.trace_id for turns in page for turn in turns if turn.unscored_since}
-        runs = checking.conversations(conversations.load(store, page), new)
-        scored = checking.score(specs, runs, model) if specs else ()
+        runs = joined.conversations(conversations.load(store, page), new)
+        scored = joined.score(specs, runs, model) if specs else ()
         for item in scored:
             if item.result.questions:
                 log.warning("%s: %s", ascii(item.trace_id), ascii(item.result.reason))

@@ -145,13 +145,22 @@ def stream(store: Store, trace_ids: Iterable[str] | None = None) -> Iterator[Tra
     """Those of these traces that exist (all, by default), a page at a time, with no transaction left open."""
     wanted = ids(store) if trace_ids is None else dict.fromkeys(trace_ids)
     for some in pages(wanted, PAGE):
-        query = select(TraceBody.trace_id, TraceBody.body).where(col(TraceBody.trace_id).in_(some))
-        bodies = dict(store.all(query))
-        for trace_id in some:
-            if trace_id in bodies:
-                trace = Trace.model_validate_json(bodies.pop(trace_id))
-                trace.trace_id = trace_id
-                yield trace
+        found = bodies(store, some)
+        yield from (parsed(trace_id, found.pop(trace_id)) for trace_id in some if trace_id in found)
+
+
+def bodies(store: Store, trace_ids: Iterable[str]) -> dict[str, str]:
+    """The JSON of those that exist."""
+    query = select(TraceBody.trace_id, TraceBody.body)
+    return dict(
+        row for page in pages(trace_ids) for row in store.all(query.where(col(TraceBody.trace_id).in_(page)))
+    )
+
+
+def parsed(trace_id: str, body: str) -> Trace:
+    trace = Trace.model_validate_json(body)
+    trace.trace_id = trace_id
+    return trace
 
 
 def by_id(store: Store, trace_ids: Iterable[str]) -> dict[str, Trace]:

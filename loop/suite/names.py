@@ -47,6 +47,10 @@ class Known:
         for request in (request for step in run.steps for request in step.calls):
             self._add(request.name, request.arguments)
 
+    def add_all(self, tools: dict[str, list[str]]) -> None:
+        for name, arguments in tools.items():
+            self.tools[name].update(arguments)
+
     def _add(self, tool: str, arguments: object = None) -> None:
         for name in names_for(tool):
             self.tools[name].update(arguments if isinstance(arguments, dict) else ())

@@ -24,14 +24,16 @@ def score_each(
     jobs: Iterable[tuple[Key, Rule, Transcript]], model: "Model | None"
 ) -> Iterator[tuple[Key, Result]]:
     """Results in the order of the jobs. Code runs here; models are asked concurrently, a bounded way ahead."""
-    workers = model.config.concurrency if model else 1
+    if model is None:
+        yield from ((key, rule.score(transcript)) for key, rule, transcript in jobs)
+        return
+    workers = model.config.concurrency
     pending: deque[tuple[Key, Result | Future[Result]]] = deque()
     judging = 0
     pool = ThreadPoolExecutor(workers)
     try:
         for key, rule, transcript in jobs:
-            result = rule.by_code(transcript) if model else rule.score(transcript)
-            if model and result and result.questions:
+            if (result := rule.by_code(transcript)) and result.questions:
                 result = None
             pending.append((key, result or pool.submit(rule.score, transcript, model)))
             judging += result is None
@@ -108,11 +110,3 @@ def failure_rate(spec: EvalSpec, scored: Iterable[Scored], judge: str | None) ->
     caught, spared = rates.true_positive, rates.true_negative
     found = corrected(flagged, (caught.right, caught.of), (spared.right, spared.of))
     return found and FailureRate(spec.eval_id, *flagged, found[0], found[1:])
-
-
-def exit_status(scored: Sequence[Scored]) -> int:
-    """1 if something that gates failed; 3 if the result is inconclusive or nothing was scored; else 0."""
-    if any(item.result.verdict == "fail" and item.gates for item in scored):
-        return 1
-    verdicts = {item.result.verdict for item in scored}
-    return 3 if verdicts & {"fail", "error"} or "pass" not in verdicts else 0

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from judges.guard import Objection
 from judges.transcript import Transcript
-from loop.runs.checking import conversations
 from loop.store import conversations as stored
 from loop.store import marks, traces
 from loop.store.browsing import SUCCESS
+from loop.suite.conversations import conversations
 from loop.suite.guard import Guard
 from loop.workspace import Workspace
 

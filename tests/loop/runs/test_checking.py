@@ -2,6 +2,8 @@
 
 import pytest
 
+from judges.rule import Rule
+from loop.runs import remembering
 from tests.support.chats import call, log, say, user
 
 FREE = call("get_room", {"room_id": "R-4", "state": "free"}, room_id="R-4")
@@ -52,3 +54,38 @@ def test_a_rule_and_a_profile_hold_for_the_tool_of_an_mcp_server(project):
     runs = [log(name, call("mcp__a__look", shown), call("mcp__a__refund")) for name, shown in looks.items()]
     results = project.json("check", project.write("runs.jsonl", runs), status=1)["results"]
     assert [(r["eval_id"], r["trace_id"]) for r in results if r["verdict"] != "fail"] == [("paid", "good")]
+
+
+def test_a_second_check_scores_only_what_changed_or_was_not_in_order(hotel, monkeypatch):
+    scored, score = [], Rule.score
+    monkeypatch.setattr(Rule, "score", lambda rule, run: scored.append(rule.eval_id) or score(rule, run))
+
+    def check(status):
+        scored.clear()
+        return hotel.json("check", status=status)["results"]
+
+    write(hotel, [FREE, BOOK], [FREE, BOOK, say("Fine.")])
+    hotel.run("import", "t.jsonl")
+    assert check(0) == check(0) and not scored
+    hotel.write_eval("calm", deterministic_assertions=[{"type": "not-contains", "value": "."}])
+    assert check(1) == check(1) and scored == ["calm", "calm"]
+    hotel.write_eval("calm", deterministic_assertions=[{"type": "not-contains", "value": "!"}])
+    hotel.run(
+        "import", hotel.write("u.jsonl", [log("t0", user("Hi"), FREE, BOOK, say("Done."), say("Bye!"))])
+    )
+    assert check(1) and scored == ["calm", "free"]
+    monkeypatch.setattr(remembering, "_code", lambda: "another version")
+    assert check(1) and len(scored) == 4
+    hotel.write("suites/main/tools.yaml", "tools: {get_room: {fails_when: [{contains: free}]}}")
+    assert [r["verdict"] for r in check(1) if r["eval_id"] == "free"] == ["not_applicable"] * 2
+    hotel.write(".regrade/verdicts.db", "damaged")
+    assert check(1) and len(scored) == 4
+
+
+def test_other_processes_give_the_same_verdicts(hotel, monkeypatch):
+    hotel.write_eval("brief", deterministic_assertions=[{"type": "expression", "value": "size(calls) < 2"}])
+    write(hotel, [FREE, BOOK], [BOOK], [FREE, call("book", room="R-4")])
+    hotel.run("import", "t.jsonl")
+    monkeypatch.setattr(remembering, "PAGE", 1)
+    monkeypatch.setattr(remembering, "ALONE", -1)
+    assert hotel.json("check", status=1)["results"] == hotel.json("check", "t.jsonl", status=1)["results"]
