@@ -1,5 +1,6 @@
 """Work that need not be done again, such as verified replies, in one SQLite file that can be deleted at any time."""
 
+import json
 import sqlite3
 import threading
 import weakref
@@ -28,11 +29,14 @@ class ReplyCache:
     def get(self, key: str) -> str | None:
         return self._run("SELECT text FROM reply WHERE key = ?", key)
 
-    def put(self, key: str, text: str) -> None:
-        self._run("INSERT OR REPLACE INTO reply VALUES (?, ?)", key, text)
+    def put(self, texts: dict[str, str]) -> None:
+        self._run("INSERT OR REPLACE INTO reply SELECT key, value FROM json_each(?)", json.dumps(texts))
 
-    def _run(self, statement: str, *values: str) -> str | None:
+    def __reduce__(self) -> tuple[type, tuple[Path | None]]:
+        return ReplyCache, (self._path,)  # another process opens the file for itself
+
+    def _run(self, statement: str, value: str) -> str | None:
         # A file that is damaged, full or locked only means that the work is done again.
         with self._lock, suppress(sqlite3.DatabaseError):
-            return next((str(row[0]) for row in self._db.execute(statement, values).fetchall()), None)
+            return next((str(row[0]) for row in self._db.execute(statement, [value]).fetchall()), None)
         return None

@@ -100,7 +100,7 @@ class Model:
             )
         if verify:
             verify(reply)
-        self._replies.put(key, reply.model_dump_json())
+        self._replies.put({key: reply.model_dump_json()})
         return reply
 
     @contextmanager
@@ -137,7 +137,7 @@ class Model:
         message = self.chat(sent, tools=offered or None)[0]
         if not message.get("tool_calls") and not (message.get("content") or "").strip():
             raise BadReply("the model's reply is empty")
-        self._replies.put(key, json.dumps(message))
+        self._replies.put({key: json.dumps(message)})
         return message
 
     def _key(self, *request: Any) -> str:

@@ -4,13 +4,15 @@ What is remembered of a conversation holds only for the same turns, rule, tool p
 failure or an error is never remembered. Its reason quotes the trace, and must go when a secret or the trace does.
 """
 
+import gc
 import json
 import os
 import signal
 import sys
 import time
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,7 +42,7 @@ Turns = dict[str, bool]
 Memory = dict[str, Any]
 """`of` names the content, `tools` are those that it shows, and `kept` has a verdict for each rule's key."""
 Found = tuple[Memory, dict[str, Scored]]
-"""With the verdicts that are not to be remembered, by eval id."""
+"""With the verdicts that are not to be remembered, by eval id. Both are empty if there was nothing to score."""
 
 
 class Done(NamedTuple):
@@ -61,20 +63,23 @@ def score_all(
 ) -> Iterator[Done | None]:
     """For each conversation in turn. None if nothing was said in it."""
     every = [{turn.trace_id: turn.trace_id in chosen for turn in turns} for turns in grouped]
-    rules = [(_key(spec), spec.changed(cases=[], examples={})) for spec in specs]
+    rules = {_key(spec): spec.changed(cases=[], examples={}) for spec in specs}
+    scorer = _Scorer(workspace, ReplyCache(workspace.private / "verdicts.db"), rules, _code())
     result = cache(lambda verdict, reason, *upheld: Result(verdict, reason, upheld=upheld))
-    found = (one for page in _spread(workspace, rules, list(pages(every, PAGE))) for one in page)
+    found = (one for page in _spread(scorer, list(pages(every, PAGE))) for one in page)
     for turns, (memory, fresh) in zip(every, found, strict=True):
         lead = next(trace_id for trace_id, is_chosen in turns.items() if is_chosen)
         scored = (
             fresh.get(spec.eval_id) or Scored(spec.eval_id, lead, result(*memory["kept"][key]), True)
-            for key, spec in rules
+            for key, spec in rules.items()
         )
         yield Done(list(scored), memory["tools"]) if memory else None
 
 
 def _key(spec: EvalSpec) -> str:
-    return digest(repr([*(getattr(spec, name) for name in Rule.model_fields), spec.profile]), 16)
+    return digest(
+        repr([spec.eval_id, *(getattr(spec, name) for name in Rule.model_fields), spec.profile]), 16
+    )
 
 
 @cache
@@ -86,66 +91,68 @@ def _code() -> str:
     return digest([sys.version, libraries, digest(b"".join(map(Path.read_bytes, own)))])
 
 
-def _spread(
-    workspace: Workspace, rules: list[tuple[str, EvalSpec]], waiting: list[list[Turns]]
-) -> Iterator[list[Found]]:
-    """Starts here, and hands the rest to other processes once it is clear that they would pay."""
-    cores = min(MOST_PROCESSES, os.cpu_count() or 1)
-    seconds: list[float] = []
-    for number, page in enumerate(waiting):
-        # The quickest page counts, since the first also compiles patterns.
-        if cores > 1 and seconds and min(seconds) * (len(waiting) - number) > ALONE:
-            break
-        started = time.process_time()
-        found = _page(workspace, rules, _code(), page)
-        seconds.append(time.process_time() - started)
-        yield found
-    else:
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+@dataclass(frozen=True)
+class _Scorer:
+    workspace: Workspace
+    memories: ReplyCache
+    rules: dict[str, EvalSpec]
+    code: str
 
-    pool = ProcessPoolExecutor(cores, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield from pool.map(
-            partial(_page, Workspace(workspace.root, workspace.settings), rules, _code()), waiting[number:]
-        )
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def page(self, page: list[Turns]) -> list[Found]:
+        bodies = traces.bodies(self.workspace.store, (trace_id for turns in page for trace_id in turns))
+        found, learned = [], {}
+        for turns in page:
+            name = digest(next(iter(turns)), 32)
+            before = self.memories.get(name) or "{}"
+            is_whole = turns.keys() <= bodies.keys()  # unless a turn has been deleted meanwhile
+            found.append(self._conversation(turns, bodies, json.loads(before)) if is_whole else ({}, {}))
+            if (text := json.dumps(found[-1][0])) != before:
+                learned[name] = text
+        self.memories.put(learned)
+        return found
 
-
-def _page(
-    workspace: Workspace, rules: list[tuple[str, EvalSpec]], code: str, page: list[Turns]
-) -> list[Found]:
-    memories = ReplyCache(workspace.private / "verdicts.db")
-    bodies = traces.bodies(workspace.store, (trace_id for turns in page for trace_id in turns))
-    return [_conversation(memories, rules, code, turns, bodies) for turns in page]
-
-
-def _conversation(
-    memories: ReplyCache, rules: list[tuple[str, EvalSpec]], code: str, turns: Turns, bodies: dict[str, str]
-) -> Found:
-    if not turns.keys() <= bodies.keys():  # deleted meanwhile
-        return {}, {}
-    name = digest(next(iter(turns)), 32)
-    content = digest("\n".join([code, repr(turns), *map(bodies.__getitem__, turns)]).encode(), 32)
-    memory = json.loads(before := memories.get(name) or "{}")
-    if memory.get("of") != content:
-        memory = {"of": content, "kept": {}}
-    due = [(key, spec) for key, spec in rules if key not in memory["kept"]]
-    fresh = {}
-    if due or "tools" not in memory:
+    def _conversation(self, turns: Turns, bodies: dict[str, str], memory: Memory) -> Found:
+        content = digest("\n".join([self.code, repr(turns), *(bodies[turn] for turn in turns)]).encode(), 32)
+        kept = memory["kept"] if memory.get("of") == content else None
+        due = {key: spec for key, spec in self.rules.items() if key not in (kept or ())}
+        if kept is not None and not due:
+            return memory, {}
         parts = [traces.parsed(trace_id, bodies[trace_id]) for trace_id in turns]
         if not (runs := list(conversations([parts], list(filter(turns.get, turns))))):
             return {}, {}
-        (known := Known()).see(runs[0][0].transcript)
-        memory["tools"] = {tool: sorted(arguments) for tool, arguments in known.tools.items()}
-        for (key, _), item in zip(due, score([spec for _, spec in due], runs, None), strict=True):
-            result = item.result
-            if result.verdict in ("pass", "not_applicable") and not result.unread:
-                memory["kept"][key] = [result.verdict, result.reason, *result.upheld]
+        known, kept, fresh = Known(), kept or {}, {}
+        known.see(runs[0][0].transcript)
+        for key, item in zip(due, score(list(due.values()), runs, None), strict=True):
+            if item.result.verdict in ("pass", "not_applicable") and not item.result.unread:
+                kept[key] = [item.result.verdict, item.result.reason, *item.result.upheld]
             else:
                 fresh[item.eval_id] = item
-        if (text := json.dumps(memory)) != before:
-            memories.put(name, text)
-    return memory, fresh
+        tools = {tool: sorted(arguments) for tool, arguments in known.tools.items()}
+        return {"of": content, "tools": tools, "kept": kept}, fresh
+
+
+def _spread(scorer: _Scorer, waiting: list[list[Turns]]) -> Iterator[list[Found]]:
+    """Starts here, and hands the rest to other processes once it is clear that they would pay."""
+    cores = min(MOST_PROCESSES, os.cpu_count() or 1)
+    seconds: list[float] = []
+    # The first page does not count, since it also compiles patterns.
+    while waiting and not (cores > 1 and seconds[1:] and seconds[-1] * len(waiting) > ALONE):
+        started = time.process_time()
+        found = scorer.page(waiting.pop(0))
+        seconds.append(time.process_time() - started)
+        yield found
+    if waiting:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        unopened = Workspace(scorer.workspace.root, scorer.workspace.settings)
+        pool = ProcessPoolExecutor(cores, get_context("spawn"), _start, gc.get_threshold())
+        try:
+            yield from pool.map(replace(scorer, workspace=unopened).page, waiting)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start(*collect_after: int) -> None:
+    gc.set_threshold(*collect_after)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process answers Ctrl-C for all
