@@ -1,25 +1,12 @@
 """The check language. Importing a family registers its kinds; a plug-in registers the same way."""
 
-from judges.checks import (  # noqa: F401
-    answers,
-    arguments,
-    budgets,
-    confirmation,
-    deliverables,
-    disclosure,
-    documents,
-    expression,
-    false_success,
-    honesty,
-    ledger,
-    logic,
-    order,
-    precondition,
-    repeats,
-    replies,
-    tools,
-)
+from importlib import import_module
+from pkgutil import iter_modules
+
 from judges.checks.base import KINDS, AnyCheck, Check, Remedy, Scope, parse_check, register
 from judges.checks.calls import CallCheck
 
 __all__ = ["KINDS", "AnyCheck", "CallCheck", "Check", "Remedy", "Scope", "parse_check", "register"]
+
+for _family in iter_modules(__path__):
+    import_module(f"{__name__}.{_family.name}")

@@ -58,7 +58,7 @@ class NoDuplicate(CallCheck):
                 counts = not self.where or self.where.hold_for(at(record, self.where.field), call.arguments)
                 reason = f"{call.name} was called though step {other.result_step} listed {show(record)}"
                 if counts:
-                    return Breach(call.step, reason, (other.result_step,))
+                    return Breach(call.step, reason, (other.result_step or other.step,))
                 if counts is None and self.where:
                     outcomes.append(Unreadable(f"{reason}, which has no {self.where.field}"))
         return settled(outcomes)

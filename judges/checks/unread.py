@@ -79,7 +79,7 @@ def _failing(run: Transcript, calls: Sequence[Call]) -> Transcript:
 
 
 @per_run
-def _flagged(run: Transcript, steps: frozenset[int]) -> Transcript:
+def _flagged(run: Transcript, steps: frozenset[int | None]) -> Transcript:
     return run.changed(
         steps=[s.changed(is_error=True) if n in steps else s for n, s in enumerate(run.steps, 1)]
     )

@@ -1,6 +1,6 @@
 """Meaning has three answers: yes, no, and cannot tell.
 
-Code reads what cannot be mistaken, and gives True, False or None. A check hands that reading to `decide`.
+Code reads what cannot be mistaken, and gives True, False or None. A check hands that reading to `known`.
 Where it is None and nobody has answered the question, the check ends in `error`, and its result carries the
 question. `Rule.score` then looks for an answer, from a reviewer or a model, and scores again.
 """
@@ -77,7 +77,7 @@ _answers: ContextVar[Mapping[str, bool]] = ContextVar("answers")
 
 @contextmanager
 def answering(answers: Mapping[str, bool]) -> Iterator[None]:
-    """Within this, `decide` knows these answers too, by their questions' ids."""
+    """Within this, these answers are known too, by their questions' ids."""
     token = _answers.set({**_answers.get({}), **answers})
     try:
         yield

@@ -170,7 +170,9 @@ def _gaps(sources: Sources) -> list[str]:
         "await `regrade analyze` to score every run": lambda e: (
             e.proof.scored < stored and not e.spec.uses_judge
         ),
-        "have a judge with no measured rates": lambda e: e.spec.uses_judge and not e.spec.judge.rates,
+        "have a judge with no measured rates": lambda e: (
+            e.spec.uses_judge and not ((rates := e.spec.judge.rates) and e.spec.rates_for(rates.model))
+        ),
     }
     named = {
         f"Evals that {flaw}": [e.eval_id for e in sources.approved if has(e)] for flaw, has in flaws.items()

@@ -92,7 +92,7 @@ class CheckReport:
         """1 if something that gates failed; 3 if the result is inconclusive or nothing was scored."""
         if self.problems:
             return 2
-        verdicts = {item.result.verdict for item in self.scored if item.result.verdict != "fail"}
+        verdicts: set[str] = {item.result.verdict for item in self.scored if item.result.verdict != "fail"}
         for item in (item for item in self.scored if item.result.verdict == "fail"):
             verdicts.add("error" if not item.gates else "pass" if item.eval_id in self.tolerated else "fail")
         if "fail" in verdicts or any(found.met is False for found in self.objectives):

@@ -75,27 +75,28 @@ def describe(report: "CheckReport") -> str:
         say(f"Left for later: {plural(report.settling, 'conversation')} that may still be going on.")
         if not report.scored and report.specs:
             return "`regrade check` again once they have been quiet for `settle_seconds`."
+    if not report.specs:
+        say("Nothing was scored: the suite has no evals.")
+        return "approve a draft with `regrade review`."
     if not report.scored:
-        say(f"Nothing was scored: {'no trace was found' if report.specs else 'the suite has no evals'}.")
-        return (
-            "`regrade import PATH`, or `regrade check PATH`."
-            if report.specs
-            else "approve a draft with `regrade review`."
-        )
+        say("Nothing was scored: no trace was found.")
+        return "`regrade import PATH`, or `regrade check PATH`."
+    _list_results(report)
+    outcome, following = _outcome(report)
+    say(f"\n{outcome}.")
+    return following
+
+
+def _list_results(report: "CheckReport") -> None:
     counts: Counter[tuple[str, str]] = Counter((item.eval_id, item.result.verdict) for item in report.scored)
     verdicts = ("pass", "fail", "not_applicable", "error")
-    table(
-        ("Eval", "Pass", "Fail", "N/A", "Error"),
-        ((spec.eval_id, *(counts[spec.eval_id, v] for v in verdicts)) for spec in report.specs),
-    )
+    rows = ((spec.eval_id, *(counts[spec.eval_id, v] for v in verdicts)) for spec in report.specs)
+    table(("Eval", "Pass", "Fail", "N/A", "Error"), rows)
     for rate in report.failure_rates:
         say(str(rate))
+    every_bad = [item for item in report.scored if item.result.verdict in ("fail", "error")]
     for spec in report.specs:
-        bad = [
-            item
-            for item in report.scored
-            if item.eval_id == spec.eval_id and item.result.verdict in ("fail", "error")
-        ]
+        bad = [item for item in every_bad if item.eval_id == spec.eval_id]
         errors = {item.result.reason: item for item in bad if item.result.verdict == "error"}
         shown = [*(item for item in bad if item.result.verdict == "fail"), *errors.values()][:SHOWN]
         if shown:
@@ -106,51 +107,52 @@ def describe(report: "CheckReport") -> str:
             say(f"  {item.result.verdict}{untrusted} {_place(item)}: {' '.join(item.result.reason.split())}")
         if len(bad) > len(shown):
             say(f"  ... and {len(bad) - len(shown):,} more; --json lists them all.")
-    reaches = report.reach
-    for reach in reaches:
-        if reach.skipped:
-            first = reach.skipped[0]
-            share = f"{len(reach.skipped):,} of the {plural(reach.met, 'trace')}"
-            say(f"\n{reach.eval_id} skipped a call in {share} that it met, as `if_unseen: skip` allows:")
-            say(f"  {_place(first)}: {first.result.reason}")
-    if idle := [reach.eval_id for reach in reaches if not reach.met]:
+    for reach in (reach for reach in report.reach if reach.skipped):
+        share = f"{len(reach.skipped):,} of the {plural(reach.met, 'trace')}"
+        say(f"\n{reach.eval_id} skipped a call in {share} that it met, as `if_unseen: skip` allows:")
+        say(f"  {_place(reach.skipped[0])}: {reach.skipped[0].result.reason}")
+    if idle := [reach.eval_id for reach in report.reach if not reach.met]:
         say(f"\nApplied to no trace, and so shows nothing: {', '.join(idle)}.")
     if report.spending:
         say("\n" + spending_line(report.spending))
     for found in report.objectives:
         value = "" if found.value is None else f" ({found.value:.4g})"
         say(f"Objective {found.objective}: {found.standing}{value}")
-    runs = report.conversations
-    failing = {item.trace_id for item in report.scored if item.result.verdict == "fail" and item.gates}
-    if report.objectives and report.status in (0, 1):
+
+
+def _outcome(report: "CheckReport") -> tuple[str, str]:
+    """The last line, and the next step."""
+    runs = plural(report.conversations, "trace")
+    failures = [item for item in report.scored if item.result.verdict == "fail"]
+    failing = {item.trace_id for item in failures if item.gates}
+    if report.status in (0, 1) if report.objectives else failing:
         outcome = "Failed" if report.status else "Passed, within the objectives"
-        say(f"\n{outcome}: {len(failing):,} of {plural(runs, 'trace')} broke a rule.")
-        return "`regrade handoff` writes up what is wrong for a coding agent."
-    if failing and not report.objectives:
-        say(f"\nFailed: {len(failing):,} of {plural(runs, 'trace')} broke a rule.")
-        return "`regrade handoff` writes this up for a coding agent."
+        broke = f"{len(failing):,} of {runs} broke a rule"
+        return f"{outcome}: {broke}", "`regrade handoff` writes this up for a coding agent."
     if report.status == 0:
-        outcome = "Scored, but for the skipped calls" if any(r.skipped for r in reaches) else "Passed"
-        say(f"\n{outcome}: {plural(runs, 'trace')}, no failure.")
-        return "`regrade suite strength` shows what the suite would miss."
+        outcome = "Scored, but for the skipped calls" if any(r.skipped for r in report.reach) else "Passed"
+        return f"{outcome}: {runs}, no failure", "`regrade suite strength` shows what the suite would miss."
+    errors = [item.result for item in report.scored if item.result.verdict == "error"]
+    blind = ", ".join(reach.eval_id for reach in report.reach if reach.too_blind)
     if any(found.met is None for found in report.objectives):
-        say("\nInconclusive: these traces do not record what an objective measures.")
-        return "record it, or take that objective out of regrade.toml."
-    if any(item.result.verdict == "fail" and not item.gates for item in report.scored):
-        say("\nInconclusive: a judge that has not earned trust found failures.")
-        return "`regrade evals calibrate ID`, or `regrade evals approve ID --gate`."
-    unscored = report.problems or any(verdict == "error" for _, verdict in counts)
-    if not unscored and (blind := [reach.eval_id for reach in reaches if reach.too_blind]):
-        say(f"\nInconclusive: the agent acts without the look-up that {', '.join(blind)} needs.")
-        return "have the agent look first, or set `if_unseen: fail` to count that as a failure."
-    if any(item.result.unread and item.result.verdict == "error" for item in report.scored):
-        say("\nInconclusive: an eval met its tool and could not read the call.")
-        return (
+        why = "these traces do not record what an objective measures"
+        mend = "record it, or take that objective out of regrade.toml."
+    elif not all(item.gates for item in failures):
+        why = "a judge that has not earned trust found failures"
+        mend = "`regrade evals calibrate ID`, or `regrade evals approve ID --gate`."
+    elif blind and not (errors or report.problems):
+        why = f"the agent acts without the look-up that {blind} needs"
+        mend = "have the agent look first, or set `if_unseen: fail` to count that as a failure."
+    elif any(error.unread for error in errors):
+        why = "an eval met its tool and could not read the call"
+        mend = (
             "give the eval the names that the traces use. For an argument that is optional, add "
             "`when: {field: NAME, present: true}`."
         )
-    say(f"\nInconclusive: {'some traces could not be scored' if unscored else 'no eval applied'}.")
-    return "mend that, and run `regrade check` again."
+    else:
+        why = "some traces could not be scored" if errors or report.problems else "no eval applied"
+        mend = "mend that, and run `regrade check` again."
+    return f"Inconclusive: {why}", mend
 
 
 def _place(item: "Scored") -> str:

@@ -89,3 +89,12 @@ def test_other_processes_give_the_same_verdicts(hotel, monkeypatch):
     monkeypatch.setattr(remembering, "PAGE", 1)
     monkeypatch.setattr(remembering, "ALONE", -1)
     assert hotel.json("check", status=1)["results"] == hotel.json("check", "t.jsonl", status=1)["results"]
+
+
+def test_nothing_is_remembered_of_a_check_that_reads_a_file(project):
+    project.write_eval("cites", deterministic_assertions=[{"type": "citations", "sources": "sources"}])
+    source = project.write("suites/main/sources/a.md", "Facts.")
+    project.run("import", project.write("t.jsonl", [log("t", user("Hi"), say("See a.md"))]))
+    project.run("check")
+    source.unlink()
+    project.run("check", status=1)
