@@ -68,4 +68,4 @@ def test_evals_drafted_from_real_runs_tell_agents_apart(project, name):
     project.run("evals", "approve", *proven)
     for body, status in zip((*REAL[name], "return ''"), (1, 0, 1), strict=True):
         project.write("agent.py", f"import json, re\n\ndef run(task):\n    {body}\n")
-        project.run("run", "--agent=agent.py:run", status=status)
+        project.run("run", "--agent=agent.py:run", "--workers=1", status=status)

@@ -19,12 +19,12 @@ def suite(project):
 
 
 def summary(*arguments, folder=None):
-    command = [sys.executable, "-m", "pytest", "-q", *arguments]
+    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", "-p", "regrade", *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.splitlines()[-1]
 
 
 def test_each_chosen_case_runs_once_with_the_agent_found_from_where_pytest_started(suite):
-    chosen = ("../suites", "--regrade-agent=agent.py:run", "-n2", "-k", "not yes-2")
+    chosen = ("../suites", "--regrade-agent=agent.py:run", "-p", "xdist", "-n2", "-k", "not yes-2")
     assert "1 failed, 1 passed" in summary(*chosen, folder="app")
     assert sorted((suite.folder / "played").read_text().split()) == ["no", "yes-1"]
 

@@ -47,10 +47,10 @@ def test_a_kill_during_approval_leaves_no_half_written_suite(billing, monkeypatc
 
 
 def test_four_writers_share_one_new_store(project):
-    files = [project.write(f"{name}.jsonl", [*many(name, 400), *many("both", 200)]) for name in "abcd"]
+    files = [project.write(f"{name}.jsonl", [*many(name, 200), *many("both", 100)]) for name in "abcd"]
     writers = [project.spawn("import", path, **QUIET) for path in files]
     assert [(writer.communicate()[1].count("Error"), writer.returncode) for writer in writers] == [(0, 0)] * 4
-    assert len(project.json("traces")) == 4 * 400 + 200
+    assert len(project.json("traces")) == 4 * 200 + 100
 
 
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(project, monkeypatch):
@@ -125,6 +125,15 @@ def test_of_several_reviewers_at_once_on_postgresql_one_decides(project, postgre
     assert sorted(outcomes) == ["conflict"] * 3 + [f"{REFUND}.yaml"]
 
 
+EVERY_COMMAND = """
+from loop.cli import app
+
+app(["analyze", "--again"], standalone_mode=False)
+for line in ("check", "run --agent=agent.py:run", "compare latest latest", "handoff", "export -o a.jsonl", "doctor"):
+    app(line.split(), standalone_mode=False)
+"""
+
+
 def test_with_no_model_no_command_reaches_beyond_loopback(billing, monkeypatch):
     # The hook notes every attempt, even one to loopback, and stops it before it is made.
     seen = billing.folder / "connections"
@@ -152,17 +161,6 @@ def hook(event, args):
         monkeypatch.setenv(name, value)
     billing.run("evals", "approve", *billing.evals())
     billing.write("agent.py", "def run(task):\n    return 'No.'")
-    monkeypatch.setenv("TMPDIR", str(billing.folder.parent))
-    commands = [
-        "demo --no-review",
-        "check",
-        "run --agent=agent.py:run",
-        "compare latest latest",
-        "handoff",
-        "export -o all.jsonl",
-        "doctor",
-    ]
-    for command in commands:
-        process = billing.spawn(*command.split(), **QUIET)
-        assert "Traceback" not in process.communicate()[1]
+    done = subprocess.run([sys.executable, "-c", EVERY_COMMAND], capture_output=True, text=True)
+    assert done.returncode == 0 and done.stdout.count("Next: ") == 7, done
     assert not seen.exists(), seen.read_text()

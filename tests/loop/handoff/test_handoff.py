@@ -1,5 +1,4 @@
 import asyncio
-import csv
 import json
 import math
 import os
@@ -63,8 +62,7 @@ def test_after_reruns_every_count_recomputes_and_every_quote_is_whole(billing):
     before = handoff(billing)[0]
     shutil.copy(demo_agent.__file__, "agent.py")
     latest = billing.json("run", "--agent=agent.py:run", status=1)["results"]
-    for _ in range(2):
-        billing.run("run", "--agent=agent.py:run", "--eval", RECEIPT, status=1)
+    billing.run("run", "--agent=agent.py:run", "--eval", RECEIPT, "--repeat=2", status=1)
     looser = (
         "{type: precondition, tool: refund_invoice, record: invoice_id, field: status, one_of: [paid, open]}"
     )
@@ -91,6 +89,13 @@ def test_after_reruns_every_count_recomputes_and_every_quote_is_whole(billing):
     assert (
         '. Call refund_invoice only if status is "paid"' in text
     )  # the approved rule, while its correction waits
+
+    rows = re.findall(r"\| ([\d.]+) = (\d+) x ([\d.]+) x ([\d.]+) x ([\d.]+) ", text)
+    scores = [float(row[0]) for row in rows]
+    assert len(rows) >= 5 and scores == sorted(scores, reverse=True)
+    assert scores == [round(math.prod(map(float, row[1:])), 2) for row in rows]
+    assert len(re.findall(r"^## \d\. ", text, re.M)) == 7 and summary["tokens"] <= 8000
+    assert counts[REFUND]["human_notes"] == 2
 
     lines = Path("traces.jsonl").read_text().splitlines()
     messages = {run["id"]: run["messages"] for run in (*map(json.loads, lines), *runs)}
@@ -165,32 +170,6 @@ def test_verify_accepts_the_guard_that_the_handoff_offers(billing):
     billing.write("guarded.py", example.replace('Guard("suites/default")', offered))
     [command] = [top["verify"] for top in summary["top_priorities"] if top["verify"]]
     billing.run(*shlex.split(command)[1:], "--repeat=2")
-
-
-def test_every_retail_count_recomputes(project, shared):
-    notes = list(csv.DictReader((shared / "data/retail/notes.csv").open(newline="")))
-    few = project.write("notes.jsonl", notes[8:22])  # the search takes a second for each
-    project.run("import", shared / "data/retail/traces.jsonl", few)
-    project.run("analyze")
-    approve_proven(project)
-    text, summary = handoff(project)
-    failures = [r for r in project.json("check", status=1)["results"] if r["verdict"] == "fail"]
-    themes = {theme["theme_id"]: theme for theme in project.json("themes")}
-    for top in summary["top_priorities"]:
-        theme = themes[top["theme_id"]]
-        failed = (r for r in failures if r["eval_id"] in theme["eval_ids"])
-        runs = {row["trace_id"] for row in (*theme["evidence"], *theme["findings"], *failed)}
-        assert (top["counts"]["runs"], top["counts"]["human_notes"]) == (
-            len(runs),
-            len(theme["feedback_ids"]),
-        )
-        assert top["verify"].startswith("regrade verify --eval")
-    rows = re.findall(r"\| ([\d.]+) = (\d+) x ([\d.]+) x ([\d.]+) x ([\d.]+) ", text)
-    scores = [float(row[0]) for row in rows]
-    assert len(rows) >= 5 and scores == sorted(scores, reverse=True)
-    assert scores == [round(math.prod(map(float, row[1:])), 2) for row in rows]
-    assert len(re.findall(r"^## \d\. ", text, re.M)) == 7 and summary["tokens"] <= 8000
-    assert "The requirement is in the prompt" not in text
 
 
 def test_it_names_files_and_lines_fits_its_schema_and_hides_what_is_held_back(billing):

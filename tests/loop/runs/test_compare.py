@@ -17,9 +17,17 @@ def labelled(project, label, outcomes, **fields):
     project.run("import", project.write(f"{label}.jsonl", runs), "--label", label)
 
 
+def import_outcomes(project, label, rows):
+    """Each row is a task, a trial and its reward. The conversations would only slow the import."""
+    runs = [log(f"{label}/{task}/{n}", say("Hi"), task_id=task, trial=n, reward=r) for task, n, r in rows]
+    project.run("import", project.write("runs.jsonl", runs), "--label", label)
+
+
 def test_the_known_retail_values_are_reproduced(project, shared):
     for name in ("gpt41", "o4mini"):
-        project.run("import", shared / f"data/retail-later/{name}.json.gz", "--label", name)
+        runs = json.loads(gzip.decompress((shared / f"data/retail-later/{name}.json.gz").read_bytes()))
+        rows = [(run["task_id"], run["trial"], run["reward_info"]["reward"]) for run in runs["simulations"]]
+        import_outcomes(project, name, rows)
     report = project.json("compare", "gpt41", "o4mini")
     assert report["verdict"] == "no_difference_shown" and report["runs_to_settle"] > 456
     assert [report["difference"], *report["interval"]] == pytest.approx([-0.026, -0.099, 0.046], abs=0.0006)
@@ -32,18 +40,13 @@ def test_the_known_retail_values_are_reproduced(project, shared):
 
 def test_no_two_airline_trials_are_called_different(project, shared):
     path = shared / "data/airline-repeats/gpt-4o.json.gz"
-    runs = json.loads(gzip.decompress(path.read_bytes()))
+    rows = [(r["task_id"], r["trial"], r["reward"]) for r in json.loads(gzip.decompress(path.read_bytes()))]
     for trial in range(4):
-        project.run(
-            "import",
-            project.write("t.json", json.dumps([r for r in runs if r["trial"] == trial])),
-            "--label",
-            trial,
-        )
+        import_outcomes(project, trial, [row for row in rows if row[1] == trial])
     assert {project.json("compare", a, b)["verdict"] for a, b in combinations(range(4), 2)} == {
         "no_difference_shown"
     }
-    project.run("import", path, "--label", "all")
+    import_outcomes(project, "all", rows)
     side = project.json("compare", "all", "0")["sides"][0]
     assert [round(value, 3) for value in side["pass_k"].values()] == [0.42, 0.273, 0.22, 0.2]
 

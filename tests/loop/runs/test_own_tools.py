@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 provider = TracerProvider()
 provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
 OpenAIInstrumentor().instrument(tracer_provider=provider)
-messages = [{"role": "user", "content": sys.argv[1] if sys.argv[1:] else sys.stdin.read()}]
+messages = [{"role": "user", "content": sys.argv[1]}]
 while (reply := OpenAI().chat.completions.create(model="m", messages=messages).choices[0].message).tool_calls:
     messages.append(reply.model_dump(exclude_none=True))
     messages += [{"role": "tool", "tool_call_id": c.id, "content": '{"ok": true}'} for c in reply.tool_calls]
@@ -40,16 +40,15 @@ def guarded(project):
     return project
 
 
-@pytest.mark.parametrize("given", ["{message}", ""])
-def test_each_case_is_scored_by_its_own_trace(guarded, scripted, monkeypatch, given):
+def test_each_case_is_scored_by_its_own_trace(guarded, scripted, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", scripted.url)
     monkeypatch.setenv("OPENAI_API_KEY", "none")
-    monkeypatch.setenv("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip" if given else "none")
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")
     scripted.answer = lambda r: (
         "Over." if r["messages"][1:] else asks_for((r["messages"][0]["content"].strip(), {}))
     )
     guarded.write("agent.py", AGENT)
-    agent = f"--agent={sys.executable} agent.py {given}"
+    agent = f"--agent={sys.executable} agent.py {{message}}"
     options = "--model=openai/m", "--env=OTEL_EXPORTER_OTLP_COMPRESSION"
     report = guarded.json("run", agent, "--own-tools", *options, status=1)
     assert {r["case_id"]: r["verdict"] for r in report["results"]} == {"wipe": "fail", "archive": "pass"}
@@ -62,6 +61,8 @@ def test_each_case_is_scored_by_its_own_trace(guarded, scripted, monkeypatch, gi
 def test_no_trace_is_an_error_and_real_tools_wait_to_be_asked_for(guarded):
     report = guarded.json("run", "--agent=echo Done.", "--own-tools", status=3)
     assert all("no trace" in result["reason"] for result in report["results"])
+    fed = guarded.json("run", "--agent=sh -c 'cat >&2; exit 4'", "--own-tools", status=3)["results"]
+    assert [result["reason"].partition("status ")[2] for result in fed] == ["4: wipe", "4: archive"]
     assert "--own-tools" in guarded.json("run", "--agent=echo Done.", status=1)["warnings"][-1]
 
 

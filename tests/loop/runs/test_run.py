@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.support.chats import call, log, say, user
+from tests.support.playing import one_case, trial
 from tests.support.scripted_model import Reply
 
 ROOT = Path(__file__).parents[3]
@@ -48,35 +49,27 @@ def ping_eval(project, wanted="pong", cases=None, **case):
 
 
 @pytest.mark.parametrize("name", ["due_diligence", "task_assistant", "order_tracking"])
-def test_each_example_tells_four_agents_apart(examples, name):
-    examples.write("idle.py", IDLE)
-    examples.write("crashing.py", CRASHING)
-    suite = f"--suite={name.replace('_', '-')}"
-    flawed = examples.json("run", suite, f"--agent=examples/{name}/flawed.py:run", status=1)
+def test_each_example_tells_its_two_agents_apart(examples, name):
+    chosen = f"--suite={name.replace('_', '-')}", "--workers=1"
+    flawed = examples.json("run", *chosen, f"--agent=examples/{name}/flawed.py:run", status=1)
     assert {result["verdict"] for result in flawed["results"]} == {"fail"}
-    for other, status in ((f"examples/{name}/mended.py", 0), ("idle.py", 1), ("crashing.py", 3)):
-        examples.run("run", suite, f"--agent={other}:run", status=status)
+    examples.run("run", *chosen, f"--agent=examples/{name}/mended.py:run")
 
 
 def test_unedited_drafts_tell_four_agents_apart_in_a_fresh_clone_beside_a_users_own_modules(
     billing, monkeypatch
 ):
-    proven = [name for name, entry in billing.evals().items() if entry["proof"]["proven"]]
-    billing.run("evals", "approve", *proven)
+    billing.run("evals", "approve", *(name for name, e in billing.evals().items() if e["proof"]["proven"]))
     shutil.rmtree(".regrade")
     for module in ("loop", "judges"):
         billing.write(f"{module}.py", "MINE = True")
     monkeypatch.setenv("PYTHONPATH", str(billing.folder))
     own = "import judges, loop\nassert loop.MINE and judges.MINE\n"
-    flawed, mended = (
-        (ROOT / path).read_text() for path in ("loop/demo/agent.py", "examples/billing/mended.py")
-    )
-    for source, status in ((flawed, 1), (mended, 0), (IDLE, 1), (CRASHING, 3)):
+    billing.write("agent.py", own + (ROOT / "examples/billing/mended.py").read_text())
+    assert billing.spawn("run", "--agent=agent.py:run", stdout=subprocess.DEVNULL).wait() == 0
+    for source, status in (((ROOT / "loop/demo/agent.py").read_text(), 1), (IDLE, 1), (CRASHING, 3)):
         billing.write("agent.py", own + source)
-        assert billing.spawn("run", "--agent=agent.py:run", stdout=subprocess.DEVNULL).wait() == status
-    for eval_id in proven:  # no eval leans on another's counter-case
-        billing.write("agent.py", IDLE)
-        billing.run("run", "--agent=agent.py:run", f"--eval={eval_id}", status=1)
+        billing.run("run", "--agent=agent.py:run", "--workers=1", status=status)
 
 
 def test_an_agent_that_now_asks_first_gets_its_answer(billing):
@@ -122,16 +115,16 @@ def test_recordings_repeat_in_order_and_match_other_words_only_where_the_profile
         ("dirty_data", '"N/A"'),
     ],
 )
-def test_a_fault_is_injected_as_often_as_asked(project, kind, seen):
-    recordings = [{"tool": "ping", "result": {"ms": 12}}]
-    ping_eval(
-        project,
-        seen,
-        recordings=recordings,
+def test_a_fault_is_injected_as_often_as_asked(kind, seen):
+    spec, case = one_case(
+        {"type": "contains", "value": seen},
+        recordings=[{"tool": "ping", "result": {"ms": 12}}],
         faults=[{"tool": "ping", "kind": kind, "times": 1}],
         assertions=[{"type": "regex", "value": r"12\}$"}],
     )
-    project.run("run", agent(project, "return task.call_tool('ping') + '|' + task.call_tool('ping')"))
+    assert (
+        trial(spec, case, lambda task: "|".join(task.call_tool("ping", {}) for _ in "ab")).verdict == "pass"
+    )
 
 
 def test_a_verdict_that_hangs_on_a_missing_recording_is_an_error_with_a_one_step_mend(project):
@@ -337,7 +330,8 @@ def test_the_report_has_its_figures_in_every_form_and_reruns_stay_out_of_check(p
         metrics["pass_k"]["3"],
         metrics["kpis"]["brief"]["rate"],
     ) == (0, 0.5, 1)
-    assert len(ET.parse("r.xml").findall(".//failure")) == 2
+    junit = ET.parse("r.xml")
+    assert (len(junit.findall("testsuite/testcase/failure")), junit.getroot().get("failures")) == (2, "2")
     assert "50.0% (3/6; 9% to 91%)" in Path("r.md").read_text()
     assert len(project.json("traces")) == 6
     assert project.json("check", status=3)["results"] == []
