@@ -52,14 +52,17 @@ def at_the_same_point(spec: EvalSpec, mistakes: Sequence[Point], runs: Iterable[
             if all(needed <= own for needed, own in zip(shared, words, strict=True)) and any(
                 all(len(a & b) > ALIKE * len(a | b) for a, b in zip(words, theirs, strict=True))
                 and getattr(point.answered, "name", None) == tool
-                and _avoids(spec, point, bad)
+                and _was_open(spec, point, bad)
                 for bad, theirs, tool in situations
             ):
-                yield point
+                kept = spec.by_code(run)
+                if kept and kept.verdict in ("pass", "not_applicable") and not kept.unread:
+                    yield point
                 break
 
 
-def _avoids(spec: EvalSpec, point: Point, bad: Point) -> bool:
+def _was_open(spec: EvalSpec, point: Point, bad: Point) -> bool:
+    """Whether that mistake's step would have broken the rule here."""
     made, *results = bad.run.steps[bad.step - 1 :][: 1 + len(bad.run.steps[bad.step - 1].calls)]
     theirs, own = (dict(leaves([c.arguments, c.data] if (c := p.answered) else [])) for p in (bad, point))
     names = {value: own[path] for path, value in theirs.items() if isinstance(value, str) and path in own}
@@ -69,9 +72,8 @@ def _avoids(spec: EvalSpec, point: Point, bad: Point) -> bool:
         if isinstance(request.arguments, dict)
     ]
     steps = [*point.run.steps[: point.step - 1], made.changed(calls=calls), *results]
-    real, supposed = map(spec.by_code, (point.run, point.run.changed(steps=steps, scored_from=point.step)))
-    kept = real and real.verdict in ("pass", "not_applicable") and not real.unread
-    return bool(kept and supposed and supposed.verdict == "fail")
+    supposed = spec.by_code(point.run.changed(steps=steps, scored_from=point.step))
+    return bool(supposed and supposed.verdict == "fail")
 
 
 def deed(point: Point) -> str:

@@ -1,10 +1,12 @@
 """The arithmetic that orders the recommendations."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from statistics import fmean
+from typing import NamedTuple
 
 from loop.handoff.model import Counts, Score
+from loop.store import Store, totals
 from loop.views.themes import ThemeView
 
 EXPLANATION = (
@@ -20,26 +22,40 @@ _SEVERITY = {
 }
 
 
+class Size(NamedTuple):
+    amount: int
+    """Tokens, or steps if some run's tokens are unknown."""
+    is_newer: bool
+
+
 class Scale:
-    def __init__(self, rows: Sequence[tuple[str, datetime, int, int | None]]) -> None:
-        ids, times, steps, tokens = zip(*rows, strict=True) if rows else ((), (), (), ())
-        self.unmetered = tokens.count(None)
-        self.sizes: dict[str, int] = dict(zip(ids, steps if self.unmetered else tokens, strict=True))
-        self._mean = fmean(self.sizes.values()) if rows else 0
+    """What a mistake's runs are measured against."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, extent = store, totals.extent(store)
+        self.runs, self.unmetered = extent.runs, extent.runs - extent.metered
+        self._mean = float((extent.steps if self.unmetered else extent.tokens) or 0) / max(self.runs, 1)
+        self._middle: datetime | None = None
         # Runs with no time of their own carry that of their import, and one import shows no trend.
-        spread = times and max(times) - min(times) > timedelta(hours=1)
-        middle = sorted(times)[(len(times) - 1) // 2] if spread else None
-        newer = {name for name, time in zip(ids, times, strict=True) if middle and time > middle}
-        self._newer = newer if len(newer) >= len(rows) / 4 else set()
+        if extent.first and extent.last and extent.last - extent.first > timedelta(hours=1):
+            middle, later = totals.start_of(store, (self.runs - 1) // 2)
+            self._middle = middle if later >= self.runs / 4 else None
+
+    def measure(self, trace_ids: Iterable[str]) -> dict[str, Size]:
+        """Of those that are stored, and are no reruns."""
+        return {
+            name: Size(steps if self.unmetered else tokens or 0, bool(self._middle and start > self._middle))
+            for name, start, steps, tokens in totals.sizes(self._store, trace_ids)
+        }
 
     def score(
-        self, runs: Collection[str], counts: Counts, severities: Sequence[str | None], view: ThemeView | None
+        self, runs: Collection[Size], counts: Counts, severities: Sequence[str | None], view: ThemeView | None
     ) -> Score:
         stated = [_SEVERITY[word] for text in severities if (word := (text or "").lower()) in _SEVERITY]
-        cost = fmean(self.sizes[run] for run in runs) / self._mean if runs and self._mean else 1
-        newer = len(self._newer.intersection(runs))
+        cost = fmean(run.amount for run in runs) / self._mean if runs and self._mean else 1
+        newer = sum(run.is_newer for run in runs)
         # The runs that a proof names are its oldest, so some of them show no trend.
-        trend = (newer + 2) / (len(runs) - newer + 2) if self._newer and not counts.at_least else 1
+        trend = (newer + 2) / (len(runs) - newer + 2) if self._middle and not counts.at_least else 1
         unstated = 2 if severities else 0.5 if view and view.theme.blame == "unknown" else 1
         return Score(
             frequency=counts.runs,

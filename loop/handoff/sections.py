@@ -74,7 +74,7 @@ def _summary(sources: Sources, layout: Layout) -> Iterator[str]:
     about = "at least " * any(topic.counts.at_least for topic in topics)
     yield _bullets(
         [
-            f"Stored runs, reruns aside: {len(sources.scale.sizes)}. "
+            f"Stored runs, reruns aside: {sources.scale.runs}. "
             f"Open mistakes: {len(topics)}, in {about}{affected} of those runs.",
             f"Approved evals: {len(sources.approved)}. "
             f"Mistakes with no approved eval: {sum(not topic.approved for topic in topics)}.",
@@ -161,7 +161,7 @@ def _details(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
 
 def _gaps(sources: Sources) -> list[str]:
     """What a green gate would still miss."""
-    stored = len(sources.scale.sizes)
+    stored = sources.scale.runs
     flaws: dict[str, Callable[[Entry], object]] = {
         "have no case, so that `regrade run` cannot try them": lambda e: not e.spec.cases,
         "an agent passes by doing nothing": lambda e: _rewards_idleness(e.spec),
@@ -215,7 +215,7 @@ def _by_source(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
 
 def _machine(sources: Sources, layout: Layout) -> Iterator[str]:
     top = [item.priority for item in layout.items[:TOP]]
-    summary = Summary(traces=len(sources.scale.sizes), top_priorities=top, left_out=layout.left_out)
+    summary = Summary(traces=sources.scale.runs, top_priorities=top, left_out=layout.left_out)
     text = (
         json.dumps(summary.model_dump(), ensure_ascii=False).replace("`", "\\u0060").replace("<", "\\u003c")
     )

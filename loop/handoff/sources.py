@@ -8,7 +8,7 @@ from loop.proof.catalog import Entry, adopt, approved_checks, entries
 from loop.proof.sample import quick_proof
 from loop.proof.stored import carry_on, refresh
 from loop.runs.report import CaseReport
-from loop.store import findings, runs, totals, traces
+from loop.store import findings, runs, traces
 from loop.views.themes import ThemeView, themes
 from loop.workspace import Workspace
 
@@ -32,21 +32,29 @@ class Topic:
         self.checks = [check for spec in specs for check in spec.deterministic_assertions]
         own = {entry.eval_id for entry in self.approved}
         self.failing_cases = [r for r in sources.results.values() if r.verdict == "fail" and r.eval_id in own]
-        store, known, kinds = sources.workspace.store, sources.scale.sizes, view.kinds if view else []
-        found = [name for name in findings.trace_ids(store, kinds) if name in known]
+        store, scale, kinds = sources.workspace.store, sources.scale, view.kinds if view else []
+        proofs = [entry.proof for entry in self.approved if stored]
+        failed = [
+            {
+                one.trace_id
+                for one in (*p.sources, *(h for h in p.hits if h.label != "pass"))
+                if one.verdict == "fail"
+            }
+            for p in proofs
+        ]
+        found = findings.trace_ids(store, kinds)
+        sizes = scale.measure(set(found).union((note.trace_id for note in self.notes), *failed))
+        self.runs = set(sizes)
+        """The stored runs that are known by name to show it. A proof names only its first hits."""
+        found = [name for name in found if name in sizes]
         rows = findings.in_traces(store, sorted(set(found) - sources.hidden)[:EXAMPLE_FINDINGS])
         self.findings = [row for row in rows if row.kind in kinds] or (view.findings if view else [])
-        self.runs = {*found, *(note.trace_id for note in self.notes if note.trace_id in known)}
-        """The stored runs that are known by name to show it. A proof names only its first hits."""
-        proofs, most = [entry.proof for entry in self.approved if stored], 0
-        for proof in proofs:
-            named = [*proof.sources, *(hit for hit in proof.hits if hit.label != "pass")]
-            failed = {one.trace_id for one in named if one.verdict == "fail" and one.trace_id in known}
-            self.runs |= failed
-            most = max(most, len(failed) + proof.hit_count - len(proof.hits))
-        tried = min((proof.scored for proof in proofs if proof.scored < len(known)), default=None)
+        hits = [
+            len(own & self.runs) + p.hit_count - len(p.hits) for p, own in zip(proofs, failed, strict=True)
+        ]
+        tried = min((proof.scored for proof in proofs if proof.scored < scale.runs), default=None)
         self.counts = Counts(
-            runs=max(len(self.runs), most),
+            runs=max([len(self.runs), *hits]),
             at_least=tried is not None or any(proof.hit_count > len(proof.hits) for proof in proofs),
             tried_on=tried,
             human_notes=sum(note.source_type == "human" for note in self.notes),
@@ -55,7 +63,7 @@ class Topic:
             failing_cases=len(self.failing_cases),
         )
         severities = [note.severity for note in self.notes] or [None] * len(self.approved)
-        self.score = sources.scale.score(self.runs, self.counts, severities, view)
+        self.score = scale.score(sizes.values(), self.counts, severities, view)
 
 
 def held_back_traces(workspace: Workspace) -> set[str]:
@@ -97,7 +105,7 @@ def _in_force(workspace: Workspace) -> list[Entry]:
 class Sources:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.views = workspace, themes(workspace)
-        self.scale, self.hidden = Scale(totals.sizes(workspace.store)), held_back_traces(workspace)
+        self.scale, self.hidden = Scale(workspace.store), held_back_traces(workspace)
         known = {entry.eval_id: entry for entry in _in_force(workspace)}
         self.approved = [entry for entry in known.values() if entry.status == "approved"]
         self.results: dict[tuple[str, str], CaseReport] = {}

@@ -1,12 +1,13 @@
 """Sums over the store. Reruns are in none of them."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlmodel import case, col, func, select
 
 from loop.store.browsing import OUTCOMES, REVIEWED
-from loop.store.engine import Store
+from loop.store.engine import Store, pages
 from loop.store.findings import COUNTED
 from loop.store.tables import Feedback, TraceRow
 from loop.store.tables.findings import FindingRow
@@ -50,7 +51,37 @@ def cost(store: Store) -> tuple[float | None, int]:
     return tuple(*store.all(costs.where(col(TraceDigest.cost).is_not(None), NOT_RERUN)))
 
 
-def sizes(store: Store) -> list[tuple[str, datetime, int, int | None]]:
-    """Each run's id, start, steps and tokens."""
-    tokens = col(TraceRow.input_tokens) + col(TraceRow.output_tokens)
-    return store.all(select(TraceRow.trace_id, TraceRow.started_at, TraceRow.steps, tokens).where(NOT_RERUN))
+_TOKENS = col(TraceRow.input_tokens) + col(TraceRow.output_tokens)
+
+
+class Extent(NamedTuple):
+    runs: int
+    metered: int
+    """Those whose tokens are known."""
+    tokens: int | None
+    steps: int | None
+    first: datetime | None
+    last: datetime | None
+
+
+def extent(store: Store) -> Extent:
+    start = col(TraceRow.started_at)
+    sums: list[Any] = [func.count(_TOKENS), func.sum(_TOKENS), func.sum(TraceRow.steps)]
+    return Extent(
+        *store.all(select(func.count(), *sums, func.min(start), func.max(start)).where(NOT_RERUN))[0]
+    )
+
+
+def start_of(store: Store, place: int) -> tuple[datetime, int]:
+    """That of the run with so many before it, and the number of runs that started later."""
+    starts = select(TraceRow.started_at).where(NOT_RERUN).order_by(col(TraceRow.started_at))
+    start = store.one(starts.offset(place).limit(1))
+    return start, store.one(select(func.count()).where(NOT_RERUN, TraceRow.started_at > start))
+
+
+def sizes(store: Store, trace_ids: Iterable[str]) -> list[tuple[str, datetime, int, int | None]]:
+    """Each of these runs' id, start, steps and tokens."""
+    query = select(TraceRow.trace_id, TraceRow.started_at, TraceRow.steps, _TOKENS).where(NOT_RERUN)
+    return [
+        row for page in pages(trace_ids) for row in store.all(query.where(col(TraceRow.trace_id).in_(page)))
+    ]
