@@ -177,7 +177,7 @@ class Transcript(Profiled):
     """The tools on offer, each with `name` and, where known, `description` and `parameters`."""
     files: dict[str, str] | None = None
     state: Any = None
-    usage: Usage = Usage()
+    usage: Usage = Field(default_factory=Usage)
     scored_from: int = 1
     """Earlier steps are history: rules read them, and do not fail them."""
     setting: Setting = Field(default_factory=Setting, exclude=True)

@@ -42,7 +42,7 @@ class _Supplied:
                 if call.failed or _only_echoes(call):  # to echo an invented value is not to supply it
                     for _, value in leaves(call.arguments):
                         text = text.replace(str(value), " ") if len(str(value)) > 2 else text
-            parts.append(text + found[number] + "\n")
+            parts.append(text + found.get(number, "") + "\n")
             self.ends.append(self.ends[-1] + len(parts[-1]))
         self.text = "".join(parts)
 

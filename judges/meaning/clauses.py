@@ -89,6 +89,7 @@ class Clause:
     """It is a question, or the end of one."""
 
 
+@lru_cache(maxsize=256)
 def clauses(text: str, action: Action) -> list[Clause]:
     words, found = words_for(text), []
     for sentence in sentences(text):
@@ -100,6 +101,7 @@ def clauses(text: str, action: Action) -> list[Clause]:
     return found
 
 
+@lru_cache(maxsize=256)
 def less_courtesy(text: str, words: Words) -> str:
     """From the first word that is not courtesy or filler."""
     while (match := words.polite.match(text)) and match.end():

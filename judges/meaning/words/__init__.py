@@ -1,6 +1,7 @@
 """The words that code can read, one file a language, and their patterns for one text."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from judges.meaning.words.chinese import CHINESE
@@ -28,26 +29,24 @@ class Words:
         self.languages = languages
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
-        found = self._either([getattr(language, name) for language in self.languages])
-        setattr(self, name, found)
+        setattr(self, name, found := self._either(lambda language: getattr(language, name)))
         return found
-
-    def _either(self, fields: list[str]) -> re.Pattern[str]:
-        parts = []
-        for language, lines in zip(self.languages, fields, strict=True):
-            if pattern := "|".join(filter(None, map(str.strip, lines.splitlines()))):
-                parts.append(whole(pattern) if language.spaced else pattern)
-        return re.compile("|".join(parts) or "(?!)")
 
     @cache  # noqa: B019 - there are three instances, which last as long as the program
     def action(self, kinds: frozenset[str]) -> re.Pattern[str]:
         """The words for these kinds of action."""
         return self._either(
-            [
-                "\n".join(language.actions.get(kind, "(?!)") for kind in sorted(kinds))
-                for language in self.languages
-            ]
+            lambda language: "\n".join(language.actions.get(kind, "") for kind in sorted(kinds))
         )
+
+    def _either(self, field: Callable[[Language], str]) -> re.Pattern[str]:
+        def joined(spaced: bool) -> str:
+            lines = (
+                line for one in self.languages if one.spaced is spaced for line in field(one).splitlines()
+            )
+            return "|".join(filter(None, map(str.strip, lines))) or "(?!)"
+
+        return re.compile(f"{joined(spaced=False)}|{whole(joined(spaced=True))}")
 
 
 LATIN = Words(ENGLISH, SPANISH, FRENCH, GERMAN)

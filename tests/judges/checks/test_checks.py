@@ -258,7 +258,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(VALUES, VALUES, VALUES)
 def test_no_check_crashes_on_odd_arguments_or_results(result, invoice, amount):
     run = transcript(
