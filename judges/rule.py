@@ -1,5 +1,6 @@
 """What an eval asks of any transcript: assertions, a rubric for a judge, or both."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Method = Literal["deterministic", "judge", "hybrid"]
 
+LOADED = time.time()
+"""Source that was written after this may not be the code that scores."""
 MOST_READINGS = 20
 """Questions that a model is asked about one run. A run that raises more is for a judge or a person."""
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from judges.checks.base import named
 from judges.digests import digest
 from judges.llm.cache import ReplyCache
-from judges.rule import Rule
+from judges.rule import LOADED, Rule
 from judges.verdict import Result
 from loop.store import traces
 from loop.store.conversations import Turn
@@ -82,12 +82,13 @@ def _key(spec: EvalSpec) -> str:
     )
 
 
-@cache
 def _code() -> str:
     """Regrade's source, and the names of the installed libraries, which hold their versions."""
     home = Path(__file__).parents[2]
     own = sorted(file for package in ("judges", "loop") for file in (home / package).rglob("*.py"))
     libraries = sorted(found.name for folder in sys.path for found in Path(folder).glob("*.dist-info"))
+    if any(file.stat().st_ctime > LOADED for file in own):  # a server may outlive the code that it runs
+        return str(LOADED)
     return digest([sys.version, libraries, digest(b"".join(map(Path.read_bytes, own)))])
 
 
