@@ -4,21 +4,14 @@ import streamlit as st
 
 from judges.errors import InputError
 from loop.store import evals
-from reviewer_ui import jobs, login, session, shell
+from reviewer_ui import dialogs, jobs, login, session, shell
 from reviewer_ui.markup import badge, el, to
 from reviewer_ui.views import handoff, model, notes, overview, queue, runs, suite, themes, traces
 
 LOGO = str(shell.ASSETS / "logo.svg")
 VIEWS = {
-    "overview": overview.draw,
-    "traces": traces.draw,
-    "notes": notes.draw,
-    "themes": themes.draw,
-    "queue": queue.draw,
-    "suite": suite.draw,
-    "runs": runs.draw,
-    "handoff": handoff.draw,
-    "model": model.draw,
+    view.__name__.rpartition(".")[2]: view.draw
+    for view in (overview, traces, notes, themes, queue, suite, runs, handoff, model)
 }
 
 
@@ -42,9 +35,8 @@ def draw_menu(current: str) -> None:
         for name in VIEWS
     ]
     who = el("span.muted.clip", f"{shell.workspace().root.name} · {shell.reviewer()}")
-    leave = el("form", el("button", "Log out"), method="post", action=login.LOG_OUT)
-    if not login.required_token(shell.workspace().settings):
-        leave = el("span")
+    shared = login.required_token(shell.workspace().settings)
+    leave = el("form", el("button", "Log out"), method="post", action=login.LOG_OUT) if shared else None
     with st.container(key="menu"):
         shell.show(
             "menu.links", el("nav", el("b", "Regrade"), links, el(".row.line", who, leave)), shell.going()
@@ -57,6 +49,8 @@ st.html(shell.ASSETS / "page.css")
 pages = [st.Page(draw, title=name.capitalize(), url_path=name) for name, draw in VIEWS.items()]
 page = st.navigation([st.Page(start, title="Regrade", default=True), *pages], position="hidden")
 with st.container(key="told"):
+    with st.container(key="working"):
+        shell.carry_out()
     session.resume()
     shell.draw_told()
 shell.arrive(page.url_path)
@@ -64,7 +58,7 @@ try:
     with jobs.foreground():
         shell.count_time()
         draw_menu(page.url_path)
-        shell.draw_dialog()  # first, since the reviewer waits for it and not for the page behind it
+        dialogs.draw()  # first, since the reviewer waits for it and not for the page behind it
         page.run()
 except InputError as error:
     shell.say("stopped", "bad", str(error))

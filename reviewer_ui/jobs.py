@@ -11,16 +11,17 @@ from pathlib import Path
 from judges.errors import InputError
 from loop.common.progress import Progress
 from loop.proof import catalog
-from loop.proof.catalog import Entry
 from loop.proof.sample import sample
 from loop.proof.stored import proof_of, refresh
-from loop.review import calibration, connecting
+from loop.review import connecting
 from loop.store import evals, search, traces
 from loop.views import doctor
 from loop.views.model import untried
 from loop.workspace import Workspace
 
 PROBE, TRIAL = "test of the model", "trial of the judges"
+Work = Callable[[Workspace, Progress], str]
+"""Gives its outcome in a sentence."""
 
 
 class _Cancelled(Exception):
@@ -66,6 +67,10 @@ def latest(workspace: Workspace, kind: str) -> Job | None:
     return _jobs.get((workspace.root, kind))
 
 
+def running(workspace: Workspace, kind: str) -> Job | None:
+    return job if (job := latest(workspace, kind)) and not job.over.is_set() else None
+
+
 def forget(workspace: Workspace, *kinds: str) -> None:
     """For outcomes that were about other settings."""
     for kind in kinds:
@@ -73,12 +78,12 @@ def forget(workspace: Workspace, *kinds: str) -> None:
             del _jobs[workspace.root, kind]
 
 
-def start(workspace: Workspace, kind: str, work: Callable[[Progress], str]) -> Job:
-    """`work` gives its outcome in a sentence. If this kind is already running, that job is returned instead."""
+def start(workspace: Workspace, kind: str, work: Work, doing: str = "") -> Job:
+    """If this kind is already running, that job is returned instead."""
     with _starting:
-        if (running := latest(workspace, kind)) and not running.over.is_set():
-            return running
-        job = _jobs[workspace.root, kind] = Job(kind, f"Working on the {kind}")
+        if begun := running(workspace, kind):
+            return begun
+        job = _jobs[workspace.root, kind] = Job(kind, doing or f"Working on the {kind}")
 
     def progress(status: str) -> None:
         if not job.over.is_set():
@@ -90,7 +95,7 @@ def start(workspace: Workspace, kind: str, work: Callable[[Progress], str]) -> J
 
     def run() -> None:
         try:
-            job.end(work(progress))
+            job.end(work(workspace, progress))
         except (InputError, _Cancelled) as error:
             job.end(str(error), failed=True)
         except Exception as error:  # a thread has no caller to raise to
@@ -107,7 +112,7 @@ def complete_proofs(workspace: Workspace) -> Job:
     """Tries on every trace, and with the judge, the evals whose proofs rest on a sample."""
     store = workspace.store
 
-    def work(progress: Progress) -> str:
+    def work(workspace: Workspace, progress: Progress) -> str:
         catalog.entries(workspace)  # the proof of a file that nobody has decided on is kept in memory
         # An eval that is edited, approved or labelled meanwhile is taken up again.
         relabelled: set[str] = set()
@@ -123,30 +128,11 @@ def complete_proofs(workspace: Workspace) -> Job:
     return earlier if earlier and earlier.failed else start(workspace, "proof", work)
 
 
-def analyze(workspace: Workspace) -> Job:
-    def work(progress: Progress) -> str:
-        from loop.analysis import pipeline
-
-        report = pipeline.analyze(workspace, progress)
-        drafts = [row for row in evals.rows(workspace.store) if row.status == "draft"]
-        proven = sum(proof_of(row).proven for row in drafts)
-        if report.spending is None:
-            how = "It was done offline, as no model is set."
-        elif report.state.get("model_failed"):
-            how = f"It was done by code alone: {report.spending['model']} gave nothing usable."
-        else:
-            how = f"It was done with {report.spending['model']}."
-        done = f"The analysis is done. Drafts to review: {len(drafts)}, of which proven: {proven}."
-        return f"{done} {how} {report.without_encoder()}".strip()
-
-    return start(workspace, "analysis", work)
-
-
 def index(workspace: Workspace) -> Job | None:
     """Brings the search index up to date, if any trace has come or grown since it last was."""
     stamp = traces.stamp(workspace.store)
 
-    def work(progress: Progress) -> str:
+    def work(workspace: Workspace, progress: Progress) -> str:
         search.index(workspace.store, progress)
         _indexed[workspace.root] = stamp
         return "Every trace can be searched."
@@ -154,59 +140,38 @@ def index(workspace: Workspace) -> Job | None:
     return None if _indexed.get(workspace.root) == stamp else start(workspace, "indexing", work)
 
 
-def handoff(workspace: Workspace) -> Job:
-    """Its outcome is the handoff's text."""
+def analyze(workspace: Workspace, progress: Progress) -> str:
+    from loop.analysis import pipeline
 
-    from loop.handoff.report import write
-    from loop.handoff.sources import catch_up
-
-    def work(progress: Progress) -> str:
-        with foreground():
-            catch_up(workspace)
-            return write(workspace)
-
-    return start(workspace, "handoff", work)
-
-
-def measuring(entry: Entry) -> str:
-    """Each judge's measuring is a kind of its own, so that its outcome shows under no other."""
-    return f"measuring of {entry.eval_id}"
+    report = pipeline.analyze(workspace, progress)
+    drafts = [row for row in evals.rows(workspace.store) if row.status == "draft"]
+    proven = sum(proof_of(row).proven for row in drafts)
+    if report.spending is None:
+        how = "It was done offline, as no model is set."
+    elif report.state.get("model_failed"):
+        how = f"It was done by code alone: {report.spending['model']} gave nothing usable."
+    else:
+        how = f"It was done with {report.spending['model']}."
+    done = f"The analysis is done. Drafts to review: {len(drafts)}, of which proven: {proven}."
+    return f"{done} {how} {report.without_encoder()}".strip()
 
 
-def calibrate(workspace: Workspace, entry: Entry, who: str) -> Job:
-    def work(progress: Progress) -> str:
-        return f"{entry.row.name}: {calibration.calibrate(entry, workspace.model(), who, progress).summary()}"
-
-    return start(workspace, measuring(entry), work)
-
-
-def probe_model(workspace: Workspace) -> Job:
-    def work(progress: Progress) -> str:
-        found = list(doctor.examine_model(workspace))
-        said = " ".join(f"{one.detail.rstrip('.')}. {one.mend}".strip() for one in found)
-        if any(one.status == "problem" for one in found):
-            raise InputError(said)
-        return said
-
-    return start(workspace, PROBE, work)
+def probe_model(workspace: Workspace, progress: Progress) -> str:
+    found = list(doctor.examine_model(workspace))
+    said = " ".join(f"{one.detail.rstrip('.')}. {one.mend}".strip() for one in found)
+    if any(one.status == "problem" for one in found):
+        raise InputError(said)
+    return said
 
 
-def try_judges(workspace: Workspace) -> Job:
-    def work(progress: Progress) -> str:
-        return connecting.try_judges(workspace, untried(workspace, catalog.adopt(workspace)), progress)
-
-    return start(workspace, TRIAL, work)
+def try_judges(workspace: Workspace, progress: Progress) -> str:
+    return connecting.try_judges(workspace, untried(workspace, catalog.adopt(workspace)), progress)
 
 
-def prepare_drafting(workspace: Workspace) -> None:
+def prepare_drafting(workspace: Workspace, progress: Progress) -> str:
     """Loads what drafting from a note needs, which takes seconds, while the reviewer is still reading."""
-
-    def work(progress: Progress) -> str:
-        progress("Loading")
-        import_module("loop.review.from_note")
-        progress("Drawing a sample")
-        sample(workspace.store)
-        return "Ready to draft."
-
-    if latest(workspace, "preparation") is None:
-        start(workspace, "preparation", work)
+    progress("Loading")
+    import_module("loop.review.from_note")
+    progress("Drawing a sample")
+    sample(workspace.store)
+    return "Ready to draft."

@@ -110,8 +110,7 @@ class Login:
                 return HTMLResponse(_PAGE.replace("PROBLEM", "Give your name, and the right token."), 401)
         page = request.url.path.strip("/")
         response = RedirectResponse(f"/{page if page.isalpha() else ''}?{request.url.query}", 303)
-        secure = request.headers.get("origin", str(request.url)).startswith(
-            "https:"
-        )  # as the browser sees it
+        # As the browser sees it, which a proxy hides.
+        secure = request.headers.get("origin", str(request.url)).startswith("https:")
         response.set_cookie(COOKIE, cookie_for(name[:80], token), LASTS, httponly=True, secure=secure)
         return response

@@ -7,7 +7,7 @@ is never given to it: it goes into a tree of elements, which `assets/panel.js` d
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, TypeAlias
 from urllib.parse import urlencode
@@ -22,14 +22,22 @@ class Element:
     tag: str
     attributes: dict[str, str]
     children: list["Element | str"]
+    action: Callable[..., object] | None = None
 
-    def plain(self) -> dict[str, Any]:
-        children = [child if isinstance(child, str) else child.plain() for child in self.children]
+    def does(self, action: Callable[..., object], *arguments: object) -> "Element":
+        """A click calls `action`. The arguments travel with the click, so they are those that were on screen."""
+        event = json.dumps([action.__qualname__, *arguments])
+        return replace(self, attributes=self.attributes | {"data-event": event}, action=action)
+
+    def plain(self, actions: dict[str, Callable[..., object]]) -> dict[str, Any]:
+        """For the browser. What its clicks can call is added to `actions`."""
+        if self.action:
+            actions[self.action.__qualname__] = self.action
+        children = [child if isinstance(child, str) else child.plain(actions) for child in self.children]
         return {"tag": self.tag, "attributes": self.attributes, "children": children}
 
 
 Child: TypeAlias = "Element | str | Iterable[Child] | None"
-Actions = dict[str, Callable[..., object]]
 
 
 def _flat(child: Child) -> list[Element | str]:
@@ -51,13 +59,16 @@ def to(page: str, /, **query: object) -> dict[str, str]:
     return {"href": f"{page}?{urlencode(given)}" if given else page}
 
 
-def does(action: str, *arguments: object) -> dict[str, str]:
-    """The attributes of an element that, when clicked, calls one of its panel's actions."""
-    return {"data_event": json.dumps([action, *arguments])}
+def button(label: str, action: Callable[..., object], *arguments: object) -> Element:
+    return el("button", label).does(action, *arguments)
 
 
 def link(text: Child, page: str, /, **query: object) -> Element:
     return el("a", text, **to(page, **query))
+
+
+def place(trace_id: str, step: int | None) -> Element:
+    return link(trace_id + f", step {step}" * bool(step), "traces", trace=trace_id, step=step)
 
 
 def badge(text: str, tone: str = "plain") -> Element:
@@ -117,11 +128,10 @@ def row(*cells: Child, **attributes: str) -> Element:
     return el("tr", (el("td", cell) for cell in cells), **attributes)
 
 
-def pager(page: int, size: int, total: int, noun: str) -> Element:
-    """Its buttons call the panel's `page` action."""
+def pager(page: int, size: int, total: int, noun: str, turn: Callable[[int], object]) -> Element:
     turns = (("Previous", page - 1, page > 1), ("Next", page + 1, page * size < total))
     shown = f"{(page - 1) * size + 1:,} to {min(page * size, total):,} of {plural(total, noun)}"
-    buttons = (el("button", label, **does("page", target)) for label, target, there in turns if there)
+    buttons = (button(label, turn, target) for label, target, there in turns if there)
     return el(".row.spread", el("span.muted", shown), el(".row", buttons))
 
 
@@ -132,7 +142,7 @@ def marked(node: Element | str, query: str) -> Child:
         return [el("mark", node[a:b]) if n % 2 else node[a:b] for n, (a, b) in enumerate(pairwise(cuts))]
     children = _flat(marked(child, query) for child in node.children)
     opened = {"open": ""} if node.tag == "details" and children != node.children else {}
-    return Element(node.tag, node.attributes | opened, children)
+    return replace(node, attributes=node.attributes | opened, children=children)
 
 
 def distinct(labels: dict[str, str]) -> dict[str, str]:

@@ -1,20 +1,22 @@
 """What every page shares: the workspace, the reviewer, moving between pages, and saying what happened."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from operator import call
 from pathlib import Path
 from time import time
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from judges.errors import InputError
 from loop.proof import catalog
 from loop.store import marks
 from loop.workspace import Workspace
 from reviewer_ui import jobs, login
-from reviewer_ui.markup import Actions, Child, callout, el, to
+from reviewer_ui.markup import Child, callout, el, to
 
 ASSETS = Path(__file__).with_name("assets")
 IDLE = 120
@@ -63,7 +65,9 @@ def kept(key: str, default: T) -> T:
 
 def arrive(page: str) -> None:
     if st.session_state.get("page") != page:
-        st.session_state.update(page=page, visit={})
+        if st.session_state.get("visited") != page:  # a reload is a new visit, but keeps its dialog
+            close_dialog()
+        st.session_state.update(page=page, visited=page, visit={})
 
 
 def for_this_visit() -> dict[str, Any]:
@@ -96,9 +100,10 @@ def going() -> Child:
     return None
 
 
-def tell(text: str, tone: str = "good") -> None:
-    """Floats over the page for a few seconds."""
-    st.session_state["told"] = (tone, text, time())
+def tell(text: object, tone: str = "good") -> None:
+    """A sentence floats over the page for a few seconds."""
+    if isinstance(text, str):
+        st.session_state["told"] = (tone, text, time())
 
 
 def draw_told() -> None:
@@ -107,14 +112,33 @@ def draw_told() -> None:
         show("told.text", el(f".toast.{tone}", callout(tone, "", text), role="status", data_id=str(at)))
 
 
-@contextmanager
-def attempt() -> Iterator[None]:
-    """For a reviewer's action: bad input, or another reviewer's change, becomes a message."""
-    try:
-        with jobs.foreground():
-            yield
-    except InputError as error:
-        tell(f"Nothing was changed: {error}", "bad")
+def whole(work: Callable[[], None]) -> None:
+    """The next click stops the script's own thread wherever it is, so what must not be half done gets another."""
+    thread = ThreadPoolExecutor(1, initializer=add_script_run_ctx, initargs=(None, get_script_run_ctx()))
+    with st.spinner("Working on it"), jobs.foreground(), thread:
+        thread.submit(work).result()
+
+
+def action(act: Callable[..., object], *arguments: object) -> Callable[..., None]:
+    """The callback for a reviewer's action, which `carry_out` then runs. If it gives a sentence, they are told it."""
+    asked = st.session_state.setdefault("actions", [])
+    return lambda *more: asked.append(partial(act, *arguments, *more))
+
+
+def carry_out() -> None:
+    def each() -> None:
+        while asked:
+            try:
+                tell(asked.pop(0)())
+            except InputError as error:  # bad input, or another reviewer's change
+                tell(f"Nothing was changed: {error}", "bad")
+
+    if asked := st.session_state.get("actions", []):
+        whole(each)
+
+
+def button(label: str, act: Callable[..., object], *arguments: object, **looks: Any) -> None:
+    st.button(label, on_click=action(act, *arguments), **looks)
 
 
 @cache
@@ -123,37 +147,24 @@ def _panel() -> Any:
     return st.components.v2.component("panel", html='<div class="panel">\n</div>', css=css, js=js)
 
 
-def show(key: str, *children: Child, actions: Actions | None = None) -> None:
+def show(key: str, *children: Child) -> None:
     """Draws elements. `key` is unique on the page."""
-    handlers = actions or {}
+    actions: dict[str, Callable[..., object]] = {}
+    ask = action(call)
 
     def clicked() -> None:
-        if (event := st.session_state[key].get("event")) and event[0] in handlers:
-            with attempt():
-                handlers[event[0]](*event[1:])
+        if (event := st.session_state[key].get("event")) and event[0] in actions:
+            ask(actions[event[0]], *event[1:])
 
-    _panel()(key=key, data={"nodes": el("", children).plain()["children"]}, on_event_change=clicked)
+    _panel()(key=key, data={"nodes": el("", children).plain(actions)["children"]}, on_event_change=clicked)
 
 
 def say(key: str, tone: str, text: str) -> None:
     show(key, callout(tone, "", text))
 
 
-def open_dialog(dialog: Callable[..., None], *arguments: object) -> None:
-    """It stays open through reruns, on the things as they were when it opened."""
-    st.session_state["dialog"] = (st.session_state["page"], dialog, arguments)
-
-
 def close_dialog() -> None:
     st.session_state.pop("dialog", None)
-
-
-def draw_dialog() -> None:
-    page, dialog, arguments = st.session_state.get("dialog", (None, None, ()))
-    if page == st.session_state["page"]:
-        dialog(*arguments)
-    else:
-        close_dialog()
 
 
 def tabs(key: str, drawers: dict[str, Callable[[], None]]) -> None:

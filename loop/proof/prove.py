@@ -175,7 +175,7 @@ class Prover:
 
     def finish(self, model: "Model | None") -> Proof:
         proof = self.proof
-        proof.faults = [*self._source_faults(), *self._example_faults(model)]
+        proof.faults = [*dict.fromkeys(self._source_faults()), *self._example_faults(model)]
         runs = {name: trace.transcript for name, trace in self.runs.items()}
         corrected = model and runs and look_again(self.spec, proof, runs, model)
         if not (proof.passed or corrected) and not (self.spec.uses_judge and model is None):

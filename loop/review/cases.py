@@ -1,4 +1,4 @@
-"""Adding to an eval's cases: from a trace, from a table, or a tool's answer. Each is an edit, like any other."""
+"""Changing an eval's cases: by hand, from a trace or a table, or a tool's answer. Each is an edit."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -33,6 +33,7 @@ from loop.transfer.files.tables import NoHeader
 from loop.workspace import Workspace
 
 EXPECTED = "{{metadata.expected}}"
+_SETTING = ("now", "context", "go_ahead", "answers", "tools", "recordings", "default_result")
 
 
 class Wanted(Data):
@@ -62,18 +63,35 @@ def _save(workspace: Workspace, entry: Entry, cases: Sequence[Case], who: str) -
     return decisions.edit(workspace, entry, spec, who)
 
 
+def _free_id(entry: Entry, prefix: str) -> str:
+    taken = {case.case_id for case in entry.spec.cases}
+    return next(name for n in count(1) if (name := f"{prefix}-{n}") not in taken)
+
+
 def keeping_approval(
     workspace: Workspace, entry: Entry, change: Callable[[], Entry], who: str, why: str
 ) -> Entry:
-    """An approved eval stays approved, in the name of whoever makes this change."""
-    if entry.has_pending_edit:
-        raise InputError(f"{entry.eval_id} has an edit that waits for approval; approve or reject that first")
-    was_approved, edited = entry.status == "approved", change()
-    if not edited.spec.uses_judge:  # a change of cases is no reason to pay a judge
-        edited = decisions.complete_proof(workspace, edited)
-    if was_approved:
-        decisions.approve(workspace, edited, who, why, with_tools=False)
-    return edited
+    def proved() -> Entry:
+        edited = change()  # a change of cases is no reason to pay a judge
+        return edited if edited.spec.uses_judge else decisions.complete_proof(workspace, edited)
+
+    return decisions.keeping_approval(entry, proved, who, why)
+
+
+def remove(entry: Entry, case_id: str, who: str) -> Entry:
+    return _save(entry.workspace, entry, [c for c in entry.spec.cases if c.case_id != case_id], who)
+
+
+def add_by_hand(entry: Entry, message: str, like: str | None, who: str, **fields: Any) -> Entry:
+    """The new case is the eval's last. Its tools answer as in the case named by `like`."""
+    if not message.strip():
+        raise InputError("write what the user says")
+    model = next((case.plain() for case in entry.spec.cases if case.case_id == like), {})
+    fields |= {name: model[name] for name in _SETTING if name in model}
+    new = Case(
+        case_id=_free_id(entry, "by-hand"), messages=[{"role": "user", "content": message.strip()}], **fields
+    )
+    return _save(entry.workspace, entry, [*entry.spec.cases, new], who)
 
 
 def add_from_trace(workspace: Workspace, entry: Entry, wanted: Wanted, who: str) -> Entry:
@@ -108,9 +126,7 @@ def add_from_trace(workspace: Workspace, entry: Entry, wanted: Wanted, who: str)
         (other for other in spec.cases if other.changed(case_id="case", held_back=False) == case), None
     ):
         raise InputError(f"{entry.eval_id} already has this case, as {twin.case_id}")
-    taken = {other.case_id for other in spec.cases}
-    case_id = next(name for n in count(1) if (name := f"added-{n}") not in taken)
-    return _save(workspace, entry, [*spec.cases, case.changed(case_id=case_id)], who)
+    return _save(workspace, entry, [*spec.cases, case.changed(case_id=_free_id(entry, "added"))], who)
 
 
 def add_recordings(workspace: Workspace, eval_id: str, case_id: str, new: Sequence[Recording]) -> None:

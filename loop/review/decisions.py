@@ -3,6 +3,7 @@
 Each is refused with a `Conflict` if the eval has changed since its `Entry` was read.
 """
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -131,6 +132,22 @@ def approve(
     return path
 
 
+def keeping_approval(entry: Entry, change: Callable[[], Entry], who: str, why: str) -> Entry:
+    """An approved eval stays approved, in the name of whoever makes this change. An edit by hand stays unapproved."""
+    if entry.has_pending_edit:
+        raise InputError(f"{entry.eval_id} has an edit that waits for approval; approve or reject that first")
+    workspace, was, approved = entry.workspace, entry.spec, entry.status == "approved"
+    edited = change()
+    if approved and was.changed_since_approval:
+        with changing(edited, "written", who, why) as row:
+            _write_file(
+                workspace, row, edited.spec.changed(approval=was.approval), destination(workspace, entry)
+            )
+    elif approved:
+        approve(workspace, edited, who, why, with_tools=False)
+    return edited
+
+
 def check_reason(entry: Entry, reason: str, how: str = "") -> None:
     if not entry.proof.proven and not reason.strip():
         raise InputError(f"{entry.eval_id} is not proven, so give your reason for approving it{how}")
@@ -163,7 +180,7 @@ def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> st
         with changing(entry, "reverted", who, reason, entry.row.spec) as row:
             row.spec, row.status, row.filed = approved.plain(), "approved", None
         refresh(workspace, [row], None)
-        return f"Discarded the edit to “{entry.eval_id}”. It stays in {row.path} until it is rejected again."
+        return f"Discarded the edit to “{entry.eval_id}”. The eval stays in {row.path}, as it was."
     _withdraw(workspace, entry, who, reason)
     return f"Rejected “{entry.eval_id}”" + (f", and removed {entry.row.path}." if approved else ".")
 

@@ -1,7 +1,8 @@
 """Drafting an eval from one note while its writer waits: by code alone, or by their answer to its question."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from judges.checks import parse_check
 from judges.errors import InputError
@@ -16,7 +17,8 @@ from loop.common.progress import silent
 from loop.proof import catalog, sample
 from loop.proof.catalog import Entry
 from loop.review import decisions
-from loop.store import matches, traces
+from loop.store import evals, matches, traces
+from loop.store.tables import EvalRow
 from loop.store.tables.matches import MatchRow
 from loop.workspace import Workspace
 
@@ -33,6 +35,21 @@ class _Quick(Analysis):
         drawn = sample.sample(self.workspace.store).runs
         runs = {trace_id: run.transcript.under(self.profile) for trace_id, run in drawn.items()}
         return Corpus(runs | {seen.note.trace_id: seen.transcript for seen in own if seen.transcript}, own)
+
+
+@dataclass
+class _Answered(_Quick):
+    """One point moves. The notes that are in no eval yet are left for an analysis, which searches for their checks."""
+
+    point: str = ""
+
+    def draftable(self) -> list[Observation]:
+        placed = {self.point, *(key for row in evals.rows(self.workspace.store) for key in row.point_keys)}
+        return [seen for seen in super().draftable() if seen.is_among(placed)]
+
+    def follow(self) -> None:
+        theming.group_notes(self)
+        drafting.draft_judges(self)
 
 
 def draft(workspace: Workspace, feedback_id: str, who: str) -> Entry:
@@ -63,7 +80,7 @@ def _draft(analysis: Analysis, seen: Observation, observations: list[Observation
 
 def answer(workspace: Workspace, point: str, meant: bool, who: str) -> Entry | None:
     """To "This step also breaks …; is that what you meant?". A yes gives the eval that now has the note."""
-    analysis = _Quick(workspace, None, silent)
+    analysis = _Answered(workspace, None, silent, point=point)
     question = next((row for row in matches.load(workspace.store) if row.point == point), None)
     seen = next((seen for seen in analysis.observations() if seen.id == point and seen.transcript), None)
     if question is None or question.standing != "asked" or seen is None:
@@ -79,8 +96,7 @@ def answer(workspace: Workspace, point: str, meant: bool, who: str) -> Entry | N
     for judge in own:  # one that was made for this note alone has nothing left to judge
         if judge.status == "draft" and judge.row.touched and len(judge.spec.sources) == 1:
             decisions.reject(workspace, judge, who, f"Its note means {entry.eval_id}.")
-    theming.group_notes(analysis)
-    drafting.draft_judges(analysis)
+    analysis.follow()
     return entry
 
 
@@ -89,14 +105,18 @@ def ask_again(workspace: Workspace, point: str) -> None:
     answered = (row for row in matches.load(workspace.store) if row.point == point)
     asked = [MatchRow.model_validate(row, update={"standing": "asked"}) for row in answered]
     matches.replace(workspace.store, [point], asked)
-    analysis = _Quick(workspace, None, silent)
-    theming.group_notes(analysis)
-    drafting.draft_judges(analysis)
+    _Answered(workspace, None, silent, point=point).follow()
+
+
+def _states(row: EvalRow, checks: list[dict[str, Any]]) -> bool:
+    """As they are, or as corrected. A judge or another kind of check in their place is about another mistake."""
+    corrected = bool(row.checks) and not row.is_another_reading(row.checks)
+    return checks == row.checks or (checks == row.mistake and corrected)
 
 
 def _file(analysis: Analysis, seen: Observation, made: drafts.Draft, who: str) -> Entry:
     workspace, checks = analysis.workspace, made.spec.plain().get("deterministic_assertions", [])
-    twin = next((e for e in _live(workspace) if checks and checks in (e.row.checks, e.row.mistake)), None)
+    twin = next((e for e in _live(workspace) if checks and _states(e.row, checks)), None)
     if twin is None:
         drafts.save(analysis, [made], replacing=[])
     entry = twin or next(

@@ -22,16 +22,14 @@ def settle(entry: Entry, question: str, answer: bool, who: str, reason: str = ""
         raise InputError(
             f"{question!r} is no question's id; copy it from the error, as in agrees-0123456789ab"
         )
-    if entry.has_pending_edit:
-        raise InputError(f"{entry.eval_id} has an edit that waits for approval; approve or reject that first")
     if entry.status == "approved" and entry.spec.changed_since_approval:
         raise InputError(f"{entry.eval_id} has changed since its approval; approve it again first")
     if entry.status not in ("approved", "draft"):
         raise InputError(f"{entry.eval_id} is {entry.status}, so it scores nothing")
-    workspace, approved = entry.workspace, entry.status == "approved"
+    workspace = entry.workspace
     given = Settled(question=question, answer=answer, by=who, reason=StandIns().text(reason.strip()))
     kept = [earlier for earlier in entry.spec.settled if earlier.question != question]
     spec = decisions.revised(workspace, entry, {"settled": [each.plain() for each in (*kept, given)]})
-    edited = decisions.edit(workspace, entry, spec, who)
-    if approved:
-        decisions.approve(workspace, edited, who, "Settled a sentence.", with_tools=False)
+    decisions.keeping_approval(
+        entry, lambda: decisions.edit(workspace, entry, spec, who), who, "Settled a sentence."
+    )

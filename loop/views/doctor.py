@@ -1,7 +1,7 @@
 """Checking the settings, the store, the suites and the model, each with its mend."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,6 +19,10 @@ from loop.workspace import Workspace
 if TYPE_CHECKING:
     from judges.llm.gateway import Model
 
+_STORE_MEND = "Start the database or free its disk. If it is damaged, move it aside and import an export."
+_FILE_MEND = "Correct the file, or restore it from git."
+_WORKERS_MEND = "Start Temporal and `regrade worker`, or unset `temporal`."
+
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -35,16 +39,12 @@ def examine() -> Iterator[Diagnosis]:
         yield Diagnosis("settings", "problem", str(error), "Correct it; docs/settings.md lists the settings.")
         return
     yield Diagnosis("settings", "ok", f"The workspace is {workspace.root}.")
-    parts: dict[str, tuple[Callable[[Workspace], Iterator[Diagnosis]], str]] = {
-        "store": (
-            _store,
-            "Start the database or free its disk. If it is damaged, move it aside and import an export.",
-        ),
-        "suites": (_suites, "Correct the file, or restore it from git."),
-        "workers": (_workers, "Start Temporal and `regrade worker`, or unset `temporal`."),
-        "model": (examine_model, "Start Temporal and `regrade worker`, or unset `temporal`."),
-    }
-    for area, (part, mend) in parts.items():
+    for area, part, mend in (
+        ("store", _store, _STORE_MEND),
+        ("suites", _suites, _FILE_MEND),
+        ("workers", _workers, _WORKERS_MEND),
+        ("model", examine_model, _WORKERS_MEND),  # of a model, only the way through the workers raises
+    ):
         try:
             yield from part(workspace)
         except (InputError, OSError) as error:
@@ -70,7 +70,7 @@ def _suites(workspace: Workspace) -> Iterator[Diagnosis]:
         try:
             spec = read_eval(path)
         except InputError as error:
-            yield Diagnosis("suites", "problem", str(error), "Correct the file, or restore it from git.")
+            yield Diagnosis("suites", "problem", str(error), _FILE_MEND)
             continue
         if spec and spec.eval_id in files:
             yield Diagnosis(
@@ -90,12 +90,8 @@ def _suites(workspace: Workspace) -> Iterator[Diagnosis]:
     for name in suite_names(workspace):
         baseline.read(workspace.suites / name)
     for eval_id in workspace.settings.gate.thresholds.keys() - files.keys():
-        yield Diagnosis(
-            "suites",
-            "problem",
-            f"A threshold is set for {eval_id}, which is no eval.",
-            "Correct its name under [gate].",
-        )
+        detail = f"A threshold is set for {eval_id}, which is no eval."
+        yield Diagnosis("suites", "problem", detail, "Correct its name under [gate].")
     yield Diagnosis("suites", "ok", f"{len(files)} evals can be read.")
 
 
@@ -119,18 +115,12 @@ def _eval(workspace: Workspace, file: EvalFile) -> Iterator[Diagnosis]:
 
     for value in (path for check in spec.every_check() for path in named(check, "file")):
         if not (file.path.parent / value).exists():
-            yield found(
-                "problem",
-                f"reads {value}, which does not exist.",
-                "Correct the path; it starts at the eval's folder.",
-            )
+            mend = "Correct the path; it starts at the eval's folder."
+            yield found("problem", f"reads {value}, which does not exist.", mend)
     for stated, example in spec.examples.stated():
         if (result := spec.by_code(example)) and result.verdict != stated:
-            yield found(
-                "warning",
-                f"gives {result.verdict} on an example that should {stated}.",
-                "Correct the rule or the example.",
-            )
+            detail = f"gives {result.verdict} on an example that should {stated}."
+            yield found("warning", detail, "Correct the rule or the example.")
     if spec.changed_since_approval:
         yield found("warning", "has changed since its approval.", f"`regrade evals approve {spec.eval_id}`")
     if spec.uses_judge and not model:
@@ -170,12 +160,8 @@ def examine_model(workspace: Workspace) -> Iterator[Diagnosis]:
             where = " Its settings are under [judge]." * (model is not main)
             yield Diagnosis("model", "problem", str(outage), _mend(outage) + where)
         elif fault:
-            yield Diagnosis(
-                "model",
-                "warning",
-                f"{model.name} answers, but {fault}",
-                "Use a stronger model." * ("`" not in fault),
-            )
+            mend = "" if "`" in fault else "Use a stronger model."
+            yield Diagnosis("model", "warning", f"{model.name} answers, but {fault}", mend)
         else:
             yield Diagnosis("model", "ok", f"{model.name} {did}.")
     for model in dict.fromkeys((main, main.judge)):

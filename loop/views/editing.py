@@ -15,7 +15,6 @@ from loop.suite.spec import EvalSpec
 from loop.views import forms
 
 _PROSE = ("title", "expected_behavior")
-_SETTING = ("now", "context", "go_ahead", "answers", "tools", "recordings", "default_result")
 
 
 class Editing:
@@ -110,35 +109,6 @@ class Editing:
         fields = decisions.all_fields(self.base, parse_yaml(text, "the YAML"), "the YAML")
         self.fields = decisions.revised(self.base.workspace, self.base, fields).plain()
         self.reshaped()
-
-    def add_case(
-        self,
-        message: str,
-        scenario: str = "normal",
-        like: str | None = None,
-        expects: str | None = None,
-        faulty: str | None = None,
-        fault: str = "timeout",
-    ) -> str:
-        """Gives its id. Its tools answer as in the case named by `like`, except the one that is `faulty`."""
-        if not message.strip():
-            raise InputError("write what the user says")
-        cases = {case["case_id"]: case for case in self.fields.get("cases", ())}
-        model = cases.get(like, {})
-        case_id = next(name for n in range(1, len(cases) + 2) if (name := f"by-hand-{n}") not in cases)
-        cases[case_id] = {
-            **{name: model[name] for name in _SETTING if name in model},
-            "case_id": case_id,
-            "scenario": scenario,
-            "messages": message.strip(),
-            "expects": {"tool": expects} if expects else None,
-            "faults": [{"tool": faulty, "kind": fault}] if faulty else [],
-        }
-        self.fields["cases"] = list(cases.values())
-        return case_id
-
-    def remove_case(self, case_id: str) -> None:
-        self.fields["cases"] = [case for case in self.fields.get("cases", ()) if case["case_id"] != case_id]
 
     def drop_wrong_examples(self) -> None:
         self.fields["examples"] = true_examples(self.spec())

@@ -10,10 +10,12 @@ from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.store import evals, notes, points, traces
+from loop.suite.merging import differing
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
 Standing = Literal["approved", "changed", "unapproved", "correcting", "missing", "retired"]
+_NAMES = {"deterministic_assertions": "the rule", "sources": "the notes", "applies_when": "where it applies"}
 
 
 def listed(entry: Entry) -> dict[str, Any]:
@@ -62,9 +64,18 @@ def standing(entry: Entry) -> Standing | None:
     return "changed" if entry.spec.changed_since_approval else "approved"
 
 
+def is_in_suite(entry: Entry) -> bool:
+    return standing(entry) not in (None, "retired")
+
+
 def in_force(entry: Entry) -> EvalSpec:
     """What runs are held to. While a correction waits, that is its file."""
     return (entry.filed() if standing(entry) == "correcting" else None) or entry.spec
+
+
+def edited_by_hand(entry: Entry) -> bool:
+    """Its file has changed since its approval, whether or not a correction waits too."""
+    return standing(entry) in ("changed", "correcting") and in_force(entry).changed_since_approval
 
 
 def failing(entry: Entry) -> str:
@@ -76,9 +87,21 @@ def failing(entry: Entry) -> str:
     return f"At least {count:,}" if entry.spec.uses_judge or proof.provisional else f"{count:,}"
 
 
+def named(fields: list[str]) -> str:
+    """An eval's fields, in a reviewer's words."""
+    return ", ".join(_NAMES.get(name, f"the {name.replace('_', ' ')}") for name in fields)
+
+
 def history(entry: Entry) -> list[tuple[str, str]]:
     """When, in UTC, and what was decided, oldest first. Of an eval from another workspace, only its approval."""
-    made = [(d.at, d.action, d.who, d.reason) for d in evals.decisions(entry.workspace.store, entry.eval_id)]
+    made, before = [], None
+    for one in evals.decisions(entry.workspace.store, entry.eval_id):
+        is_version = "eval_id" in one.content
+        changed = (
+            named(differing(before, one.content)) if is_version and before and one.action == "edited" else ""
+        )
+        made.append((one.at, one.action, one.who, one.reason or changed))
+        before = one.content if is_version else before
     if not made and (approval := entry.spec.approval):
         made = [(approval.at, "approved", approval.by, approval.reason)]
     return [
@@ -94,7 +117,7 @@ def changes_since_approval(workspace: Workspace, entry: Entry) -> list[str]:
         return []
     then, now = (
         to_yaml({key: value for key, value in spec.items() if key not in ("approval", "judge", "sources")})
-        for spec in (approved[-1], entry.row.spec)
+        for spec in (approved[-1], in_force(entry).plain())
     )
     lines = difflib.unified_diff(then.splitlines(), now.splitlines(), n=2, lineterm="")
     return [line for line in list(lines)[2:] if not line.startswith("@@")]

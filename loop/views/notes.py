@@ -7,6 +7,17 @@ from loop.store import notes
 from loop.store.tables import Feedback
 from loop.workspace import Workspace
 
+FIELDS = {
+    "expected_behavior": "What it should have done",
+    "suggested_fix": "Suggested fix",
+    "required_observations": "The answer must say",
+    "prohibited_claims": "It must not claim",
+    "theme": "Theme",
+    "failure_type": "Type of failure",
+    "severity": "Severity",
+}
+"""A note's optional fields, with their labels."""
+
 
 def plain(note: Feedback) -> dict[str, Any]:
     return note.model_dump(mode="json", exclude={"content_hash"})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from judges.checks.selector import commands_of
 from loop.traces.model import Trace
 from loop.views.turns import turns
 
@@ -46,5 +47,6 @@ def _in_order(trace: Trace) -> list[Bar]:
             bars.append(Bar("reply", "model", 0, start, turn.number / total, turn.number, False))
         for call in turn.calls:
             end = (call.result_step or turn.number) / total
-            bars.append(Bar(call.name, "tool", 0, start, end, turn.number, call.failed))
+            name = " ".join([call.name, *dict.fromkeys(command.program for command in commands_of(call))])
+            bars.append(Bar(name, "tool", 0, start, end, turn.number, call.failed))
     return bars

@@ -2,10 +2,12 @@
 // answer, and then goes to the box that it was meant for. It is never taken for shortcuts.
 
 const BOX = "input[type=text]:not([role]), textarea";
+const CLOSE = ".st-key-close button";
 const MAIN = 'button[kind="primary"]';
 const IDLE = '[data-test-script-state="notRunning"]';
 const PROSE_PAUSE = 1000; // ms: after a key that is no shortcut, keys are words until such a pause
 const LONGEST_WAIT = 20000; // ms: an answer that was lost does not lock the keyboard
+const JUST_LEFT = 2000; // ms
 const MOVES_ON = /^[ns]$/i; // Next and Skip decide nothing, so they may be pressed ahead
 
 const find = (selector) => document.querySelector(selector);
@@ -23,7 +25,8 @@ function install() {
   document.body.append(ahead);
   const typed = new Map(JSON.parse(sessionStorage.typed ?? "[]")); // before a reload, by the key of its box
   const touched = new WeakSet();
-  let line, focused, composing, entering, proseAt = -Infinity;
+  let line, focused, composing, entering, closing, unanswered, proseAt = -Infinity, leftAt = -Infinity;
+  let escaped = null; // from an Escape until it has taken effect, the keys that came after it
 
   const waiting = () =>
     entering || (performance.now() < keys.until && (keys.heard !== keys.asked || !find(IDLE)));
@@ -52,60 +55,86 @@ function install() {
     return box && box !== focused && !box.value;
   }
 
+  function act(key) {
+    const hint = performance.now() - proseAt > PROSE_PAUSE && shortcut(key);
+    hint ? hint.click() : (proseAt = performance.now());
+  }
+
   function tick() {
+    if (escaped !== null && dialog()) return void (closing === dialog() || entering || find(CLOSE)?.click());
     if (filling()) return;
     // Each kind of box is loaded on first use, so they come in any order. A dialog with several names its first.
     const first = (dialog()?.querySelector(".st-key-first-box") ?? dialog())?.querySelector(BOX);
-    // A late answer can bring back a closed dialog for a moment. What was typed ahead is not for that one.
-    const returned = first && focused && keyOf(first) === keyOf(focused) && waiting();
-    if (first && first !== focused && !returned && dialog().querySelector(MAIN)) return hand((focused = first));
+    if (first && first !== focused && dialog().querySelector(MAIN)) return hand((focused = first));
     if (waiting() || composing || dialog()) return;
     keys.until = 0;
     const box = line && find(`.${line} input`);
     if (box) return hand(box);
-    if (MOVES_ON.test(ahead.value)) shortcut(ahead.value)?.click();
-    else if (ahead.value && !shortcut(ahead.value)) proseAt = performance.now();
-    ahead.value = "";
+    const [held, after] = [ahead.value, escaped];
+    [ahead.value, escaped] = ["", null];
+    if (after !== null) {
+      if (document.activeElement.matches("input, textarea")) document.activeElement.blur();
+      if (after) act(after[0]), (ahead.value = after.slice(1));
+    } else if (MOVES_ON.test(held)) shortcut(held)?.click();
+    else if (held && !shortcut(held)) proseAt = performance.now();
   }
 
   function pressed(event) {
     tick();
     const { key } = event, target = event.composedPath()[0];
+    const swallow = () => (event.preventDefault(), event.stopImmediatePropagation());
+    const typing = key.length === 1 || key === "Enter" || key === "Backspace";
+    const plus = (text) => (key === "Backspace" ? text.slice(0, -1) : text + key.replace("Enter", "\n"));
     // Safari ends a composition before it sends the Enter that ended it.
     if (event.isComposing || event.keyCode === 229) return event.stopImmediatePropagation();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key === "Escape" && dialog()) keys.until = 0; // closing decides nothing, so the next key need not wait
+    // Escape waits its turn too: for the notes that were typed before it, or the dialog that is on its way.
+    if (key === "Escape" && target.ariaExpanded !== "true") return (escaped = ""), (closing = null), tick();
+    if (escaped !== null && typing) return swallow(), void (escaped = plus(escaped));
     if (target.matches("input, textarea, select") && target.type !== "checkbox") {
-      if (key === "Escape" && !dialog()) target.blur(), (line = null);
       if (key !== "Enter" || !target.matches("input:not([role])") || !main(target)) return;
       if (dialog()) return void (event.repeat || setTimeout(() => main(target).click()));
-      event.preventDefault(), event.stopImmediatePropagation();
+      swallow();
       line = target.closest('[class*="st-key-enter"]').className.match(/st-key-\S+/)[0];
       ahead.value += "\n";
       return ahead.focus();
     }
     // Once a dialog's box is there, nothing has to wait for it.
     const held = focused?.isConnected ? entering : waiting() || filling() || (dialog() && !target.matches("button, input"));
-    const early = held && (key.length === 1 || key === "Enter" || key === "Backspace");
-    if (!early && (key.length > 1 || key === " ")) return;
-    event.preventDefault(), event.stopImmediatePropagation();
-    if (early) return void (ahead.value = key === "Backspace" ? ahead.value.slice(0, -1) : ahead.value + key.replace("Enter", "\n"));
-    if (dialog()) return void (focused?.isConnected && ((ahead.value = key), hand(focused)));
-    const hint = performance.now() - proseAt > PROSE_PAUSE && shortcut(key);
-    if (!hint) proseAt = performance.now();
-    else if (!event.repeat) hint.click();
+    if (held && typing) return swallow(), void (ahead.value = plus(ahead.value));
+    if (key.length > 1 || key === " ") return;
+    swallow();
+    if (dialog()) focused?.isConnected && ((ahead.value = key), hand(focused));
+    else if (!event.repeat) act(key);
   }
 
   function clicked(event) {
-    const acts = (part) => part.matches?.('[data-testid="stButton"] button, button[data-event]');
-    if (dialog() || !event.composedPath().some(acts)) return;
+    const hit = (selector) => event.composedPath().find((part) => part.matches?.(selector));
+    if (hit(CLOSE)) (closing = dialog()), (escaped ??= "");
+    const button = hit('[data-testid="stButton"] button, button[data-event]');
+    if (dialog() || !button) return;
+    // Until a click is answered, a second one is impatience. It would act on what comes next, unseen.
+    if (button === unanswered && waiting() && keys.heard !== keys.asked) return event.stopImmediatePropagation();
+    unanswered = button;
+    ask();
+  }
+
+  function ask() {
     keys.until = performance.now() + LONGEST_WAIT;
     keys.ask((keys.asked = Math.random()));
   }
 
+  // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
+  keys.delivered = async () => {
+    if (performance.now() - leftAt < JUST_LEFT) ask();
+    while (waiting()) await new Promise((resume) => setTimeout(resume, 15));
+  };
+
   function restore() {
     for (const [key, text] of typed) {
-      const box = find(`.${CSS.escape(key)} :is(${BOX})`), was = document.activeElement;
+      // The note's box has a new key after each note, and a new login may have lost count of them.
+      const isNote = /traces-note-.*-summary$/.test(key) && sessionStorage.typedAt === location.href;
+      const box = find(`.${isNote ? "st-key-note" : CSS.escape(key)} :is(${BOX})`), was = document.activeElement;
       if (!box) continue;
       typed.delete(key), touched.add(box);
       box.focus({ preventScroll: true }), write(box, text);
@@ -115,13 +144,16 @@ function install() {
 
   addEventListener("keydown", pressed, true);
   addEventListener("click", clicked, true);
+  addEventListener("pointerdown", () => dialog() || line || (escaped = null), true);
   addEventListener("input", (event) => event.isTrusted && touched.add(event.target), true);
+  addEventListener("focusout", (event) => event.target.matches?.("input, textarea") && (leftAt = performance.now()), true);
   addEventListener("compositionstart", () => (composing = true), true);
   addEventListener("compositionend", () => (composing = false), true);
   // A reload starts a new session. The cookie tells it whose work to take over.
   document.cookie = "regrade_tab=; path=/; max-age=0";
   addEventListener("pagehide", () => {
     const boxes = [...document.querySelectorAll(BOX)].filter((box) => touched.has(box) && keyOf(box));
+    sessionStorage.typedAt = location.href;
     sessionStorage.typed = JSON.stringify(boxes.map((box) => [keyOf(box), box.value]));
     document.cookie = `regrade_tab=${keys.tab}; path=/; max-age=600; samesite=strict`;
   });

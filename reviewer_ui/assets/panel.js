@@ -2,19 +2,9 @@
 
 const drawn = new WeakMap();
 
-// What is typed reaches the server when its input loses focus, which a click on a link causes too.
-window.regradeLeft ??= (event) => {
-  if (event.target.matches("input, textarea")) window.regradeLeftAt = performance.now();
-};
-document.addEventListener("focusout", window.regradeLeft, true);
-
 // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
 async function visit(address, how = "pushState") {
-  // A change of page drops what a run still has to store, so that run ends first.
-  const busy = () =>
-    performance.now() - window.regradeLeftAt < 250 || !document.querySelector('[data-test-script-state="notRunning"]');
-  for (const until = performance.now() + 3000; busy() && performance.now() < until; )
-    await new Promise((resume) => setTimeout(resume, 15));
+  await window.regradeKeys?.delivered();
   history[how](history.state, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -63,17 +53,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const target = event.target.closest("[href], [data-event]");
     // A modified click opens the link in a new tab, and the end of a text selection is no click.
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const box = target.matches(".step") ? document.querySelector(".st-key-note input") : null;
     // Opening a fold is reading: a note that is being written keeps its step, and the focus.
-    if (target.contains(event.target.closest("details"))) {
-      const box = document.querySelector(`.st-key-${target.dataset.then} input`);
+    if (target.contains(event.target.closest("details")))
       return box?.value && !String(document.getSelection()) && box.focus({ preventScroll: true });
-    }
     if (!target.matches("a, button") && String(document.getSelection())) return;
     if (target.hasAttribute("href")) {
       event.preventDefault();
       return visit(target.getAttribute("href"));
     }
-    if (target.dataset.then) document.querySelector(`.st-key-${target.dataset.then} input`)?.focus({ preventScroll: true });
+    box?.focus({ preventScroll: true });
     if (target.matches("button")) target.animate({ opacity: [0.4, 1] }, 1200);
     setTriggerValue("event", JSON.parse(target.dataset.event));
   };

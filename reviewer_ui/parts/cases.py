@@ -1,5 +1,6 @@
 """An eval's cases, which put the agent in the same spot again, and adding one by hand."""
 
+from collections.abc import Callable
 from typing import get_args
 
 import streamlit as st
@@ -7,46 +8,48 @@ import streamlit as st
 from judges.transcript import Transcript
 from loop.common.plurals import plural
 from loop.proof import catalog
-from loop.review.cases import Wanted, add_from_trace
+from loop.proof.catalog import Entry
+from loop.review.cases import Wanted, add_by_hand, add_from_trace, remove
 from loop.suite.cases import Case, FaultKind, Scenario
 from loop.views.editing import Editing
 from reviewer_ui import shell
-from reviewer_ui.markup import Element, badge, does, el, empty, fold, link, pairs, scroll, words
-from reviewer_ui.parts import editor, undoing
+from reviewer_ui.markup import Element, badge, button, el, empty, fold, link, pairs, scroll, words
+from reviewer_ui.parts import undoing
 from reviewer_ui.parts.conversation import Conversation
 
 
-def _apart(editing: Editing) -> Editing:
+def _change(eval_id: str, change: Callable[[Entry], Entry]) -> Entry:
     """A change of cases is saved at once, and without the corrections that are only being tried."""
-    return Editing(catalog.entry(shell.workspace(), editing.base.eval_id))
+    with undoing.on_eval(eval_id, "the change of cases"):
+        return change(catalog.entry(shell.workspace(), eval_id))
+
+
+def _add(eval_id: str, change: Callable[[Entry], Entry]) -> str:
+    case_id = _change(eval_id, change).spec.cases[-1].case_id
+    return f"Added the case {case_id}. It reaches the suite when you approve the eval."
+
+
+def _remove(eval_id: str, case_id: str) -> str:
+    _change(eval_id, lambda entry: remove(entry, case_id, shell.reviewer()))
+    return f"Removed the case {case_id}."
 
 
 def draw(editing: Editing) -> None:
-    cases = editing.base.spec.cases
-
-    def remove(case_id: str) -> None:
-        (apart := _apart(editing)).remove_case(case_id)
-        editor.save(apart)
-        shell.tell(f"Removed the case {case_id}.")
-
+    eval_id, cases = editing.base.eval_id, editing.base.spec.cases
+    about = el("p.muted", "A case puts the agent in the same spot again, with the tools' recorded answers.")
+    none = empty("No cases yet", "Add one, so that a rerun can test it.")
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        about = el(
-            "p.muted", "A case puts the agent in the same spot again, with the tools' recorded answers."
+        shell.show(
+            "queue.cases", scroll("cases", 270, about if cases else none, (_case(eval_id, c) for c in cases))
         )
-        listed = (
-            [about, *map(_case, cases)]
-            if cases
-            else empty("No cases yet", "Add one, so that a rerun can test it.")
-        )
-        shell.show("queue.cases", scroll("cases", 270, listed), actions={"remove": remove})
     with right, st.container(border=True, gap="xsmall"):
-        _form(editing, cases)
+        _form(eval_id, cases, editing.vocabulary().tools)
         with st.popover("Add one from a trace"):
-            _from_trace(editing)
+            _from_trace(eval_id)
 
 
-def _case(case: Case) -> Element:
+def _case(eval_id: str, case: Case) -> Element:
     source = case.source_trace_id
     return fold(
         case.case_id,
@@ -57,6 +60,7 @@ def _case(case: Case) -> Element:
             badge("Must act", "good") if case.is_counter else None,
             badge(words(case.rerun)) if case.rerun != "recorded_tools" else None,
             badge(words(case.scenario)),
+            button("Remove", _remove, eval_id, case.case_id),
         ],
         pairs(
             [
@@ -69,38 +73,32 @@ def _case(case: Case) -> Element:
             ]
         ),
         Conversation(case.case_id, Transcript(steps=case.history)).around(8),
-        el(".row", el("button", "Remove this case", **does("remove", case.case_id))),
     )
 
 
-def _from_trace(editing: Editing) -> None:
-    key = f"queue.case.{editing.base.eval_id}.from"
+def _from_trace(eval_id: str) -> None:
+    key = f"queue.case.{eval_id}.from"
 
-    def add() -> None:
-        with shell.attempt():
-            wanted = Wanted(**{name: st.session_state[f"{key}.{name}"] for name in Wanted.model_fields})
-            with undoing.on_eval(editing.base.eval_id, "the new case"):
-                entry = add_from_trace(shell.workspace(), _apart(editing).base, wanted, shell.reviewer())
-            case_id = entry.spec.cases[-1].case_id
-            shell.tell(f"Added the case {case_id}. It reaches the suite when you approve the eval.")
+    def add(entry: Entry) -> Entry:
+        wanted = Wanted(**{name: st.session_state[f"{key}.{name}"] for name in Wanted.model_fields})
+        return add_from_trace(entry.workspace, entry, wanted, shell.reviewer())
 
     st.text_input("The trace's id", key=f"{key}.trace_id")
     st.number_input("Step", 1, value=None, key=f"{key}.step", placeholder="Where the rule breaks")
     st.checkbox("The agent did right here, and has to do so again", key=f"{key}.right")
-    st.button("Add it", on_click=add)
+    shell.button("Add it", _add, eval_id, add)
 
 
-def _form(editing: Editing, cases: list[Case]) -> None:
-    key = f"queue.case.{editing.base.eval_id}.{len(cases)}"
-    tools = editing.vocabulary().tools
-    names = ("message", "scenario", "like", "expects", "faulty", "fault")
+def _form(eval_id: str, cases: list[Case], tools: list[str]) -> None:
+    key = f"queue.case.{eval_id}.{len(cases)}"
 
-    def add() -> None:
-        with shell.attempt():
-            apart = _apart(editing)
-            case_id = apart.add_case(**{name: st.session_state[f"{key}.{name}"] for name in names})
-            editor.save(apart)
-            shell.tell(f"Added the case {case_id}. It reaches the suite when you approve the eval.")
+    def add(entry: Entry) -> Entry:
+        names = ("message", "scenario", "like", "expects", "faulty", "fault")
+        message, scenario, like, expects, faulty, fault = (st.session_state[f"{key}.{n}"] for n in names)
+        faults, call = [{"tool": faulty, "kind": fault}] * bool(faulty), expects and {"tool": expects}
+        return add_by_hand(
+            entry, message, like, shell.reviewer(), scenario=scenario, faults=faults, expects=call
+        )
 
     def choice(name: str, label: str, options: list[str], worded: bool = False) -> None:
         index = 0 if name in ("scenario", "like", "fault") and options else None
@@ -116,4 +114,4 @@ def _form(editing: Editing, cases: list[Case]) -> None:
         choice("faulty", "A tool that goes wrong", tools)
         choice("fault", "How it goes wrong", list(get_args(FaultKind)), worded=True)
     choice("expects", "A tool that the agent must call", tools)
-    st.button("Add the case", on_click=add, icon=":material/add:")
+    shell.button("Add the case", _add, eval_id, add, icon=":material/add:")

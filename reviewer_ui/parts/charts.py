@@ -14,35 +14,27 @@ def span(start: float, end: float, kind: str = "") -> Element:
     return el(kind, style=f"left: {start:.2%}; width: {max(end - start, 0):.2%}")
 
 
-def meter(name: str, share: float, figure: str, tone: str = "info", **leads: str) -> Element:
-    track = el(f".track.{tone}", span(0, share) if share else None)
-    return el(
-        "a.meter" if leads else ".meter",
-        el("span.clip", name, title=name),
-        track,
-        el("span", figure),
-        **leads,
-    )
+def meter(name: str, track: Element, figure: str, title: str | None = None, **leads: str) -> Element:
+    cells = el("span.clip", name), track, el("span", figure)
+    return el("a.meter" if leads else ".meter", cells, title=title or name, **leads)
+
+
+def share(name: str, part: float, figure: str, tone: str, **leads: str) -> Element:
+    return meter(name, el(f".track.{tone}", span(0, part) if part else None), figure, **leads)
 
 
 def interval(low: float, point: float, high: float, tone: str, zero: float | None = None) -> Element:
-    marks = [
-        span(zero, zero, ".zero") if zero is not None else None,
-        span(low, high, ".range"),
-        span(point, point, ".dot"),
-    ]
-    return el(f".track.{tone}", marks)
+    line = None if zero is None else span(zero, zero, ".zero")
+    return el(f".track.{tone}", line, span(low, high, ".range"), span(point, point, ".dot"))
 
 
 def period_name(first: date, last: date) -> str:
     return f"{first.day} {first:%b %Y}" + (f" to {last.day} {last:%b %Y}" if last != first else "")
 
 
-def column(share: float | None, figure: str, told: str, **leads: str) -> Element:
+def column(part: float | None, figure: str, told: str, **leads: str) -> Element:
     bar = (
-        None
-        if share is None
-        else el("", style=f"height: calc({share:.3f} * (100% - var(--room, 17px)) + 1px)")
+        None if part is None else el("", style=f"height: calc({part:.3f} * (100% - var(--room, 17px)) + 1px)")
     )
     return el("a", figure, bar, title=told, aria_label=told, **leads)
 

@@ -35,14 +35,9 @@ def draw(runs: dict[str, str]) -> None:
     with st.container(horizontal=True):
         a, b = (
             st.selectbox(
-                label,
-                sides,
-                index if len(runs) > 1 else None,
-                lambda side: sides[side],
-                key=key,
-                bind="query-params",
+                label, sides, first if len(runs) > 1 else None, sides.__getitem__, key, bind="query-params"
             )
-            for label, key, index in (("A: before", "a", 1), ("B: after", "b", 0))
+            for label, key, first in (("A: before", "a", 1), ("B: after", "b", 0))
         )
     if a and b:
         shell.show("runs.compared", _report(_compared(a, b, traces.stamp(shell.workspace().store))))
@@ -51,41 +46,35 @@ def draw(runs: dict[str, str]) -> None:
 
 def _report(report: dict[str, Any]) -> Child:
     low, high = report["interval"]
-    settle = report["runs_to_settle"]
+    settle = report["tasks_to_settle"]
     moved = [
         row(el(".clip", move["task"], title=move["task"]), f"{move['a']:.0%}", f"{move['b']:.0%}")
         for move in report["moved_most"]
     ]
-    measures = {"success": report, **report["measures"]}
+    measures = (_measure(name, found) for name, found in {"success": report, **report["measures"]}.items())
+    heads = {
+        "Measure": "18%",
+        "A": "13%",
+        "B": "13%",
+        "The thin line is no change": "auto",
+        "Interval": "22%",
+    }
+    tasks = (
+        table({"Task": "auto", "A": "62px", "B": "62px"}, moved) if moved else el("p.muted", "None moved.")
+    )
     return [
         callout(
             *_VERDICTS[report["verdict"]],
             f"Success went from {report['a']:.1%} to {report['b']:.1%} over {plural(report['tasks'], 'task')}. ",
             f"The true change is likely between {low * 100:+.1f} and {high * 100:+.1f} points.",
-            f" About {plural(settle, 'run')} on each side would settle it." if settle else None,
+            settle
+            and f" About {plural(settle, 'task')} would settle it: add cases, or traces of other tasks.",
         ),
         (callout("warn", "", warning) for warning in report["warnings"]),
         grid(
             "minmax(0, 2fr) minmax(0, 1fr)",
-            card(
-                "The change from A to B, with its 95% interval",
-                table(
-                    {
-                        "Measure": "18%",
-                        "A": "13%",
-                        "B": "13%",
-                        "The thin line is no change": "auto",
-                        "Interval": "22%",
-                    },
-                    (_measure(name, found) for name, found in measures.items()),
-                ),
-            ),
-            card(
-                "Tasks that moved most",
-                table({"Task": "auto", "A": "62px", "B": "62px"}, moved)
-                if moved
-                else el("p.muted", "None moved."),
-            ),
+            card("The change from A to B, with its 95% interval", table(heads, measures)),
+            card("Tasks that moved most", tasks),
         ),
     ]
 
@@ -102,5 +91,6 @@ def _measure(name: str, found: dict[str, Any]) -> Element:
         drawn = charts.interval(
             0.5 + low / reach, 0.5 + found["difference"] / reach, 0.5 + high / reach, tone, 0.5
         )
-        told = el("span.muted", f"{low:+{form}} to {high:+{form}}")
+        points = f"{low * 100:+.1f} to {high * 100:+.1f} points"
+        told = el("span.muted", points if name == "success" else f"{low:+{form}} to {high:+{form}}")
     return row(words(name), f"{found['a']:{form}}", f"{found['b']:{form}}", drawn, told)

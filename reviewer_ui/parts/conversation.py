@@ -8,7 +8,7 @@ from judges.transcript import Call, Document, Step, Transcript
 from loop.common.plurals import plural
 from loop.views.turns import StepGroup, documents_by_step, turn_of, turns
 from reviewer_ui import prose
-from reviewer_ui.markup import Child, Element, badge, does, el, fold, marked, pairs
+from reviewer_ui.markup import Child, Element, badge, el, fold, marked, pairs
 
 LONGEST = 6000
 """Characters of one message or result that are drawn, unless its step is the one in focus."""
@@ -43,8 +43,8 @@ class Conversation:
     marks: Mapping[int, Sequence[Child]] = field(default_factory=dict)
     """What to show under a step, such as its notes and findings."""
     stages: Callable[[Call], Child] | None = None
-    picks: bool = False
-    """A click on a step calls the panel's `pick` action."""
+    pick: Callable[[int], None] | None = None
+    """Called with the step that is clicked."""
     query: str = ""
     """What was searched for."""
 
@@ -69,28 +69,29 @@ class Conversation:
 
     def _turn(self, turn: StepGroup, focused: bool, documents: list[Document]) -> Element:
         name, limit = f"{self.name}:{turn.number}", LONGEST_IN_FOCUS if focused else LONGEST
-        picking = {**does("pick", turn.number), "data_then": "note"} if self.picks else {}
         said, sources = self._said(name, turn.step, focused), self._documents(name, documents, limit)
         answers = documents and turn.step.role == "assistant" and not turn.calls
         unfound = any(self.transcript.steps[number - 1].documents == [] for number in turn.numbers)
         content = el(
             ".stack",
             el(".beside", el(".stack", said), sources) if answers else [said, sources],
-            (self._call(call, limit, focused and (call.failed or not self.picks)) for call in turn.calls),
+            (self._call(call, limit, focused and (call.failed or not self.pick)) for call in turn.calls),
             el("span.muted", "No document was retrieved.") if unfound else None,
             (self.marks.get(number) for number in turn.numbers),
         )
-        return el(
+        is_history = turn.step.role == "assistant" and turn.number < self.transcript.scored_from
+        drawn = el(
             f".step.{turn.step.role}" + f".focus.{self.tone}" * focused,
             el(
-                "button.who" if self.picks else ".who",
+                "button.who" if self.pick else ".who",
                 _SPEAKERS[turn.step.role],
                 el("small", f"step {turn.number}"),
+                el("small", "not scored") if is_history else None,
             ),
             marked(content, self.query) if self.query else content,
             data_id=name,
-            **picking,
         )
+        return drawn.does(self.pick, turn.number) if self.pick else drawn
 
     def _said(self, name: str, step: Step, focused: bool) -> Child:
         limit, text = LONGEST_IN_FOCUS if focused else LONGEST, step.text.strip()
@@ -112,7 +113,7 @@ class Conversation:
             fold(
                 f"{name}:document:{place}",
                 [el("b", f"Document {place}"), el("span.muted.clip", document.id or document.text[:200])],
-                el(".text.passage", cut(document.text, limit)),
+                el(".text.passage", cut(document.text.strip(), limit)),
                 opened=place <= OPEN_DOCUMENTS,
             )
             for place, document in enumerate(documents, 1)
@@ -124,9 +125,9 @@ class Conversation:
         arguments = (
             [(name, _value(v)) for name, v in given.items()] if isinstance(given, dict) else [("", given)]
         )
-        status = (
-            ("failed", "bad") if call.failed else ("ok", "good") if call.succeeded else ("no result", "warn")
-        )
+        status = ("failed", "bad") if call.failed else ("ok", "good")
+        if call.result is None or call.unread:
+            status = ("no result" if call.result is None else "unclear", "warn")
         result = call.result or ""
         if call.data is not None and len(result) < limit:
             result = json.dumps(call.data, ensure_ascii=False, indent=2)

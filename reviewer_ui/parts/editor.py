@@ -14,16 +14,15 @@ from loop.proof.catalog import Entry
 from loop.review import decisions
 from loop.store import evals
 from loop.suite.merging import differing
-from loop.suite.spec import EvalSpec
 from loop.views.editing import Editing
+from loop.views.evals import named
 from loop.views.hints import without_commands
 from reviewer_ui import shell
-from reviewer_ui.markup import Actions, Child, callout, card, does, el, grid, link, scroll, words
+from reviewer_ui.markup import Child, button, callout, card, el, grid, link, scroll
 from reviewer_ui.parts import evidence, undoing
 from reviewer_ui.parts.check_form import Form
 
 LISTED = 30
-_NAMES = {"deterministic_assertions": "the rule", "sources": "the notes", "applies_when": "where it applies"}
 
 
 def _open() -> dict[str, Editing]:
@@ -41,10 +40,8 @@ def editing_of(entry: Entry, typing: bool) -> Editing:
     if not (editing := _open().get(entry.eval_id)):
         editing = _open()[entry.eval_id] = Editing(entry)
         editing.shape = st.session_state["queue.forms"] = shell.kept("queue.forms", 0) + 100_000
-    if (
-        entry.eval_id,
-        entry.row.version,
-    ) in undoing.own_versions() or entry.row.version == editing.base.row.version:
+    version = entry.row.version
+    if version == editing.base.row.version or (entry.eval_id, version) in undoing.own_versions():
         editing.follow(entry)
     elif not typing:
         news = _news(editing, entry)
@@ -53,10 +50,6 @@ def editing_of(entry: Entry, typing: bool) -> Editing:
             shell.tell(news, "warn")
             st.rerun()
     return editing
-
-
-def named(fields: list[str]) -> str:
-    return ", ".join(_NAMES.get(name, f"the {words(name).lower()}") for name in fields)
 
 
 def _news(editing: Editing, entry: Entry) -> str:
@@ -69,16 +62,23 @@ def _news(editing: Editing, entry: Entry) -> str:
 def changes(editing: Editing, entry: Entry) -> Child:
     """What others have saved meanwhile, and side by side, each field that both have changed."""
 
+    def settle(name: str, mine: bool) -> None:
+        editing.settle(name, mine)
+        if editing.changed:
+            shell.tell("Your correction is not saved yet. Save it, or approve the eval.", "info")
+        else:
+            shell.tell("It stays as they have it.")
+
     def side(heading: str, name: str, value: Any, label: str, mine: bool) -> Child:
         if name == "deterministic_assertions":
             with suppress(ValueError):  # a check may be half made
                 value = " ".join(parse_check(check).sentence() for check in value or ())
         shown = el("p.text", value) if isinstance(value, str) else el("pre", to_yaml(value or None))
-        button = el(".row", el("button", label, **does("settle", name, mine)))
-        return card(f"{heading}: {named([name])}", scroll(heading + name, 9999, shown, fit=True), button)
+        choose = el(".row", button(label, settle, name, mine))
+        return card(f"{heading}: {named([name])}", scroll(heading + name, 9999, shown, fit=True), choose)
 
     news = _news(editing, entry)
-    follow = el("button", "Show it here", **does("follow"))
+    follow = button("Show it here", lambda: editing.follow(entry))
     clashes = [
         (
             side("Yours", name, editing.fields.get(name), "Keep mine", True),
@@ -119,14 +119,12 @@ def save(editing: Editing) -> Entry:
     return entry
 
 
-def _save_clicked(editing: Editing) -> None:
-    with shell.attempt():
-        unchanged = catch_up(editing) is save(editing)
-        discard(editing.base.eval_id)
-        if unchanged:
-            shell.tell("There is no change to save.", "info")
-        else:
-            shell.tell("Saved your correction. It reaches the suite when you approve it.")
+def _save_clicked(editing: Editing) -> str:
+    unchanged = catch_up(editing) is save(editing)
+    discard(editing.base.eval_id)
+    if unchanged:
+        return "There is no change to save."
+    return "Saved your correction. It reaches the suite when you approve it."
 
 
 def draw(editing: Editing) -> None:
@@ -136,14 +134,9 @@ def draw(editing: Editing) -> None:
         _form(key, editing)
     with right:
         with st.container(horizontal=True):
-            st.button("Save correction", type="primary", on_click=_save_clicked, args=[editing])
-            st.button("Discard", on_click=discard, args=[editing.base.eval_id], disabled=not editing.changed)
-        actions: Actions = {"take": editing.use_check, "drop": editing.drop_wrong_examples}
-        shell.show(
-            "queue.preview",
-            scroll("preview", 350, _effect(editing), _runners_up(editing), fit=True),
-            actions=actions,
-        )
+            shell.button("Save correction", _save_clicked, editing, type="primary")
+            shell.button("Discard", discard, editing.base.eval_id, disabled=not editing.changed)
+        shell.show("queue.preview", scroll("preview", 350, _effect(editing), _runners_up(editing), fit=True))
 
 
 def _form(key: str, editing: Editing) -> None:
@@ -185,18 +178,13 @@ def _effect(editing: Editing) -> Child:
     except InputError as error:
         return callout("warn", "Not finished yet.", str(error).removeprefix(f"{editing.base.eval_id}: "))
     if not editing.changed:
-        return card(
-            "What would change",
-            el("p.muted", "Change the rule, and the runs whose verdict changes appear here."),
-        )
+        advice = "Change the rule, and the runs whose verdict changes appear here."
+        return card("What would change", el("p.muted", advice))
     workspace, base = shell.workspace(), editing.base
     found = sample.preview(workspace, base.row, base.spec, spec)
     proof = sample.quick_proof(workspace, base.row, spec)
-    scope = (
-        f"a sample of {found.tried:,} of the {found.total:,}"
-        if found.tried < found.total
-        else f"all {found.total:,}"
-    )
+    scope = f"a sample of {found.tried:,} of the" if found.tried < found.total else "all"
+    drop = button("Drop the examples that no longer hold", editing.drop_wrong_examples)
     stale = any(fault.startswith("Example") for fault in proof.faults)
     return card(
         "What would change",
@@ -204,52 +192,40 @@ def _effect(editing: Editing) -> Child:
         callout("good", "It would be proven.")
         if proof.proven
         else callout("warn", "It would not be proven.", " ".join(map(without_commands, proof.faults[:3]))),
-        el(".row", el("button", "Drop the examples that no longer hold", **does("drop"))) if stale else None,
-        el("p", el("b", f"{plural(len(found.shifts), 'verdict')} would change"), f", in {scope} runs."),
-        (
-            el(
-                ".stack.tight",
-                el(
-                    ".row",
-                    link(shift.trace_id, "traces", trace=shift.trace_id, step=shift.step),
-                    evidence.verdict(shift.before),
-                    "→",
-                    evidence.verdict(shift.after),
-                ),
-                el("span.muted.clamp", without_commands(shift.reason)),
-            )
-            for shift in found.shifts[:LISTED]
+        el(".row", drop) if stale else None,
+        el(
+            "p",
+            el("b", f"{plural(len(found.shifts), 'verdict')} would change"),
+            f", in {scope} {found.total:,} runs.",
         ),
+        map(_shift, found.shifts[:LISTED]),
         el("p.muted", f"And {len(found.shifts) - LISTED:,} more.") if len(found.shifts) > LISTED else None,
     )
 
 
+def _shift(shift: sample.Shift) -> Child:
+    run = link(shift.trace_id, "traces", trace=shift.trace_id, step=shift.step)
+    verdicts = el(".row", run, evidence.verdict(shift.before), "→", evidence.verdict(shift.after))
+    return el(".stack.tight", verdicts, el("span.muted.clamp", without_commands(shift.reason)))
+
+
 def _runners_up(editing: Editing) -> Child:
     others = [
-        el(".row.spread", el("span", sentence), el("button", "Use this", **does("take", check)))
+        el(".row.spread", el("span", sentence), button("Use this", editing.use_check, check))
         for sentence, check in editing.runners_up()
     ]
     return card("Other rules that fit the notes", others) if others else None
 
 
 def draw_yaml(editing: Editing) -> None:
-    spec: EvalSpec = editing.spec_or_base()
+    spec = editing.spec_or_base()
     # Text that did not parse stays in its box, since the key changes only when the fields do.
     key = f"queue.{spec.eval_id}.yaml.{editing.shape}.{spec.content_hash()}"
 
-    def take(saving: bool) -> None:
-        with shell.attempt():
-            editing.use_yaml(st.session_state[key])
-            if saving:
-                _save_clicked(editing)
+    def take(saving: bool) -> str | None:
+        editing.use_yaml(st.session_state[key])
+        return _save_clicked(editing) if saving else None
 
-    st.text_area(
-        "The eval as YAML",
-        spec.to_yaml(),
-        height=400,
-        key=key,
-        on_change=take,
-        args=[False],
-        persist_state="session",
-    )
-    st.button("Save correction", type="primary", on_click=take, args=[True])
+    typed: dict[str, Any] = {"on_change": shell.action(take, False), "persist_state": "session"}
+    st.text_area("The eval as YAML", spec.to_yaml(), height=400, key=key, **typed)
+    shell.button("Save correction", take, True, type="primary")

@@ -8,7 +8,7 @@ from loop.store import traces
 from loop.store.tables import Feedback
 from loop.suite.spec import EvalSpec
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, badge, callout, card, el, link, scroll, words
+from reviewer_ui.markup import Child, Element, badge, callout, card, el, link, place, scroll, words
 from reviewer_ui.parts.conversation import Conversation
 
 METHODS = {"deterministic": "Code", "judge": "Judge", "hybrid": "Both"}
@@ -43,13 +43,12 @@ def proof(entry: Entry) -> Element:
     )
 
 
+def quote(text: str, trace_id: str, step: int | None, tone: str = "noted") -> Element:
+    return el(f".quote.{tone}", el("p.text", text), el("span.muted", place(trace_id, step)))
+
+
 def quoted(note: Feedback) -> Element:
-    place = note.trace_id + (f", step {note.step}" if note.step else "")
-    return el(
-        ".quote",
-        el("p.text", note.summary),
-        el("span.muted", link(place, "traces", trace=note.trace_id, step=note.step)),
-    )
+    return quote(note.summary, note.trace_id, note.step)
 
 
 def run(heading: str, trial: TraceVerdict, above: int, notes: Sequence[Feedback] = ()) -> Element:

@@ -4,8 +4,8 @@ from loop.proof.catalog import Entry
 from loop.store import notes
 from loop.views import matches
 from reviewer_ui import shell
-from reviewer_ui.markup import Actions, Child, callout, card, does, el
-from reviewer_ui.parts import undoing
+from reviewer_ui.markup import Child, button, callout, card, el
+from reviewer_ui.parts import evidence, undoing
 
 SHOWN = 20
 
@@ -15,12 +15,12 @@ def questions(entry: Entry) -> Child:
         callout(
             "warn",
             "",
-            el("p.text", question.note.summary),
+            evidence.quoted(question.note),
             el("p.text", question.text),
             el(
                 ".row.buttons",
-                el("button", "Yes, that is it", **does("meant", entry.eval_id, question.point)),
-                el("button", "No", **does("not_meant", entry.eval_id, question.point)),
+                button("Yes, that is it", _answer, entry.eval_id, question.point, True),
+                button("No", _answer, entry.eval_id, question.point, False),
             ),
         )
         for question in matches.questions(entry.workspace, entry.row.feedback_ids)[:SHOWN]
@@ -53,9 +53,3 @@ def _answer(asked_on: str, point: str, meant: bool) -> None:
     if entry:
         shell.tell("The note is now in this eval.")
         shell.go("queue", {"eval": entry.eval_id})
-
-
-ACTIONS: Actions = {
-    "meant": lambda asked_on, point: _answer(asked_on, point, True),
-    "not_meant": lambda asked_on, point: _answer(asked_on, point, False),
-}

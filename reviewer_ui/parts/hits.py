@@ -8,7 +8,7 @@ from loop.review import labels
 from loop.store import marks
 from loop.store.tables.evals import LabelVerdict
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, badge, does, el, empty, scroll
+from reviewer_ui.markup import Child, badge, el, empty, scroll
 from reviewer_ui.parts import evidence, undoing
 
 _ANSWERS = {"fail": ("Same mistake", "bad"), "pass": ("False alarm", "warn")}
@@ -28,19 +28,17 @@ def draw(entry: Entry) -> None:
 
     def answer(verdict: LabelVerdict) -> None:
         st.session_state[key] = None
-        with shell.attempt(), undoing.on_eval(entry.eval_id, "the label"):
+        with undoing.on_eval(entry.eval_id, "the label"):
             labelled = labels.label(entry.workspace, entry, hit.trace_id, verdict, shell.reviewer())
-            shell.tell(labelled.outcome, "good" if labelled.fits else "warn")
+        shell.tell(labelled.outcome, "good" if labelled.fits else "warn")
 
     left, right = st.columns([2, 3], gap="small")
     with left:
-        shell.show(
-            "queue.asking",
-            el("p", el("b", "The rule fails this run too. "), "Did the agent make the same mistake?"),
-        )
+        asking = el("b", "The rule fails this run too. "), "Did the agent make the same mistake?"
+        shell.show("queue.asking", el("p", asking))
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Same mistake", shortcut="M", on_click=answer, args=["fail"], width="stretch")
-            st.button("False alarm", shortcut="F", on_click=answer, args=["pass"], width="stretch")
+            shell.button("Same mistake", answer, "fail", shortcut="M", width="stretch")
+            shell.button("False alarm", answer, "pass", shortcut="F", width="stretch")
         rows: Child = [
             el(
                 "button.item" + ".focus" * (other is hit),
@@ -52,16 +50,11 @@ def draw(entry: Entry) -> None:
                 ),
                 el("span.muted.clip", other.reason),
                 data_id=other.trace_id,
-                **does("pick", other.trace_id),
-            )
+            ).does(lambda trace_id: st.session_state.update({key: trace_id}), other.trace_id)
             for other in found
         ]
         rest = entry.proof.hit_count - len(found)
-        shell.show(
-            "queue.hits",
-            scroll(key, 375, rows, el("p.muted", f"And {plural(rest, 'more run')}.") if rest > 0 else None),
-            actions={"pick": lambda trace_id: st.session_state.update({key: trace_id})},
-        )
+        more = el("p.muted", f"And {plural(rest, 'more run')}.") if rest > 0 else None
+        shell.show("queue.hits", scroll(key, 375, rows, more))
     with right:
-        shell.show("queue.hit", evidence.run("The run", hit, 320))
-    return None
+        return shell.show("queue.hit", evidence.run("The run", hit, 320))

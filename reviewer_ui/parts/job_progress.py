@@ -1,9 +1,16 @@
 """Starting long work, and showing how far it has come."""
 
+from typing import Any
+
 import streamlit as st
 
+from loop.common.progress import Progress
+from loop.workspace import Workspace
 from reviewer_ui import jobs, shell
-from reviewer_ui.markup import callout, does, el
+from reviewer_ui.markup import button, callout, el
+
+MOMENT = 0.3
+"""Seconds that a page waits for a job, before it shows its progress instead."""
 
 
 def _awaited() -> set[jobs.Job]:
@@ -15,47 +22,66 @@ def awaits(job: jobs.Job) -> None:
     _awaited().add(job)
 
 
+def start(kind: str, work: jobs.Work) -> None:
+    awaits(jobs.start(shell.workspace(), kind, work))
+
+
+def starter(label: str, kind: str, work: jobs.Work, ready: bool = True, **looks: Any) -> None:
+    busy = jobs.running(shell.workspace(), kind) is not None
+    shell.button(label, start, kind, work, disabled=busy or not ready, **looks)
+
+
+def analysis_button(primary: bool) -> None:
+    about = "Groups the notes and findings into themes, and drafts evals for them."
+    looks: dict[str, Any] = {"icon": ":material/play_arrow:", "type": "primary" if primary else "secondary"}
+    starter("Run the analysis", "analysis", jobs.analyze, help=about, **looks)
+
+
+def _is_quick(job: jobs.Job) -> bool:
+    if not (over := job.over.wait(MOMENT)):
+        awaits(job)
+    return over
+
+
 def index() -> bool:
     """For a page that reads the index. False if that takes more than a moment; the page is then drawn again."""
-    if (job := jobs.index(shell.workspace())) and not job.over.wait(0.3):
-        awaits(job)
-        return False
-    return True
+    return not (job := jobs.index(shell.workspace())) or _is_quick(job)
+
+
+def once_a_visit(kind: str, work: jobs.Work, doing: str) -> str | None:
+    """The outcome of work that a page needs. Until there is one, its progress or its failure is shown."""
+
+    def waited_for(workspace: Workspace, progress: Progress) -> str:
+        with jobs.foreground():
+            return work(workspace, progress)
+
+    visit = shell.for_this_visit()
+    job = visit[kind] = visit.get(kind) or jobs.start(shell.workspace(), kind, waited_for, doing)
+    if not _is_quick(job):
+        _progress(job, True)
+    elif job.failed:
+        shell.say(f"job.{kind}", "bad", job.status)
+    else:
+        return job.status
+    return None
 
 
 def watch(kind: str, quietly: bool = False) -> None:
-    """Shows the job's progress while it runs, and why it failed if it did. What an import read stays until closed."""
+    """Shows the job's progress, and then why it failed or, to whoever saw it run, its outcome."""
     job = jobs.latest(shell.workspace(), kind)
     closed: set[jobs.Job] = shell.kept("jobs.closed", set())
     if job and (job in _awaited() or not job.over.is_set()):
         _progress(job, quietly)
-    elif job and (job.failed or kind == "import") and job not in closed:
-        message = callout(
-            "bad" if job.failed else "info",
-            "",
-            job.status,
-            el(".buttons", el("button", "Close", **does("close"))),
-        )
-        shell.show(f"job.{kind}", message, actions={"close": lambda: closed.add(job)})
+    elif job and job not in closed and (job.failed or shell.for_this_visit().get(f"saw {kind}") is job):
+        close = el(".buttons", button("Close", lambda: closed.add(job)))
+        shell.show(f"job.{kind}", callout("bad" if job.failed else "info", "", job.status, close))
 
 
 @st.fragment(run_every=0.5)
 def _progress(job: jobs.Job, quietly: bool) -> None:
     if job.over.is_set():
         _awaited().discard(job)
-        if not quietly and not job.failed and job.kind != "import":
-            shell.tell(job.status)
+        if not quietly:
+            shell.for_this_visit()[f"saw {job.kind}"] = job
         st.rerun()
     shell.say(f"job.{job.kind}", "info", f"{job.status}…")
-
-
-def analysis_button(primary: bool = False) -> None:
-    job = jobs.latest(shell.workspace(), "analysis")
-    st.button(
-        "Run the analysis",
-        icon=":material/play_arrow:",
-        type="primary" if primary else "secondary",
-        on_click=lambda: awaits(jobs.analyze(shell.workspace())),
-        disabled=bool(job and not job.over.is_set()),
-        help="Groups the notes and findings into themes, and drafts evals for them.",
-    )

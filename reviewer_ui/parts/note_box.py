@@ -4,24 +4,20 @@ import streamlit as st
 
 from loop.review import notes
 from loop.traces.findings import TYPES
+from loop.views.notes import FIELDS
 from reviewer_ui import shell
 from reviewer_ui.markup import words
-from reviewer_ui.parts import remarks
 
 
 def draw(trace_id: str, step: int | None) -> None:
     # The keys are the trace's, so what is typed stays when another step is picked, and waits if the page is left.
     key = f"traces.note.{trace_id}.{shell.kept(f'traces.written.{trace_id}', 0)}"
 
-    def save() -> None:
-        given = {
-            name: st.session_state.get(f"{key}.{name}") for name in ("summary", "reasoning", *remarks.FIELDS)
-        }
-        with shell.attempt():
-            notes.add(shell.workspace(), {**given, "trace_id": trace_id, "step": step}, shell.reviewer())
-            st.session_state[f"traces.written.{trace_id}"] += 1
-            if step is None:
-                shell.tell("Saved your note on the whole run.")
+    def save() -> str | None:
+        given = {name: st.session_state.get(f"{key}.{name}") for name in ("summary", "reasoning", *FIELDS)}
+        notes.add(shell.workspace(), {**given, "trace_id": trace_id, "step": step}, shell.reviewer())
+        st.session_state[f"traces.written.{trace_id}"] += 1
+        return None if step else "Saved your note on the whole run."
 
     with st.container(horizontal=True, gap="xsmall", key="enter-note"):
         with st.container(key="note"):
@@ -41,16 +37,12 @@ def draw(trace_id: str, step: int | None) -> None:
                 "The agent's reasoning was", notes.REASONING, key=f"{key}.reasoning", persist_state="session"
             )
             with st.grid(2, gap="xsmall"):
-                for name, label in remarks.FIELDS.items():
+                for name, label in FIELDS.items():
                     _field(name, label, f"{key}.{name}")
         if step:
-            st.button("Whole run", on_click=_leave_step, key="traces.whole")
-        st.button(
-            f"Save on step {step}" if step else "Save the note",
-            type="primary",
-            on_click=save,
-            key="traces.save",
-        )
+            shell.button("Whole run", _leave_step, key="traces.whole")
+        label = f"Save on step {step}" if step else "Save the note"
+        shell.button(label, save, type="primary", key="traces.save")
 
 
 def _field(name: str, label: str, key: str) -> None:
@@ -58,10 +50,10 @@ def _field(name: str, label: str, key: str) -> None:
     if choices:
         st.selectbox(label, choices, None, words, key=key, persist_state="session")
     else:
-        several = (
-            "Separate several with ;" if name in ("required_observations", "prohibited_claims") else None
+        several = name in ("required_observations", "prohibited_claims")
+        st.text_input(
+            label, key=key, placeholder="Separate several with ;" * several, persist_state="session"
         )
-        st.text_input(label, key=key, placeholder=several, persist_state="session")
 
 
 def _leave_step() -> None:

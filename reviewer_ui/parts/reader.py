@@ -21,7 +21,7 @@ from loop.views.evals import speaking_for
 from loop.views.timeline import Bar, timeline
 from loop.views.turns import turn_of
 from reviewer_ui import jobs, shell
-from reviewer_ui.markup import Child, Element, badge, card, does, el, fold, grid, link, scroll, words
+from reviewer_ui.markup import Child, Element, badge, button, card, el, fold, grid, link, scroll, words
 from reviewer_ui.parts import charts, note_box, remarks, undoing
 from reviewer_ui.parts.conversation import Conversation, cut
 
@@ -47,13 +47,12 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
     good = good_runs(workspace.store, [trace_id]).get(trace_id)
 
     def mark() -> None:
-        with shell.attempt():
-            mark_good(workspace, trace_id, shell.reviewer(), not good)
-            back = partial(mark_good, workspace, trace_id, shell.reviewer(), bool(good))
-            undoing.did("“unmark”" if good else "“good”", back, trace=trace_id)
+        mark_good(workspace, trace_id, shell.reviewer(), not good)
+        back = partial(mark_good, workspace, trace_id, shell.reviewer(), bool(good))
+        undoing.did("“unmark”" if good else "“good”", back)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("All traces", icon=":material/arrow_back:", on_click=back)
+        shell.button("All traces", back, icon=":material/arrow_back:")
         with st.container(key="title"):
             marked = badge(f"Marked good by {good.who}", "good") if good else None
             shell.show(
@@ -61,12 +60,16 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
                 el(".row.line", el("h1.clip", trace_id), outcome(trace.outcome), marked, _facts(trace)),
             )
         undoing.button()
-        st.button("Unmark" if good else "Mark as good", shortcut="G", on_click=mark)
-        st.button("Next trace", shortcut="N", on_click=onward)
-    actions = {**remarks.ACTIONS, "pick": lambda number: st.query_params.update(step=number)}
-    shell.show("traces.reader", _body(trace, step), actions=actions)
+        shell.button("Unmark" if good else "Mark as good", mark, shortcut="G")
+        shell.button("Next trace", onward, shortcut="N")
+    shell.show("traces.reader", _body(trace, step))
     note_box.draw(trace_id, step)
-    jobs.prepare_drafting(workspace)
+    if not jobs.latest(workspace, "preparation"):
+        jobs.start(workspace, "preparation", jobs.prepare_drafting)
+
+
+def _pick(step: int) -> None:
+    st.query_params["step"] = str(step)
 
 
 def _facts(trace: Trace) -> Element:
@@ -112,27 +115,18 @@ def _body(trace: Trace, step: int | None) -> Element:
         )
 
     def paging(label: str, target: int) -> Child:
-        return el(".row", el("button", label, **does("pick", target))) if 1 <= target <= total else None
+        return el(".row", button(label, _pick, target)) if 1 <= target <= total else None
 
+    query = st.query_params.get("text", "")
     shown = Conversation(
-        trace.trace_id,
-        transcript,
-        step,
-        marks=under,
-        stages=staged,
-        picks=True,
-        query=st.query_params.get("text", ""),
+        trace.trace_id, transcript, step, marks=under, stages=staged, pick=_pick, query=query
     )
     steps = [paging("Earlier steps", first - 1), shown.steps(first, last), paging("Later steps", last + 1)]
     listed = [
-        el(
-            "button.item.row.line",
-            badge(f"step {place}", tone),
-            el("span.clip", text),
-            title=text,
-            **does("pick", place),
+        el("button.item.row.line", badge(f"step {at}", tone), el("span.clip", text), title=text).does(
+            _pick, at
         )
-        for place, tone, text in sorted(index)[:100]
+        for at, tone, text in sorted(index)[:100]
     ]
     bars = timeline(trace)
     near = [bar for bar in bars if bar.step is None or first <= bar.step <= last][: 2 * WINDOW]
@@ -175,11 +169,11 @@ def _bar(bar: Bar, step: int | None) -> Element:
     took = f"step {bar.step}" if bar.step else ""
     if bar.seconds is not None:
         took = f"{bar.seconds * 1000:,.0f} ms" if bar.seconds < 1 else f"{bar.seconds:,.1f} s"
-    return el(
+    drawn = el(
         "button.meter.item" + ".focus" * (step is not None and bar.step == step),
         el("span.clip", bar.name, title=bar.name, style=f"padding-left: {min(bar.depth, 6) * 10}px"),
         el(f".track.{tone}", charts.span(bar.start, bar.end)),
         el("span", took),
         data_id=str(bar.step),
-        **(does("pick", bar.step) if bar.step else {}),
     )
+    return drawn.does(_pick, bar.step) if bar.step else drawn

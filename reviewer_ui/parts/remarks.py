@@ -9,40 +9,31 @@ from loop.store.marks import unchanged
 from loop.store.tables import Feedback
 from loop.traces.blame import IN_FINDINGS, WORDS
 from loop.views.findings import FindingView
-from reviewer_ui import shell
-from reviewer_ui.markup import Actions, Child, Element, badge, callout, does, el, link, pairs, words
+from loop.views.notes import FIELDS
+from reviewer_ui import dialogs, shell
+from reviewer_ui.markup import Child, Element, badge, button, callout, el, link, pairs, words
 from reviewer_ui.parts import undoing
 from reviewer_ui.parts.amending import edit_note
-from reviewer_ui.parts.line_dialog import Question
 
 BLAMES = {word: WORDS[blame].shown for word, blame in IN_FINDINGS.items()}
-FIELDS = {
-    "expected_behavior": "What it should have done",
-    "suggested_fix": "Suggested fix",
-    "required_observations": "The answer must say",
-    "prohibited_claims": "It must not claim",
-    "theme": "Theme",
-    "failure_type": "Type of failure",
-    "severity": "Severity",
-}
 
 
 def note_buttons(note: Feedback, entry: Entry | None, since: int) -> Child:
     if note.status != "accepted":
-        accept = el(
-            "button",
-            "Restore" if note.status == "dismissed" else "Confirm",
-            **does("settle", note.feedback_id, "accepted", since),
-        )
+        label = "Restore" if note.status == "dismissed" else "Confirm"
+        accept = button(label, _settle, note.feedback_id, "accepted", since)
     elif entry:
         accept = link("See its eval", "queue" if entry.status == "draft" else "suite", eval=entry.eval_id)
     elif note.no_eval_reason:
         accept = el("span.muted", "Yields no eval", title=note.no_eval_reason)
     else:
-        accept = el("button.primary", "Draft an eval", **does("draft", note.feedback_id))
-    dismiss = el("button", "Dismiss", **does("settle", note.feedback_id, "dismissed", since))
-    edit = el("button", "Edit", **does("edit_note", note.feedback_id))
-    return [accept, edit, dismiss if note.status != "dismissed" else None]
+        accept = el("button.primary", "Draft an eval").does(_draft, note.feedback_id)
+    dismiss = button("Dismiss", _settle, note.feedback_id, "dismissed", since)
+    return [
+        accept,
+        button("Edit", edit_note, note.feedback_id),
+        None if note.status == "dismissed" else dismiss,
+    ]
 
 
 def note_details(note: Feedback) -> Element:
@@ -59,31 +50,26 @@ def note(note: Feedback, entry: Entry | None, since: int) -> Element:
 
 def finding(view: FindingView, since: int) -> Element:
     found, ruling = view.finding, view.ruling
+    confirm = button("Confirm", _confirm, view.finding_id, since)
     if view.status == "overruled":
-        state: Child = [
-            el("span.muted", f"Dismissed by {ruling.who}: {ruling.reason}" if ruling else "Dismissed")
+        state = [
+            el("span.muted", f"Dismissed by {ruling.who}: {ruling.reason}" if ruling else "Dismissed"),
+            confirm,
         ]
     else:
         state = [
             badge(f"At fault: {BLAMES[found.blame].lower()}"),
-            badge("Confirmed", "good") if ruling else None,
+            badge("Confirmed", "good") if view.status == "confirmed" else confirm,
+            button("Dismiss", _overrule, view.finding_id, found.evidence),
         ]
-    buttons = [
-        el("button", "Confirm", **does("confirm", view.finding_id, since))
-        if view.status != "confirmed"
-        else None,
-        el("button", "Dismiss", **does("overrule", view.finding_id, found.evidence))
-        if view.status != "overruled"
-        else None,
-    ]
     tone = "plain" if view.status == "overruled" else "bad"
-    return callout(tone, f"{words(found.type)}:", found.evidence, el(".row.buttons", state, buttons))
+    return callout(tone, f"{words(found.type)}:", found.evidence, el(".row.buttons", state))
 
 
-def _settle(feedback_id: str, status: Any, since: int) -> None:
+def _settle(feedback_id: str, status: Any, since: int) -> str:
     unchanged(shell.workspace().store, feedback_id, since)
     notes.settle(shell.workspace(), [feedback_id], status, shell.reviewer())
-    shell.tell(
+    return (
         "Confirmed the note."
         if status == "accepted"
         else "Dismissed the note. The Notes page can restore it."
@@ -113,13 +99,4 @@ def _overrule(finding_id: str, evidence: str) -> None:
         return f"Dismissed the finding, and {others:,} more like it." if others else "Dismissed the finding."
 
     about = [el("p", evidence), el("p.muted", "Findings just like it are dismissed too, now and later.")]
-    Question(finding_id, "Dismiss this finding", about, "Why is it no failure?", answered).ask()
-
-
-ACTIONS: Actions = {
-    "edit_note": edit_note,
-    "settle": _settle,
-    "draft": _draft,
-    "confirm": _confirm,
-    "overrule": _overrule,
-}
+    dialogs.ask("Dismiss this finding", finding_id, about, "Why is it no failure?", answered)

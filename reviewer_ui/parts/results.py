@@ -17,13 +17,12 @@ def rate(name: str, found: Rate, **leads: str) -> Child:
     if found.rate is None:
         return None
     low, high = found.interval
-    return el(
-        "a.meter" if leads else ".meter",
-        el("span.clip", name),
+    track, told = (
         charts.interval(low, found.rate, high, "info"),
-        el("span", f"{found.count}/{found.of}"),
-        title=f"{found.rate:.0%}; its 95% interval is {low:.0%} to {high:.0%}",
-        **leads,
+        f"its 95% interval is {low:.0%} to {high:.0%}",
+    )
+    return charts.meter(
+        name, track, f"{found.count}/{found.of}", f"{name}: {found.rate:.0%}; {told}", **leads
     )
 
 

@@ -1,14 +1,11 @@
 """A tool profile: beside an eval that is being approved, and on the suite's page."""
 
-from functools import partial
-
 from judges.profile import Profile
 from loop.common.plurals import plural
 from loop.review import tools
-from loop.suite.files import suite_names
 from loop.views.tools import COLUMNS, rows
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, badge, does, el, fold, row, table
+from reviewer_ui.markup import Child, badge, button, el, fold, row, table
 
 _WIDTHS = dict(zip(COLUMNS, ("34%", "18%", "auto", "auto"), strict=True))
 
@@ -24,37 +21,18 @@ def with_eval(proposal: tools.Proposal) -> Child:
     return fold("tools", summary, _table(proposal.new))
 
 
-def of_suites() -> None:
-    workspace = shell.workspace()
+def _approve(proposal: tools.Proposal) -> str:
+    tools.approve(shell.workspace(), proposal, shell.reviewer())
+    return "Approved the tool profile."
 
-    def approve(proposal: tools.Proposal) -> None:
-        with shell.attempt():
-            tools.approve(workspace, proposal, shell.reviewer())
-            shell.tell("Approved the tool profile.")
 
-    for name in suite_names(workspace):
-        proposal = tools.for_suite(workspace, name)
-        if not proposal.whole.tools:
-            continue
-        place = proposal.path.relative_to(workspace.root).as_posix()
-        shell.show(
-            f"suite.tools.{name}",
-            fold(
-                f"tools:{name}",
-                [
-                    f"The tool profile of {name} ",
-                    badge("Waits for approval", "noted") if proposal.is_waiting else None,
-                ],
-                el(
-                    "p.muted",
-                    "Checks read calls and results by this. To correct it, edit ",
-                    el("code", place),
-                    ".",
-                ),
-                _table(proposal.whole),
-                el("p", el("button", "Approve the profile", **does("approve")))
-                if proposal.is_waiting
-                else None,
-            ),
-            actions={"approve": partial(approve, proposal)},
-        )
+def of_suite(name: str) -> None:
+    proposal = tools.for_suite(shell.workspace(), name)
+    if not proposal.whole.tools:
+        return
+    place = el("code", proposal.path.relative_to(shell.workspace().root).as_posix())
+    about = el("p.muted", "Checks read calls and results by this. To correct it, edit ", place, ".")
+    waits = badge("Waits for approval", "noted") if proposal.is_waiting else None
+    approve = waits and el("p", button("Approve the profile", lambda: _approve(proposal)))
+    summary: Child = [f"The tool profile of {name} ", waits]
+    shell.show(f"suite.tools.{name}", fold(f"tools:{name}", summary, about, _table(proposal.whole), approve))

@@ -23,7 +23,7 @@ def _done(page: str) -> list[Step]:
 
 
 def did(action: str, take_back: Callable[[], object] = lambda: None, **query: str) -> None:
-    _done(st.session_state["page"]).append(Step(action, query, take_back))
+    _done(st.session_state["page"]).append(Step(action, st.query_params.to_dict() | query, take_back))
 
 
 def own_versions() -> set[tuple[str, int]]:
@@ -56,14 +56,12 @@ def button() -> None:
     page = st.session_state["page"]
     done = _done(page)
 
-    def take_back() -> None:
+    def take_back() -> str:
         step = done.pop()
-        with shell.attempt():
-            step.take_back()
-            shell.go(page, step.query)
-            shell.tell(f"Took back {step.action}.")
+        step.take_back()
+        shell.go(page, step.query)
+        return f"Took back {step.action}."
 
     label, eval_id = (f"Undo {done[-1].action}", done[-1].query.get("eval")) if done else ("Undo", None)
-    st.button(
-        label, f"{page}.undo", eval_id and f"On `{eval_id}`", take_back, shortcut="U", disabled=not done
-    )
+    about = eval_id and f"On `{eval_id}`"
+    shell.button(label, take_back, key=f"{page}.undo", help=about, shortcut="U", disabled=not done)

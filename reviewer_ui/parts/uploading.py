@@ -1,16 +1,21 @@
-"""Uploading traces and notes, with a question before any is stored twice."""
+"""Uploading traces and notes, with a question before any is stored twice, and undoing an import."""
 
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from judges.errors import InputError
-from reviewer_ui import jobs, shell
-from reviewer_ui.markup import el
-from reviewer_ui.parts import amending, job_progress
+from loop.common.plurals import plural
+from loop.review import deleting
+from loop.store import imports
+from reviewer_ui import dialogs, jobs, shell
+from reviewer_ui.markup import button, el
+from reviewer_ui.parts import job_progress
 
 if TYPE_CHECKING:
     from loop.transfer.uploads import Upload
+
+LISTED_IMPORTS = 5
 
 
 def draw() -> None:
@@ -22,11 +27,10 @@ def draw() -> None:
         files = [(file.name, file.getvalue()) for file in st.session_state[key]]
         mapped = [pair for pair in st.session_state["upload.map"].split(",") if pair.strip()]
         upload = Upload(shell.workspace(), files, st.session_state["upload.label"].strip(), mapped)
-        with shell.attempt():
-            if labels := upload.doubles():
-                shell.open_dialog(_ask, upload, labels)
-            else:
-                _start(upload)
+        if labels := upload.doubles():
+            _ask(upload, labels)
+        else:
+            _start(upload)
 
     files = st.file_uploader(
         "Traces and notes: JSON, JSON Lines, CSV or Excel", accept_multiple_files=True, key=key
@@ -44,29 +48,41 @@ def draw() -> None:
             placeholder="Such as the agent's version",
             persist_state="session",
         )
-        st.button("Import", type="primary", on_click=take, disabled=not files)
-    amending.recent_imports()
+        shell.button("Import", take, type="primary", disabled=not files)
+    latest = {
+        row[
+            "import_id"
+        ]: f"{', '.join(row['paths'])}: {plural(row['traces'], 'trace')}, {plural(row['notes'], 'note')}"
+        for row in imports.listing(shell.workspace().store)[:LISTED_IMPORTS]
+    }
+    lines = (
+        el(".row.spread", el("span.clip", s), button("Undo", _undo, one, s)) for one, s in latest.items()
+    )
+    if latest:
+        shell.show("imports", el(".stack", el("b", "Latest imports"), lines))
 
 
 def _start(upload: "Upload") -> None:
-    if (running := jobs.latest(upload.workspace, "import")) and not running.over.is_set():
+    if jobs.running(upload.workspace, "import"):
         raise InputError("another import is still running; try again when it is done")
-    job_progress.awaits(jobs.start(upload.workspace, "import", upload.take))
+    job_progress.start("import", lambda _, progress: upload.take(progress))
     st.session_state["uploads"] += 1
 
 
-@st.dialog("These traces are here already", on_dismiss=shell.close_dialog)
+@dialogs.dialog("These traces are here already")
 def _ask(upload: "Upload", labels: set[str]) -> None:
     under = " and ".join(f"under the label “{name}”" if name else "with no label" for name in sorted(labels))
     said = f"Traces in this upload are stored {under}. Under another label, each would be stored and counted twice."
-    shell.show(
-        "upload.doubles", el("p", said), el("p.muted", "To change their label, undo that import first.")
-    )
-    with st.container(horizontal=True):
-        kept, doubled = st.button("Do not import", type="primary"), st.button("Store them twice")
-    if doubled:
-        with shell.attempt():
-            _start(upload)
-    if kept or doubled:
-        shell.close_dialog()
-        st.rerun()
+    shell.show("doubles", el("p", said), el("p.muted", "To change their label, undo that import first."))
+    dialogs.buttons({"Do not import": lambda: None, "Store them twice": lambda: _start(upload)})
+
+
+@dialogs.dialog("Undo this import")
+def _undo(import_id: str, described: str) -> None:
+    def undo() -> str:
+        jobs.forget(shell.workspace(), "import")
+        return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
+
+    warning = "What it added is deleted. Notes from elsewhere are kept, and wait for their traces."
+    shell.show("undoing", el("p", described), el("p.muted", warning))
+    dialogs.buttons({"Undo the import": undo})

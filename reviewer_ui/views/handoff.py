@@ -2,22 +2,26 @@
 
 import streamlit as st
 
-from reviewer_ui import jobs, prose, shell
+from loop.common.progress import Progress
+from loop.views.evals import standing
+from loop.workspace import Workspace
+from reviewer_ui import prose, shell
 from reviewer_ui.markup import el, scroll
 from reviewer_ui.parts import job_progress
 
 
+def _write(workspace: Workspace, progress: Progress) -> str:
+    from loop.handoff.report import write
+    from loop.handoff.sources import catch_up
+
+    catch_up(workspace)
+    return write(workspace)
+
+
 def draw() -> None:
-    approved = sum(entry.status == "approved" for entry in shell.entries())
-    # It is written once a visit, in the background: on a large store it takes seconds.
-    this_visit = shell.for_this_visit()
-    job = this_visit["handoff"] = this_visit.get("handoff") or jobs.handoff(shell.workspace())
-    if not job.over.wait(0.3):
-        job_progress.awaits(job)
-        return job_progress.watch("handoff", quietly=True)
-    if job.failed:
-        return shell.say("handoff.failed", "bad", job.status)
-    text = job.status
+    approved = any(standing(entry) not in (None, "retired", "missing") for entry in shell.entries())
+    if not (text := job_progress.once_a_visit("handoff", _write, "Writing the handoff")):
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = "Give this file to a coding agent, or to whoever mends the agent. Personal data in it is replaced."
         st.caption(
@@ -33,7 +37,5 @@ def draw() -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-    return shell.show(
-        "handoff.text",
-        scroll("handoff", 150, el("article.card", el("pre", text) if raw else prose.markdown(text))),
-    )
+    shown = el("pre", text) if raw else prose.markdown(text)
+    shell.show("handoff.text", scroll("handoff", 150, el("article.card", shown)))

@@ -6,7 +6,7 @@ from loop.common.plurals import plural
 from loop.review import connecting
 from loop.views import model
 from reviewer_ui import jobs, login, shell
-from reviewer_ui.markup import Child, callout, el, link
+from reviewer_ui.markup import callout, el
 from reviewer_ui.parts import job_progress
 
 
@@ -21,50 +21,33 @@ def draw() -> None:
         else "None is set, so nothing leaves this machine and judges cannot run."
     )
     with st.container(horizontal_alignment="center"), st.container(width=760):
-        shell.show(
-            "model.state",
-            el("h1", "Model"),
-            el("p", state),
-            callout("info", "", waiting.sentence()) if waiting else None,
-        )
+        waits = callout("info", "", waiting.sentence()) if waiting else None
+        shell.show("model.state", el("h1", "Model"), el("p", state), waits)
         if login.required_token(settings):
             # Whoever can set the address can have the server's key sent to it.
             shell.say("model.shared", "info", "This app is shared, so its model is set in regrade.toml.")
         else:
             _form()
         with st.container(horizontal=True, gap="xsmall"):
-            st.button(
-                "Test it",
-                on_click=lambda: job_progress.awaits(jobs.probe_model(workspace)),
-                disabled=not settings.model,
-                help="Makes three short calls, with none of your data.",
-            )
+            ready, about = bool(settings.model), "Makes three short calls, with none of your data."
+            job_progress.starter("Test it", jobs.PROBE, jobs.probe_model, ready, help=about)
             if waiting:
-                st.button(
-                    f"Try {plural(waiting.judges, 'waiting judge')}",
-                    type="primary" if settings.model else "secondary",
-                    on_click=lambda: job_progress.awaits(jobs.try_judges(workspace)),
-                    disabled=not settings.model,
-                    help="Sends the noted runs, and a few like them, to the model.",
-                )
-        for kind in (jobs.PROBE, jobs.TRIAL):
-            job_progress.watch(kind, quietly=True)
-            if (job := jobs.latest(workspace, kind)) and job.over.is_set() and not job.failed:
-                more: Child = [" ", link("Open the queue", "queue")] if kind == jobs.TRIAL else None
-                shell.show(f"model.{kind}", callout("info", "", job.status, more))
+                label = f"Try {plural(waiting.judges, 'waiting judge')}"
+                about = "Sends the noted runs, and a few like them, to the model."
+                job_progress.starter(label, jobs.TRIAL, jobs.try_judges, ready, help=about)
+        job_progress.watch(jobs.PROBE)
+        job_progress.watch(jobs.TRIAL)
 
 
 def _form() -> None:
     workspace = shell.workspace()
     settings, found = workspace.settings, model.keys_found()
 
-    def save() -> None:
-        given = (st.session_state[f"model.{name}"] for name in ("name", "base", "key"))
-        with shell.attempt():
-            connecting.set_model(workspace, *given)
-            jobs.forget(workspace, jobs.PROBE, jobs.TRIAL, "proof")
-            st.session_state["model.key"] = ""
-            shell.tell("The model is set in regrade.toml.")
+    def save() -> str:
+        connecting.set_model(workspace, *(st.session_state[f"model.{n}"] for n in ("name", "base", "key")))
+        jobs.forget(workspace, jobs.PROBE, jobs.TRIAL, "proof")
+        st.session_state["model.key"] = ""
+        return "The model is set in regrade.toml."
 
     if found and not settings.model:
         offers = "; ".join(f"{variable}, for {name}" for variable, name in found.items())
@@ -89,4 +72,4 @@ def _form() -> None:
             "A key typed here is kept in memory until the app stops, and is never written down. "
             "For commands and CI, set the provider's own variable, or `REGRADE_API_KEY`."
         )
-        st.form_submit_button("Save", type="secondary" if settings.model else "primary", on_click=save)
+        st.form_submit_button("Save", type="primary", on_click=shell.action(save))

@@ -9,7 +9,7 @@ from loop.store.marks import last_decision
 from loop.views.evals import speaking_for
 from loop.views.notes import holding
 from reviewer_ui import shell
-from reviewer_ui.markup import badge, el, empty, link, marked, pager, row, scroll, table
+from reviewer_ui.markup import badge, el, empty, link, marked, pager, place, row, scroll, table
 from reviewer_ui.parts import remarks
 
 LISTED = 100
@@ -51,15 +51,10 @@ def draw() -> None:
     rows = (
         row(
             marked(el("", el("p.text", note.summary), remarks.note_details(note)), text),
-            link(
-                note.trace_id + f", step {note.step}" * bool(note.step),
-                "traces",
-                trace=note.trace_id,
-                step=note.step,
-            ),
+            place(note.trace_id, note.step),
             el(
                 ".muted.clip",
-                badge("Model", "info") if note.source_type != "human" else None,
+                None if note.source_type == "human" else badge("Model", "info"),
                 f" {note.origin}",
             ),
             el(".row", remarks.note_buttons(note, evals.get(note.feedback_id), since)),
@@ -70,6 +65,5 @@ def draw() -> None:
     return shell.show(
         "notes.list",
         scroll(f"{status}:{text}:{page}", 180, table(widths, rows)),
-        pager(page, LISTED, len(found), "note"),
-        actions={**remarks.ACTIONS, "page": lambda target: pages.update({(status, text): target})},
+        pager(page, LISTED, len(found), "note", lambda target: pages.update({(status, text): target})),
     )

@@ -11,7 +11,7 @@ from loop.proof.catalog import Entry
 from loop.runs import history
 from loop.store import marks
 from loop.views import themes, traces
-from loop.views.evals import standing
+from loop.views.evals import edited_by_hand, is_in_suite
 from loop.views.overview import Overview, Tally, overview
 from loop.views.themes import ThemeView
 from reviewer_ui import shell
@@ -49,19 +49,9 @@ def draw() -> None:
     if adding:
         with st.container(border=True):
             uploading.draw()
-    return shell.show(
-        "overview",
-        _waiting(entries, figures, views),
-        waiting.for_a_model(entries),
-        grid(
-            "repeat(auto-fit, minmax(max(300px, 30%), 1fr))",
-            _success(figures),
-            _failures(),
-            _themes(views),
-            _reruns(),
-            _spending(figures),
-        ),
-    )
+    cards = _success(figures), _failures(), _themes(views), _reruns(), _spending(figures)
+    shown = grid("repeat(auto-fit, minmax(max(300px, 30%), 1fr))", cards)
+    return shell.show("overview", _waiting(entries, figures, views), waiting.for_a_model(entries), shown)
 
 
 def _start() -> None:
@@ -77,54 +67,27 @@ def _start() -> None:
 
 def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) -> Element:
     drafts = [entry for entry in entries if entry.status == "draft"]
-    edited = sum(standing(entry) in ("changed", "missing") for entry in entries)
+    edited = sum(edited_by_hand(entry) or entry.status == "missing" for entry in entries)
     statuses = Counter(view.status for view in views)
+    proven, approved = sum(e.proof.proven for e in drafts), sum(map(is_in_suite, entries))
+    runs, back, unsorted = figures.total.runs, statuses["returned"], plural(figures.unsorted, "note")
     tiles = [
-        (
-            len(drafts),
-            "Drafts to decide on",
-            f"{sum(entry.proof.proven for entry in drafts)} of them proven",
-            "queue",
-        ),
-        (
-            figures.total.runs - figures.reviewed,
-            "Traces not yet reviewed",
-            f"of {figures.total.runs:,}",
-            "traces",
-        ),
-        (
-            figures.to_confirm,
-            "Notes by a model to confirm",
-            f"{plural(figures.unsorted, 'note')} not yet analyzed",
-            "notes",
-        ),
-        (
-            statuses["open"] + statuses["returned"],
-            "Open themes",
-            f"{statuses['returned']} came back after a fix",
-            "themes",
-        ),
-        (
-            edited,
-            "Evals changed since approval",
-            f"of {sum(e.status == 'approved' for e in entries)} in the suite",
-            "suite",
-        ),
+        _tile("Drafts to decide on", len(drafts), f"{proven} of them proven", "queue"),
+        _tile("Traces not yet reviewed", runs - figures.reviewed, f"of {runs:,}", "traces"),
+        _tile("Notes by a model to confirm", figures.to_confirm, f"{unsorted} not yet analyzed", "notes"),
+        _tile("Open themes", statuses["open"] + back, f"{back} came back after a fix", "themes"),
+        _tile("Evals changed since approval", edited, f"of {approved} in the suite", "suite"),
     ]
-    return el(
-        ".grid",
-        (
-            el(
-                "a.card",
-                el("span", name),
-                el(".figure" + ".none" * (not number), f"{number:,}"),
-                el("span.muted", more),
-                **to(page),
-            )
-            for number, name, more, page in tiles
-        ),
-        style="margin-bottom: 4px",
-    )
+    return el(".grid", tiles, style="margin-bottom: 4px")
+
+
+def _tile(name: str, number: int, more: str, page: str) -> Element:
+    figure = el(".figure" + ".none" * (not number), f"{number:,}")
+    return el("a.card", el("span", name), figure, el("span.muted", more), **to(page))
+
+
+def _figure(figure: str, *about: Child) -> Element:
+    return el(".row", el("span.figure", figure), el("span.muted", about))
 
 
 def _over_time(figures: Overview, counts: Callable[[Tally], tuple[int, int]], said: str) -> Child:
@@ -149,20 +112,15 @@ def _over_time(figures: Overview, counts: Callable[[Tally], tuple[int, int]], sa
 def _success(figures: Overview) -> Element:
     total = figures.total
     if not total.known:
-        share = 1 - total.flagged / total.runs
+        caveat = "These traces record no outcome, so there is no success rate. Code misses some mistakes."
         return card(
             "Runs with no finding",
-            el(
-                ".row", el("span.figure", f"{share:.0%}"), el("span.muted", f"of {plural(total.runs, 'run')}")
-            ),
-            el(
-                "p.muted",
-                "These traces record no outcome, so there is no success rate. Code misses some mistakes.",
-            ),
+            _figure(f"{1 - total.flagged / total.runs:.0%}", f"of {plural(total.runs, 'run')}"),
+            el("p.muted", caveat),
             _over_time(figures, lambda tally: (tally.runs - tally.flagged, tally.runs), "have no finding"),
         )
     labelled = [
-        charts.meter(name or "No label", share, f"{share:.0%}", "good", **to("traces", label=name))
+        charts.share(name or "No label", share, f"{share:.0%}", "good", **to("traces", label=name))
         for name, tally in figures.by_label.items()
         if tally.known
         for share in [tally.succeeded / tally.known]
@@ -170,10 +128,10 @@ def _success(figures: Overview) -> Element:
     failed = link(f"{total.known - total.succeeded:,} failed", "traces", outcome="failed")
     return card(
         "Success",
-        el(
-            ".row",
-            el("span.figure", f"{total.succeeded / total.known:.0%}"),
-            el("span.muted", f"of {plural(total.known, 'run')} with an outcome. ", failed),
+        _figure(
+            f"{total.succeeded / total.known:.0%}",
+            f"of {plural(total.known, 'run')} with an outcome. ",
+            failed,
         ),
         _over_time(figures, lambda tally: (tally.succeeded, tally.known), "succeeded"),
         labelled[-6:] if len(labelled) > 1 else None,
@@ -185,23 +143,16 @@ def _failures() -> Element:
     if not types:
         return card("Runs with a failure", el("p.muted", "Code has found no failure in these traces."))
     most = max((types + blames).values())
+    by_type = (
+        charts.share(words(kind), n / most, f"{n:,}", "bad", **to("traces", finding=kind))
+        for kind, n in types.most_common()
+    )
+    by_blame = (
+        charts.share(remarks.BLAMES[blame], n / most, f"{n:,}", "warn", **to("traces", blame=blame))
+        for blame, n in blames.most_common()
+    )
     return card(
-        "Runs with a failure, by type",
-        el(
-            "",
-            (
-                charts.meter(words(k), n / most, f"{n:,}", "bad", **to("traces", finding=k))
-                for k, n in types.most_common()
-            ),
-        ),
-        el("h3", "Who was at fault"),
-        el(
-            "",
-            (
-                charts.meter(remarks.BLAMES[b], n / most, f"{n:,}", "warn", **to("traces", blame=b))
-                for b, n in blames.most_common()
-            ),
-        ),
+        "Runs with a failure, by type", el("", by_type), el("h3", "Who was at fault"), el("", by_blame)
     )
 
 
@@ -213,22 +164,16 @@ def _themes(views: list[ThemeView]) -> Element:
     rows = [
         el(
             ".row.spread",
-            el(
-                "a.clip.wide",
-                view.theme.title,
-                title=view.theme.title,
-                **to("themes", theme=view.theme.theme_id),
-            ),
-            charts.trend(view.by_day, days, view.theme.theme_id, small=True) if days else None,
+            el("a.clip.wide", theme.title, title=theme.title, **to("themes", theme=theme.theme_id)),
+            charts.trend(view.by_day, days, theme.theme_id, small=True) if days else None,
             themes_page.status(view),
             el("span.number", f"{view.count:,}", title=themes_page.size(view)),
         )
         for view in live[:7]
+        for theme in [view.theme]
     ]
-    return card(
-        "Largest themes",
-        rows or el("p.muted", "Run the analysis to group the notes and findings into themes."),
-    )
+    advice = el("p.muted", "Run the analysis to group the notes and findings into themes.")
+    return card("Largest themes", rows or advice)
 
 
 def _reruns() -> Child:
@@ -239,10 +184,7 @@ def _reruns() -> Child:
     no_run = el("p.muted", "The agent has not been ", link("run again", "runs"), " on the suite's cases yet.")
     return [
         card("Latest rerun, by scenario", results.by_scenario(latest) if latest else no_run),
-        card(
-            "Objectives",
-            results.objectives(assess(wanted, latest.metrics if latest else None)) or unset,
-        ),
+        card("Objectives", results.objectives(assess(wanted, latest.metrics if latest else None)) or unset),
     ]
 
 
@@ -260,17 +202,6 @@ def _spending(figures: Overview) -> Element:
     else:
         cost, known = dollars(figures.cost), f"for the {plural(figures.costed, 'run')} with a recorded cost"
     tokens = f"; {plural(figures.tokens, 'token')}" if figures.tokens else ""
-    return card(
-        "Cost of the agent",
-        el(
-            ".row",
-            el("span.figure", cost),
-            el("span.muted", known + tokens),
-        ),
-        el("h3", "Review time"),
-        el(
-            ".row",
-            el("span.figure", _duration(marks.time_spent(workspace.store, 7))),
-            el("span.muted", f"in the last 7 days; {_duration(marks.time_spent(workspace.store))} in all"),
-        ),
-    )
+    week, ever = (_duration(marks.time_spent(workspace.store, days)) for days in (7, None))
+    reviewing = el("h3", "Review time"), _figure(week, f"in the last 7 days; {ever} in all")
+    return card("Cost of the agent", _figure(cost, known + tokens), reviewing)

@@ -13,12 +13,11 @@ from loop.store import notes
 from loop.suite.merging import differing
 from loop.views import themes
 from loop.views.editing import Editing
-from loop.views.evals import standing
+from loop.views.evals import edited_by_hand, named, standing
 from loop.views.model import untried
-from reviewer_ui import jobs, shell
-from reviewer_ui.markup import Child, badge, card, el, empty, grid, link, scroll, to
+from reviewer_ui import dialogs, jobs, shell
+from reviewer_ui.markup import Child, badge, callout, card, el, empty, grid, link, scroll, to
 from reviewer_ui.parts import cases, decision_dialogs, editor, evidence, grounds, hits, job_progress, undoing
-from reviewer_ui.parts.line_dialog import Question
 from reviewer_ui.parts.waiting import for_a_model
 
 ABOVE = 320
@@ -37,13 +36,8 @@ def draw() -> None:
     entry = next(iter(asked or waiting), None)
     if entry is None:
         undoing.button()
-        advice: Child = [
-            "Write notes on ",
-            link("traces", "traces"),
-            ", or download the ",
-            link("handoff", "handoff"),
-            ".",
-        ]
+        traces, handoff = link("traces", "traces"), link("handoff", "handoff")
+        advice = el("span", "Write notes on ", traces, ", or download the ", handoff, ".")
         return shell.show("queue.empty", empty("No drafts are waiting", advice))
     if wanted and not asked and "eval" in st.query_params:
         shell.say("queue.unknown", "warn", f"No eval has the id {wanted}. This is the next draft.")
@@ -80,19 +74,15 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
     }
 
     def approve() -> None:
-        with shell.attempt():
-            shown = editor.catch_up(editing)
-            if editing.changed:
-                shown = decisions.corrected(shell.workspace(), shown, editing.spec())
-            # A copy, so that what others save while the dialog is open is not approved unseen.
-            shell.open_dialog(decision_dialogs.approve, shown, copy(editing), following)
+        shown = editor.catch_up(editing)
+        if editing.changed:
+            shown = decisions.corrected(shell.workspace(), shown, editing.spec())
+        # A copy, so that what others save while the dialog is open is not approved unseen.
+        decision_dialogs.approve(shown, copy(editing), following)
 
     def skip() -> None:
         undoing.did("the skip", eval=entry.eval_id)
         _open(following)
-
-    def reject() -> None:
-        shell.open_dialog(decision_dialogs.reject, entry, following)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         # The browser knows a choice by its label, so new labels need a new box.
@@ -108,11 +98,12 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
             placeholder=f"{plural(len(ids), 'draft')} waiting",
         )
         undoing.button()
-        st.button("Not what I meant", on_click=_not_meant, args=[entry], disabled=entry.status != "draft")
-        st.button("Skip", shortcut="S", on_click=skip, disabled=not following)
-        st.button("Reject", shortcut="X", on_click=reject, disabled=entry.status != "draft")
+        decided = entry.status != "draft"
+        shell.button("Not what I meant", _not_meant, entry, disabled=decided)
+        shell.button("Skip", skip, shortcut="S", disabled=not following)
+        shell.button("Reject", decision_dialogs.reject, entry, following, shortcut="X", disabled=decided)
         settled = standing(entry) == "approved" and not editing.changed
-        st.button("Approve", shortcut="A", type="primary", on_click=approve, disabled=settled)
+        shell.button("Approve", approve, shortcut="A", type="primary", disabled=settled)
 
 
 def _not_meant(entry: Entry) -> None:
@@ -126,14 +117,14 @@ def _not_meant(entry: Entry) -> None:
         )
 
     about = el("p", "Leave this empty for another kind of rule, or name the mistake for a judge to look for.")
-    Question(entry.eval_id, "Draft another", about, "What did the agent do wrong? (optional)", answered).ask()
+    dialogs.ask("Draft another", entry.eval_id, about, "What did the agent do wrong? (optional)", answered)
 
 
 def _heading(entry: Entry, editing: Editing, reminder: Child) -> None:
     spec = entry.spec
     said = [] if spec.uses_judge or spec.sentences() == [f"{spec.name}."] else spec.sentences()
     unasked = entry.proof.hit_count - sum(bool(hit.label) for hit in entry.proof.hits)
-    waits = entry.row.filed and editor.named(differing(entry.row.filed, entry.row.spec))
+    waits = entry.row.filed and named(differing(entry.row.filed, entry.row.spec))
     shell.show(
         "queue.heading",
         el("h1", spec.name, data_address=to("queue", eval=entry.eval_id)["href"]),
@@ -144,26 +135,25 @@ def _heading(entry: Entry, editing: Editing, reminder: Child) -> None:
             badge(entry.status.capitalize(), "info") if entry.status != "draft" else None,
             badge(f"{plural(unasked, 'other run')} to confirm", "info") if unasked else None,
             badge(f"Differs from its file in {waits}", "noted") if waits else None,
+            badge("Its file was edited by hand", "warn") if edited_by_hand(entry) else None,
             badge("Unsaved correction", "noted") if editing.changed else None,
             el("span.muted", " ".join(said)),
         ),
         reminder,
         editor.changes(editing, entry),
-        actions={"follow": lambda: editing.follow(entry), "settle": editing.settle},
     )
 
 
 def _evidence(entry: Entry) -> None:
     workspace, proof = shell.workspace(), entry.proof
     own = [note for note in notes.load(workspace.store, None) if note.feedback_id in entry.spec.feedback_ids]
-    about = [
-        view.theme for view in themes.themes(workspace) if entry.eval_id in (e.eval_id for e in view.evals)
-    ]
+    own_themes = [v.theme for v in themes.themes(workspace) if entry.eval_id in (e.eval_id for e in v.evals)]
+    about = [el("p.muted", "Theme: ", link(t.title, "themes", theme=t.theme_id)) for t in own_themes]
+    dismissed = any(theme.dismissed for theme in own_themes)
     sources: list[TraceVerdict] = [*sorted(proof.sources, key=lambda source: not source.explained)]
     sources += [
         TraceVerdict(trace_id=s.trace_id, verdict="not_applicable", step=s.step) for s in entry.spec.sources
     ]
-    beside: Child
     if proof.passing:
         beside = evidence.run("A run that passes", proof.passing[0], ABOVE)
     elif entry.spec.uses_judge:
@@ -179,16 +169,10 @@ def _evidence(entry: Entry) -> None:
             scroll(
                 f"about:{entry.eval_id}",
                 ABOVE - 52,
+                callout("warn", "Its theme is dismissed.") if dismissed else None,
                 grounds.questions(entry),
                 evidence.proof(entry),
-                card(
-                    f"From {plural(len(own), 'note')}",
-                    (
-                        el("p.muted", "Theme: ", link(theme.title, "themes", theme=theme.theme_id))
-                        for theme in about
-                    ),
-                    (evidence.quoted(note) for note in own[:20]),
-                ),
+                card(f"From {plural(len(own), 'note')}", about, map(evidence.quoted, own[:20])),
                 grounds.why(entry),
             ),
             evidence.run("The mistake", sources[0], ABOVE, own)
@@ -196,5 +180,4 @@ def _evidence(entry: Entry) -> None:
             else card("The mistake", el("p.muted", "This eval names no run that it should fail.")),
             beside,
         ),
-        actions=grounds.ACTIONS,
     )

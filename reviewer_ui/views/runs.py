@@ -6,7 +6,9 @@ import streamlit as st
 
 from loop.common.plurals import dollars
 from loop.common.stats import Spread
+from loop.proof import catalog
 from loop.proof.model import TraceVerdict
+from loop.review import settling
 from loop.runs import history
 from loop.runs.report import CaseReport, RunReport
 from loop.views.hints import without_commands
@@ -15,6 +17,8 @@ from reviewer_ui.markup import (
     Child,
     Element,
     badge,
+    button,
+    callout,
     card,
     distinct,
     el,
@@ -28,7 +32,7 @@ from reviewer_ui.markup import (
     to,
     words,
 )
-from reviewer_ui.parts import comparison, evidence, results, settling
+from reviewer_ui.parts import comparison, evidence, results
 
 LISTED = 300
 _CHANGES = {"new": ("New failure", "bad"), "returned": ("Came back", "bad"), "fixed": ("Fixed", "good")}
@@ -56,7 +60,7 @@ def _results(runs: dict[str, str]) -> None:
         return shell.show("runs.none", empty("No runs yet", advice))
     report = history.document(shell.workspace(), st.query_params.get("run") or next(iter(runs)))
     run_id = report.run_id
-    names, key = {run_id: run_id, **runs} if run_id not in runs else runs, f"runs.run.{run_id}"
+    names, key = runs if run_id in runs else {run_id: run_id, **runs}, f"runs.run.{run_id}"
     st.selectbox(
         "Run",
         names,
@@ -68,9 +72,7 @@ def _results(runs: dict[str, str]) -> None:
     )
     asked = st.query_params.get("eval"), st.query_params.get("case")
     case = next((result for result in report.results if result.key == asked), None)
-    return shell.show(
-        "runs.results", _case(run_id, case) if case else _report(report), actions=settling.ACTIONS
-    )
+    return shell.show("runs.results", _case(run_id, case) if case else _report(report))
 
 
 def _report(report: RunReport) -> Child:
@@ -80,37 +82,29 @@ def _report(report: RunReport) -> Child:
     amounts = [(words(name), _amount(getattr(metrics, name), form)) for name, form in _AMOUNTS.items()]
     rates = {name: getattr(metrics, name) for name in ("schema_compliance", "tool_precision", "tool_recall")}
     rates |= metrics.kpis
-    return [
-        el(
-            ".row",
-            results.gate(report.exit_status),
-            el("span", " ".join(map(without_commands, report.reasons[:3]))),
+    figures = [
+        card("Success, with its 95% interval", results.by_scenario(report)),
+        card("Objectives", results.objectives(report.objectives)) if report.objectives else None,
+        card(
+            "A case takes", pairs(amounts), (results.rate(words(name), rate) for name, rate in rates.items())
         ),
+    ]
+    every = link("Show all", "runs", run=report.run_id)
+    cases = [
+        el("p.muted", f"Only the {scenario} cases. ", every) if scenario else None,
+        table(
+            {"Case": "38%", "Verdict": "170px", "Why": "auto"},
+            (_row(report.run_id, r) for r in found[:LISTED]),
+        ),
+        el("p.muted", f"And {len(found) - LISTED:,} more.") if len(found) > LISTED else None,
+    ]
+    reasons = el("span", " ".join(map(without_commands, report.reasons[:3])))
+    return [
+        el(".row", results.gate(report.exit_status), reasons),
         grid(
             "minmax(0, 1fr) minmax(0, 2.4fr)",
-            scroll(
-                "figures",
-                245,
-                card("Success, with its 95% interval", results.by_scenario(report)),
-                card("Objectives", results.objectives(report.objectives)) if report.objectives else None,
-                card(
-                    "A case takes",
-                    pairs(amounts),
-                    (results.rate(words(name), rate) for name, rate in rates.items()),
-                ),
-            ),
-            scroll(
-                report.run_id,
-                245,
-                el("p.muted", f"Only the {scenario} cases. ", link("Show all", "runs", run=report.run_id))
-                if scenario
-                else None,
-                table(
-                    {"Case": "38%", "Verdict": "170px", "Why": "auto"},
-                    (_row(report.run_id, r) for r in found[:LISTED]),
-                ),
-                el("p.muted", f"And {len(found) - LISTED:,} more.") if len(found) > LISTED else None,
-            ),
+            scroll("figures", 245, figures),
+            scroll(report.run_id, 245, cases),
         ),
     ]
 
@@ -143,7 +137,7 @@ def _case(run_id: str, result: CaseReport) -> Child:
     now = TraceVerdict(
         trace_id=result.trace_id or "", verdict=result.verdict, step=result.step, reason=result.reason
     )
-    passed = history.last_pass(shell.workspace(), result.key)
+    run, passed = evidence.run("This run", now, 300), history.last_pass(shell.workspace(), result.key)
     beside = card("Its last pass", el("p.muted", "This case has not passed in any recent run."))
     if passed:
         beside = evidence.run("Its last pass", TraceVerdict(trace_id=passed, verdict="pass"), 300)
@@ -155,8 +149,18 @@ def _case(run_id: str, result: CaseReport) -> Child:
             _verdict(result),
             link(result.eval_id, "suite", eval=result.eval_id),
         ),
-        settling.error(result.eval_id, result.reason) if now.verdict == "error" else None,
-        evidence.run("This run", now, 300)
-        if now.verdict == "pass"
-        else grid("1fr 1fr", evidence.run("This run", now, 300), beside),
+        _error(result) if now.verdict == "error" else None,
+        run if now.verdict == "pass" else grid("1fr 1fr", run, beside),
     ]
+
+
+def _error(result: CaseReport) -> Element:
+    """With the buttons that settle it, where code could not tell what a sentence means."""
+    question = settling.open_question(result.reason)
+    buttons = [button(label, _settle, result.eval_id, question, label) for label in ("Yes", "No")]
+    return callout("warn", "", result.reason, el(".row.buttons", buttons) if question else None)
+
+
+def _settle(eval_id: str, question: str, label: str) -> str:
+    settling.settle(catalog.entry(shell.workspace(), eval_id), question, label == "Yes", shell.reviewer())
+    return f"Settled. “{eval_id}” takes that as {label.lower()} from its next run on."

@@ -9,8 +9,10 @@ from loop.proof import catalog
 from loop.proof.catalog import Entry
 from loop.review import decisions
 from loop.store import traces
+from loop.suite.files import suite_names
 from loop.views import evals as suite
-from reviewer_ui import jobs, prose, shell
+from loop.workspace import Workspace
+from reviewer_ui import dialogs, prose, shell
 from reviewer_ui.markup import (
     Child,
     Element,
@@ -27,8 +29,8 @@ from reviewer_ui.markup import (
     to,
 )
 from reviewer_ui.parts import evidence, guard, job_progress, judge_trust, tools
-from reviewer_ui.parts.line_dialog import Question
 
+LISTED = 20
 _STANDINGS = {
     "approved": ("Approved", "good"),
     "changed": ("Changed since approval", "warn"),
@@ -40,71 +42,46 @@ _STANDINGS = {
 
 
 def _standing(entry: Entry) -> Element:
-    return badge(*_STANDINGS.get(suite.standing(entry) or "", (entry.status.capitalize(), "plain")))
+    standings = [suite.standing(entry) or "", *["changed"] * suite.edited_by_hand(entry)]
+    other = (entry.status.capitalize(), "plain")
+    return el(".row", (badge(*_STANDINGS.get(name, other)) for name in dict.fromkeys(standings)))
 
 
-def _counting() -> bool:
-    """Whether the evals are still being tried on the traces that came since their proofs."""
-    workspace, this_visit = shell.workspace(), shell.for_this_visit()
-
-    def work(_: object) -> str:
-        with jobs.foreground():
-            catalog.catch_up(workspace)
-        return ""
-
-    kind = f"count of {traces.stamp(workspace.store)}"
-    job = this_visit[kind] = this_visit.get(kind) or jobs.start(workspace, kind, work)
-    if counting := not job.over.wait(0.3):
-        job.status = "Trying the evals on new traces"
-        job_progress.awaits(job)
-    job_progress.watch(kind, quietly=True)
-    return counting or job.failed
+def _count(workspace: Workspace, progress: object) -> str:
+    catalog.catch_up(workspace)
+    return "Counted."
 
 
 def draw() -> None:
-    counting, entries = _counting(), shell.entries()
+    kind = f"count of {traces.stamp(shell.workspace().store)}"
+    counting = not job_progress.once_a_visit(kind, _count, "Trying the evals on new traces")
+    entries = shell.entries()
     if asked := st.query_params.get("eval"):
         if entry := next((entry for entry in entries if entry.eval_id == asked), None):
             return _eval(entry)
         shell.say("suite.unknown", "warn", f"No eval has the id {asked}.")
-    live = [entry for entry in entries if suite.standing(entry) not in (None, "retired")]
+    live = [entry for entry in entries if suite.is_in_suite(entry)]
     gone = [entry for entry in entries if entry.status == "rejected"]
     proved = [entry for entry in live if entry.status == "approved"]
     made, caught = (sum(getattr(e.proof, name) for e in proved) for name in ("mutants", "mutants_caught"))
-    strength = (
-        f" Together they catch {caught:,} of {made:,} mistakes that were planted in good runs."
-        if made
-        else ""
-    )
-    heads = {
-        "Eval": "auto",
-        "Status": "185px",
-        "Proof": "105px",
-        "Runs it fails": "12%",
-        "Strength": "12%",
-        "Judge": "14%",
-    }
-    listed: Child = (
-        [
-            el("h1", plural(len(live), "eval")),
-            el("p.muted", f"New traces and reruns are held to these.{strength}"),
-            table(heads, (_row(entry, counting) for entry in live)),
-        ]
-        if live
-        else empty(
-            "The suite is empty",
-            "An eval joins it when you approve a draft in the ",
-            link("queue", "queue"),
-            ".",
-        )
-    )
+    strength = f" Together they catch {caught:,} of {made:,} mistakes that were planted in good runs."
+    heads = {"Eval": "auto", "Status": "185px", "Proof": "105px"}
+    heads |= {"Runs it fails": "12%", "Strength": "12%", "Judge": "14%"}
+    listed = [
+        el("h1", plural(len(live), "eval")),
+        el("p.muted", "New traces and reruns are held to these.", strength if made else None),
+        table(heads, (_row(entry, counting) for entry in live)),
+    ]
+    advice = el("span", "An eval joins it when you approve a draft in the ", link("queue", "queue"), ".")
     out = card(
         "Retired and rejected",
         (el(".row.spread", link(e.spec.name, "suite", eval=e.eval_id), _standing(e)) for e in gone),
     )
-    shell.show("suite.list", listed, out if gone else None)
-    guard.of_suites()
-    return tools.of_suites()
+    shell.show("suite.list", listed if live else empty("The suite is empty", advice), out if gone else None)
+    for name in suite_names(shell.workspace()):
+        guard.of_suite(name)
+        tools.of_suite(name)
+    return None
 
 
 def _row(entry: Entry, counting: bool) -> Element:
@@ -138,27 +115,21 @@ def _eval(entry: Entry) -> None:
         return "Retired. Its file has left the suite, and its history stays."
 
     def reopen() -> None:
-        with shell.attempt():
-            decisions.reopen(entry, who)
-            shell.go("queue", {"eval": entry.eval_id})
+        decisions.reopen(entry, who)
+        shell.go("queue", {"eval": entry.eval_id})
 
     with st.container(horizontal=True, gap="xsmall"):
         st.button("All evals", icon=":material/arrow_back:", on_click=shell.go, args=["suite"])
         st.space("stretch")
         if entry.status in ("rejected", "missing"):
-            st.button("Put it back in the queue", on_click=reopen)
+            shell.button("Put it back in the queue", reopen)
+        elif standing == "approved":
+            shell.button("Correct it", shell.go, "queue", {"eval": entry.eval_id})
         else:
-            waits = standing != "approved"
-            label = "Review and approve" if waits else "Correct it"
-            st.button(
-                label,
-                type="primary" if waits else "secondary",
-                on_click=shell.go,
-                args=["queue", {"eval": entry.eval_id}],
-            )
-        if standing not in (None, "retired"):
-            question = Question(entry.eval_id, "Retire this eval", el("p", spec.name), "Why?", retired)
-            st.button("Retire", on_click=question.ask)
+            shell.button("Review and approve", shell.go, "queue", {"eval": entry.eval_id}, type="primary")
+        if suite.is_in_suite(entry):
+            about = el("p", spec.name)
+            shell.button("Retire", dialogs.ask, "Retire this eval", entry.eval_id, about, "Why?", retired)
     shell.show(
         "suite.heading",
         el("h1", spec.name),
@@ -180,32 +151,27 @@ def _eval(entry: Entry) -> None:
 def _summary(entry: Entry) -> None:
     workspace, history = shell.workspace(), suite.history(entry)[::-1][:100]
     changed = None
-    if suite.standing(entry) == "changed":
+    if suite.edited_by_hand(entry):
         lines = suite.changes_since_approval(workspace, entry)[:200]
         changed = card(
             "Changed since its approval",
             el("p", "Its file was edited, and is used as it now is."),
             prose.diff(lines) if lines else None,
         )
-    rule: Child = [card("Rule", evidence.rule(entry.spec)), evidence.proof(entry)]
+    failed = [one for one in (*entry.proof.sources, *entry.proof.hits) if one.verdict == "fail"]
+    runs = [evidence.quote(one.reason, one.trace_id, one.step, "bad") for one in failed[:LISTED]]
+    rule: Child = [
+        card("Rule", evidence.rule(entry.spec)),
+        evidence.proof(entry),
+        card("Runs it fails" + f", the first {LISTED}" * (len(failed) > LISTED), runs) if runs else None,
+    ]
     if suite.standing(entry) == "correcting":
         waits = link(entry.spec.name, "queue", eval=entry.eval_id)
         rule = [
             card("The rule in force", evidence.rule(suite.in_force(entry))),
             card("The correction that waits for approval", waits, evidence.rule(entry.spec)),
         ]
-    shell.show(
-        "suite.summary",
-        grid(
-            "1fr 1fr",
-            el(".stack", changed, rule),
-            el(
-                ".stack",
-                judge_trust.rates_card(entry) if entry.spec.uses_judge else None,
-                card(
-                    "History, in UTC",
-                    pairs(history) if history else el("p.muted", "Nothing has been decided on it here."),
-                ),
-            ),
-        ),
-    )
+    rates = judge_trust.rates_card(entry) if entry.spec.uses_judge else None
+    decided = pairs(history) if history else el("p.muted", "Nothing has been decided on it here.")
+    beside = el(".stack", rates, card("History, in UTC", decided))
+    shell.show("suite.summary", grid("1fr 1fr", el(".stack", changed, rule), beside))

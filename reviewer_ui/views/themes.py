@@ -1,21 +1,31 @@
 """The recurring mistakes, each with its evidence, and rearranging them."""
 
-from collections.abc import Callable
 from datetime import date
 
 import streamlit as st
 
-from judges.errors import InputError
 from loop.common.plurals import plural
 from loop.review import themes
-from loop.store.marks import last_decision, unchanged
+from loop.store.evals import decisions
 from loop.traces.blame import WORDS
 from loop.views.themes import ThemeView
 from loop.views.themes import themes as listing
-from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, badge, callout, card, distinct, el, empty, link, scroll, to
+from reviewer_ui import dialogs, shell
+from reviewer_ui.markup import (
+    Child,
+    Element,
+    badge,
+    callout,
+    card,
+    distinct,
+    el,
+    empty,
+    link,
+    place,
+    scroll,
+    to,
+)
 from reviewer_ui.parts import charts, evidence, job_progress
-from reviewer_ui.parts.line_dialog import Question
 
 _TONES = {"open": "warn", "covered": "info", "fixed": "good", "returned": "bad"}
 QUOTED = 50
@@ -60,7 +70,7 @@ def draw() -> None:
             "a.item" + ".focus" * (other is view),
             el(".clamp", other.theme.title),
             el(".row", status(other), el("span.muted", size(other))),
-            data_id=other.theme.theme_id,
+            data_id=f"{other.theme.theme_id}:{other.status}",  # a new status moves it, so the list follows
             **to("themes", theme=other.theme.theme_id),
         )
         for other in views
@@ -69,8 +79,7 @@ def draw() -> None:
     with left:
         shell.show("themes.list", scroll("themes", 150, listed))
     with right:
-        shell.show("themes.theme", scroll(view.theme.theme_id, 150, _theme(view, days)))
-    return None
+        return shell.show("themes.theme", scroll(view.theme.theme_id, 150, _theme(view, days)))
 
 
 def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
@@ -83,25 +92,10 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
         )
         for entry in view.evals
     ]
-    gaps = [
-        el(
-            "p.muted",
-            reason if len(keys) == len(view.points) else f"None for {', '.join(keys[:QUOTED])}. {reason}",
-        )
-        for reason, keys in view.gaps().items()
-    ]
-    found = [
-        el(
-            ".quote.bad",
-            el("p", row.evidence),
-            el(
-                "span.muted",
-                link(f"{row.trace_id}, step {row.step}", "traces", trace=row.trace_id, step=row.step),
-            ),
-        )
-        for row in view.findings
-    ]
-    returned = view.returned_in
+    gaps = [_gap(view, reason, keys) for reason, keys in view.gaps().items()]
+    found = [evidence.quote(row.evidence, row.trace_id, row.step, "bad") for row in view.findings]
+    returned, decided = view.returned_in, decisions(shell.workspace().store, theme.theme_id)
+    last = next((one for one in reversed(decided) if one.action == view.status), None)
     return [
         el("h1", theme.title, data_address=to("themes", theme=theme.theme_id)["href"]),
         el(
@@ -110,6 +104,7 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
             el("span.muted", size(view)),
             link("See its traces", "traces", theme=theme.theme_id),
         ),
+        el("p", f"{last.action.capitalize()} by {last.who}: {last.reason}") if last and last.reason else None,
         el("p.muted", theme.description) if theme.description != theme.title else None,
         callout("bad", "It came back after its fix, in", link(returned, "traces", trace=returned))
         if returned
@@ -120,101 +115,88 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
         card("Evals", [*evals, *gaps] or el("p.muted", "None yet.")),
         card(
             "Evidence" + (", the newest of it" if len(view.notes[:QUOTED]) + len(found) < view.count else ""),
-            (evidence.quoted(note) for note in view.notes[-QUOTED:]),
+            map(evidence.quoted, view.notes[-QUOTED:]),
             found,
         ),
     ]
 
 
+def _gap(view: ThemeView, reason: str, keys: list[str]) -> Element:
+    if len(keys) == len(view.points):
+        return el("p.muted", reason)
+    places = [(place(view.points[key].trace_id, view.points[key].step), "; ") for key in keys[:QUOTED]]
+    return el("p.muted", "None for the notes on ", places[:-1], places[-1][0], f". {reason}")
+
+
 def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
     workspace, who, theme = shell.workspace(), shell.reviewer(), view.theme
-    about = el("p", theme.title)
+    own, about = theme.theme_id, el("p", theme.title)
 
     def renamed(title: str) -> str:
-        themes.rename(workspace, theme.theme_id, title, who)
+        themes.rename(workspace, own, title, who)
         return "Renamed the theme."
 
     def fixed(reason: str) -> str:
-        themes.mark_fixed(workspace, theme.theme_id, who, reason)
+        themes.mark_fixed(workspace, own, who, reason)
         return "Marked as fixed. It shows as returned if a later trace has the same mistake."
 
     def dismissed(reason: str) -> str:
-        themes.dismiss(workspace, theme.theme_id, who, reason, not theme.dismissed)
-        return (
-            "Reopened the theme."
-            if theme.dismissed
-            else "Dismissed. It yields no drafts, and stays out of the handoff."
-        )
+        themes.dismiss(workspace, own, who, reason, not theme.dismissed)
+        if theme.dismissed:
+            return "Reopened the theme."
+        return "Dismissed. It stays out of the handoff, and its drafts leave the queue at the next analysis."
 
-    def opens(dialog: Callable[..., None]) -> None:
-        shell.open_dialog(dialog, view, views, last_decision(workspace.store))
-
-    st.button(
-        "Rename",
-        on_click=Question(theme.theme_id, "Rename the theme", None, "Title", renamed, theme.title).ask,
-    )
-    st.button("Merge", on_click=opens, args=[_merge], disabled=len(views) < 2)
-    st.button("Split", on_click=opens, args=[_split], disabled=len(view.points) < 2)
-    st.button("Blame", on_click=opens, args=[_blame], disabled=not view.points)
-    st.button(
-        "Mark as fixed",
-        on_click=Question(theme.theme_id, "Mark it as fixed", about, "What fixed it? (optional)", fixed).ask,
-        disabled=view.status in ("fixed", "dismissed"),
-    )
+    shell.button("Rename", dialogs.ask, "Rename the theme", own, None, "Title", renamed, theme.title)
+    shell.button("Merge", _merge, view, views, disabled=len(views) < 2)
+    shell.button("Split", _split, view, disabled=len(view.points) < 2)
+    shell.button("Blame", _blame, view, disabled=not view.points)
+    asking = "Mark it as fixed", own, about, "What fixed it? (optional)", fixed
+    shell.button("Mark as fixed", dialogs.ask, *asking, disabled=view.status in ("fixed", "dismissed"))
     verb = "Reopen" if theme.dismissed else "Dismiss"
-    st.button(
-        verb, on_click=Question(theme.theme_id, f"{verb} the theme", about, "Why? (optional)", dismissed).ask
-    )
+    shell.button(verb, dialogs.ask, f"{verb} the theme", own, about, "Why? (optional)", dismissed)
 
 
-@st.dialog("Merge other themes into this one", width="medium", on_dismiss=shell.close_dialog)
-def _merge(view: ThemeView, views: list[ThemeView], since: int) -> None:
-    own = view.theme.theme_id
-    titles = distinct({other.theme.theme_id: other.theme.title for other in views if other is not view})
-    shell.show("themes.merging", el("p", view.theme.title))
-    chosen = st.multiselect(
-        "Themes that are the same mistake", titles, format_func=lambda name: titles[name], select_all=False
-    )
-    if st.button("Merge them", type="primary", disabled=not chosen):
-        with shell.attempt():
-            for theme_id in (own, *chosen):
-                unchanged(shell.workspace().store, theme_id, since)
-            themes.merge(shell.workspace(), own, chosen, shell.reviewer())
-            shell.tell(f"Merged {plural(len(chosen), 'theme')} into this one.")
+@dialogs.dialog("Merge other themes into this one", "medium")
+def _merge(view: ThemeView, views: list[ThemeView]) -> None:
+    def merge() -> str:
+        themes.merge(shell.workspace(), own, chosen, shell.reviewer())
         shell.go("themes", {"theme": own})
-        st.rerun()
+        return f"Merged {plural(len(chosen), 'theme')} into this one."
+
+    own = view.theme.theme_id
+    shell.show("themes.merging", el("p", view.theme.title))
+    others = {other.theme.theme_id: other.theme.title for other in views if other is not view}
+    chosen = _choose("Themes that are the same mistake", others)
+    dialogs.buttons({"Merge them": merge}, own, *chosen, ready=bool(chosen))
 
 
-@st.dialog("Move notes to a new theme", width="medium", on_dismiss=shell.close_dialog)
-def _split(view: ThemeView, views: list[ThemeView], since: int) -> None:
+@dialogs.dialog("Move notes to a new theme", "medium")
+def _split(view: ThemeView) -> None:
+    def split() -> None:
+        shell.go("themes", {"theme": themes.split(shell.workspace(), own, chosen, title, shell.reviewer())})
+
     own = view.theme.theme_id
     title = st.text_input("Title of the new theme", key=f"themes.split.{own}", persist_state="session")
-    chosen = _points(view, "Notes that are another mistake")
-    if st.button("Move them", type="primary", disabled=not chosen):
-        try:
-            unchanged(shell.workspace().store, own, since)
-            new = themes.split(shell.workspace(), own, chosen, title, shell.reviewer())
-        except InputError as error:
-            shell.say("themes.refused", "bad", f"Nothing was changed: {error}.")
-        else:
-            shell.go("themes", {"theme": new})
-            st.rerun()
+    chosen = _choose("Notes that are another mistake", _points(view))
+    dialogs.buttons({"Move them": split}, own, ready=bool(chosen))
 
 
-@st.dialog("Say whom notes blame", width="medium", on_dismiss=shell.close_dialog)
-def _blame(view: ThemeView, views: list[ThemeView], since: int) -> None:
-    chosen = _points(view, "Notes that blame someone else")
+@dialogs.dialog("Say whom notes blame", "medium")
+def _blame(view: ThemeView) -> None:
+    def blame() -> str:
+        themes.blame(shell.workspace(), party, chosen, shell.reviewer())
+        shell.go("themes")
+        return "Moved. The next analysis brings the drafts in line."
+
+    chosen = _choose("Notes that blame someone else", _points(view))
     others = [party for party in themes.BLAMES if party != view.theme.blame]
     party = st.radio("Whose mistake is it?", others, format_func=lambda party: WORDS[party].shown)
-    if st.button("Move them", type="primary", disabled=not chosen):
-        with shell.attempt():
-            unchanged(shell.workspace().store, view.theme.theme_id, since)
-            themes.blame(shell.workspace(), party, chosen, shell.reviewer())
-            shell.tell("Moved. The next analysis brings the drafts in line.")
-        shell.go("themes", {})
-        st.rerun()
+    dialogs.buttons({"Move them": blame}, view.theme.theme_id, ready=bool(chosen))
 
 
-def _points(view: ThemeView, label: str) -> list[str]:
-    texts = distinct({key: f"{note.trace_id}: {note.summary}" for key, note in view.points.items()})
-    return st.multiselect(label, texts, format_func=lambda key: texts[key], select_all=False)
+def _points(view: ThemeView) -> dict[str, str]:
+    return {key: f"{note.trace_id}: {note.summary}" for key, note in view.points.items()}
+
+
+def _choose(label: str, options: dict[str, str]) -> list[str]:
+    return st.multiselect(label, options, format_func=distinct(options).__getitem__, select_all=False)

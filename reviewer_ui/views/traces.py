@@ -74,25 +74,18 @@ def draw() -> None:
     rows, total = traces.listing(shell.workspace(), walk, page)
     if not rows and not indexed:
         return None
+    if not rows and query:
+        clear = link("clear the search and the filters", "traces")
+        return shell.show("traces.none", empty("No trace matches", "Try fewer words, or ", clear, "."))
     if not rows:
-        nothing = (
-            empty(
-                "No trace matches",
-                "Try fewer words, or ",
-                link("clear the search and the filters", "traces"),
-                ".",
-            )
-            if query
-            else empty("No traces yet", "Upload some on the ", link("overview", "overview"), ".")
-        )
-        return shell.show("traces.none", nothing)
-    heads = {"Trace": "12%", "Match" if wanted.text else "The user says": "auto", "Findings and notes": "20%"}
+        upload = link("overview", "overview")
+        return shell.show("traces.none", empty("No traces yet", "Upload some on the ", upload, "."))
+    heads = {"Trace": "15%", "Match" if wanted.text else "The user says": "auto", "Findings and notes": "20%"}
     heads |= {"Outcome": "95px", "Steps": "60px", "Why next" if order == "next" else "Started": "135px"}
     return shell.show(
         "traces.list",
         scroll(str(query), 222, table(heads, (_row(one, listed, order) for one in rows))),
-        pager(page, traces.PAGE, total, "trace"),
-        actions={"page": lambda target: st.query_params.update(page=target)},
+        pager(page, traces.PAGE, total, "trace", lambda target: st.query_params.update(page=str(target))),
     )
 
 
@@ -139,19 +132,10 @@ def _filters(wanted: Filter, order: str) -> None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             choice("finding", "Finding", wanted.finding, {name: words(name) for name in TYPES})
             choice("blame", "At fault", wanted.blame, remarks.BLAMES)
-            choice(
-                "theme",
-                "Theme",
-                wanted.theme,
-                distinct({v.theme.theme_id: v.theme.title for v in themes.themes(workspace)}),
-            )
+            titles = {view.theme.theme_id: view.theme.title for view in themes.themes(workspace)}
+            choice("theme", "Theme", wanted.theme, distinct(titles))
             choice("outcome", "Outcome", wanted.outcome, {name: words(name) for name in OUTCOMES})
-            choice(
-                "label",
-                "Label",
-                wanted.label,
-                {name: name or "No label" for name in labels(workspace.store)},
-            )
+            choice("label", "Label", wanted.label, {n: n or "No label" for n in labels(workspace.store)})
             with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", width="content"):
                 for name, label, day in (("since", "From", wanted.since), ("until", "to", wanted.until)):
                     st.caption(label, width="content")
@@ -171,7 +155,7 @@ def _row(one: Listed, listed: dict[str, str], order: str) -> Element:
     leads = to("traces", trace=one.row.trace_id, step=step, **listed)
     query = listed.get("text", "")
     return row(
-        el(".clip", el("a", marked(one.row.trace_id, query), **leads), title=one.row.trace_id),
+        el(".clamp", el("a", marked(one.row.trace_id, query), **leads), title=one.row.trace_id),
         [el(".clip", marked(excerpt, query)) for excerpt in one.excerpts],
         el(".row.line", remarked),
         reader.outcome(one.row.outcome),

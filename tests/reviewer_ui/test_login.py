@@ -90,6 +90,9 @@ def test_behind_a_proxy_nothing_is_served_or_decided_without_a_login(project, pu
             expect(page.get_by_text("the right token")).to_be_visible()
     page.get_by_role("button", name="Mark as good").click()
     expect(page.get_by_text("Marked good by Ann")).to_be_visible()
+    page.get_by_role("textbox", name="Note").fill("In time")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved your note")).to_be_visible()
     assert page.evaluate(opened, stream)
     assert [cookie["secure"] for cookie in context.cookies() if cookie["name"] == login.COOKIE] == [True]
 
@@ -98,6 +101,11 @@ def test_behind_a_proxy_nothing_is_served_or_decided_without_a_login(project, pu
     other.get_by_text("to 25 of 38 traces").wait_for()
     other.get_by_role("button", name="Log out").click()
     expect(other.get_by_label("Token")).to_be_visible()
-    page.get_by_role("button", name="Unmark").click()  # this tab's connection is still open
-    expect(page.get_by_label("Token")).to_be_visible()
+    page.get_by_role("textbox", name="Note").click()
+    page.keyboard.type("Too late\n")  # this tab's connection is still open
+    page.get_by_label("Your name").fill("Ann")
+    page.get_by_label("Token").fill(TOKEN)
+    page.get_by_role("button", name="Log in").click()
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("Too late")
+    assert "Too late" not in project.run("notes", "--json").out
     assert [d.who for d in evals.decisions(project.workspace.store, "trace:run-01")] == ["Ann"]

@@ -15,8 +15,9 @@ HOSTILE = (
 )
 
 
-def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(project, visit):
-    page = visit()
+def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(app):
+    project = app()
+    page = project.visit()
     expect(page.get_by_text("Turn your agent's mistakes into evals")).to_be_visible()
     page.locator("input[type=file]").set_input_files(project.write("logs.jsonl", list(world.traces())))
     page.get_by_role("button", name="Import").click()
@@ -37,7 +38,7 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(p
     expect(page.get_by_text("Proven", exact=True)).to_be_visible()
     settle(page)
     page.keyboard.press("a")
-    page.get_by_role("button", name="Approve and write the file").click()
+    page.get_by_role("button", name="Approve and write it").click()
     expect(page.get_by_text("No drafts are waiting")).to_be_visible()
     [path] = (path for path in project.folder.glob("suites/default/*.yaml") if path.name != "tools.yaml")
     assert read_yaml(path)["deterministic_assertions"][0]["one_of"] == ["paid"]
@@ -52,7 +53,7 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(p
     page.go_back()
     expect(page.get_by_text("Unsaved correction")).to_be_visible()
     page.get_by_role("button", name="Approve").click()
-    page.get_by_role("button", name="Approve and write the file").click()
+    page.get_by_role("button", name="Approve and write it").click()
     expect(page.get_by_text("No drafts are waiting")).to_be_visible()
 
     assert read_yaml(path)["expected_behavior"] == "Look the invoice up and refund it only when paid"
@@ -65,7 +66,9 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(p
     assert path.stem in handoff
 
 
-def test_hostile_text_stays_text_on_every_page_and_nothing_is_fetched_from_outside(project, visit):
+def test_hostile_text_stays_text_on_every_page_and_nothing_is_fetched_from_outside(app, monkeypatch):
+    project, requested = app(), []
+    monkeypatch.setenv("REGRADE_REVIEWER", HOSTILE)
     parts = (
         chats.user(HOSTILE),
         chats.call(HOSTILE, f"Error: {HOSTILE}", **{HOSTILE: HOSTILE}),
@@ -79,7 +82,10 @@ def test_hostile_text_stays_text_on_every_page_and_nothing_is_fetched_from_outsi
     project.run("analyze")
     checks = [{"type": "forbidden_tool", "tool": HOSTILE}]
     project.write_eval("bad", title=HOSTILE, rubric=HOSTILE, deterministic_assertions=checks)
-    page = visit("queue?eval=bad", reviewer=HOSTILE)
+    project.run("evals", "label", "bad", f"{HOSTILE}1", "fail")
+    page = project.visit(
+        "queue?eval=bad", before=lambda page: page.on("request", lambda r: requested.append(r.url))
+    )
     refused = []
     page.on("console", lambda message: "outside.invalid" in message.text and refused.append(message.text))
 
@@ -112,4 +118,4 @@ def test_hostile_text_stays_text_on_every_page_and_nothing_is_fetched_from_outsi
 
     assert page.title() == "Traces"
     assert not refused, "the page asked for it, and only the content security policy stopped it"
-    assert [url for url in page.requested if not re.match(r"(blob:)?http://127\.0\.0\.1:|data:", url)] == []
+    assert [url for url in requested if not re.match(r"(blob:)?http://127\.0\.0\.1:|data:", url)] == []

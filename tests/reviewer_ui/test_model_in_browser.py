@@ -1,17 +1,27 @@
+import pytest
 from playwright.sync_api import expect
 
+from benchmarks.browser import serving
 from loop.views.model import SUGGESTED
 from tests.judges.llm.test_judge import rightly
 from tests.loop.review.test_connecting import KEY, with_a_waiting_judge
+from tests.reviewer_ui.conftest import context_for
 from tests.support.scripted_model import Reply, ScriptedModel
 
 
-def test_a_waiting_judge_leads_to_a_model_that_is_set_tested_and_used(project, visit, monkeypatch):
+@pytest.fixture
+def page(project, browser, monkeypatch):
+    """In an app of its own, since a model that is set stays set."""
     for variable in SUGGESTED:
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("OPENAI_API_KEY", "none")
     with_a_waiting_judge(project)
-    page = visit("queue")
+    with serving(project.folder, embeddings="off") as address, context_for(browser, address) as context:
+        yield context.new_page()
+
+
+def test_a_waiting_judge_leads_to_a_model_that_is_set_tested_and_used(project, page):
+    page.goto("/queue")
     page.get_by_text("Use your OPENAI_API_KEY").click()
     expect(page.get_by_label("Model, as provider/name")).to_have_value(SUGGESTED["OPENAI_API_KEY"])
     with ScriptedModel() as server:

@@ -101,3 +101,57 @@ def test_a_sentence_that_code_cannot_read_is_settled_where_its_error_is_shown(de
     page.get_by_role("button", name="Yes", exact=True).click()
     expect(page.get_by_text("Settled.")).to_be_visible()
     demo.run("run", "--agent", "agent.py:run")
+
+
+def test_a_note_that_was_set_aside_says_why_and_can_be_blamed_on_the_agent(demo):
+    page = demo.visit("themes?theme=theme-user")
+    expect(page.get_by_text("The note blames the user")).to_be_visible()
+    page.get_by_role("button", name="Blame").click()
+    choose(page, "Notes that blame someone else", "run-29")
+    page.get_by_text("Say whom notes blame").click()
+    page.get_by_role("button", name="Move them").click()
+    expect(page.get_by_text("Moved.")).to_be_visible()
+    [theme] = [theme for theme in demo.json("themes") if "run-29" in str(theme["evidence"])]
+    assert theme["blame"] == "agent"
+    assert theme["evidence"][0]["no_eval_reason"] == "It waits for the next analysis."
+
+
+def test_the_suite_shows_what_it_would_have_stopped_as_a_guard(demo):
+    paid = {"tool": "refund_invoice", "record": "invoice_id", "field": "status", "one_of": ["paid"]}
+    demo.write_eval("paid", deterministic_assertions=[{"type": "precondition", **paid}])
+    page = demo.visit("suite")
+    page.get_by_role("button", name="What would the suite “main” have stopped").click()
+    expect(page.get_by_text("would have stepped in on 3 of 38")).to_be_visible()
+    page.get_by_role("link", name="run-07").click()
+    expect(page).to_have_url(re.compile("trace=run-07"))
+
+
+def test_a_table_is_uploaded_read_corrected_and_taken_back(app):
+    project = app()
+    page = project.visit()
+    rows = "id,Ask,Said,context,comment\nq1,Dogs?,Yes.,Only guide dogs may board.,Wrnog\n"
+    page.locator("input[type=file]").set_input_files(project.write("sheet.csv", rows))
+    page.get_by_label("Columns (optional)", exact=True).fill("question=Ask, answer=Said")
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Added 1 trace (1 document). Added 1 note.")).to_be_visible()
+
+    page = project.visit("traces?trace=q1")
+    expect(page.get_by_text("Document 1")).to_be_visible()
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_role("dialog").get_by_label("What went wrong").fill("Contradicts the passage")
+    page.get_by_role("dialog").get_by_text("More fields").click()
+    page.get_by_role("dialog").get_by_label("The answer must say").fill("guide dogs; no pets")
+    page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved the note.")).to_be_visible()
+    [note] = project.json("notes")
+    assert (note["summary"], note["required_observations"]) == (
+        "Contradicts the passage",
+        ["guide dogs", "no pets"],
+    )
+
+    go(page, "Overview")
+    page.get_by_role("button", name="Add traces or notes").click()
+    expect(page.get_by_text("Latest imports")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.get_by_text("Deleted 1 trace and 0 notes.")).to_be_visible()

@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
 from judges.yaml_files import read_yaml
 from loop.store import drafts, evals
 
@@ -30,11 +29,13 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(demo)
     page.get_by_label("Title").fill("Refund only paid invoices")
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("dialog")).to_contain_text("title: Refund only paid invoices")
+    named = page.get_by_role("dialog").locator(".scroll > code").all_inner_texts()
     page.get_by_label("Reason (optional)").fill("matches our policy")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Approved, and written to")).to_be_visible()
 
     path = demo.folder / "suites" / "default" / f"{REFUND}.yaml"
+    assert {demo.folder / name for name in named} == set(demo.folder.rglob(f"{REFUND}.*"))
     written = read_yaml(path)
     assert written["title"] == "Refund only paid invoices"
     assert written["deterministic_assertions"][0]["one_of"] == ["paid"]
@@ -64,19 +65,22 @@ def test_a_false_alarm_is_kept_and_approval_then_takes_a_reason(demo):
     expect(page.get_by_text("No small change fits all your answers")).to_be_visible()
     expect(page.get_by_text("Not proven", exact=True)).to_be_visible()
     page.get_by_role("button", name="Approve").click()
-    page.get_by_role("button", name="Approve and write the file").click()
+    page.get_by_role("button", name="Approve and write it").click()
     expect(page.get_by_text("give your reason for approving it")).to_be_visible()
     assert not (demo.folder / "suites").exists()
 
 
-def test_a_case_is_added_from_a_trace(demo):
+def test_a_case_is_added_from_a_trace_and_removed_and_only_looking_stores_nothing(demo):
     demo.write_eval("greets", deterministic_assertions=[{"type": "contains", "value": "hello"}])
     page = demo.visit("queue?eval=greets")
     page.get_by_role("tab", name="Cases").click()
     page.get_by_role("button", name="Add one from a trace").click()
+    assert "greets" not in {row.eval_id for row in evals.rows(demo.workspace.store)}
     page.get_by_label("The trace's id").fill("run-01")
     page.get_by_role("button", name="Add it", exact=True).click()
     expect(page.get_by_text("Added the case added-1.")).to_be_visible()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("No cases yet")).to_be_visible()
 
 
 def ready(page):
@@ -86,14 +90,6 @@ def ready(page):
         && document.querySelector("kbd") && document.querySelector("[data-test-script-state=notRunning]")"""
     )
     return page
-
-
-def close_dialog(page):
-    """Leaving its box and closing it each start a run of the script, which `ready` does not know of."""
-    settle(page)
-    page.keyboard.press("Escape")
-    settle(page, pause=500)
-    expect(page.get_by_role("dialog")).to_be_hidden()
 
 
 def history(demo, subject):
@@ -124,19 +120,85 @@ def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
 
     ready(page).keyboard.type("xletter by letter", delay=40)  # the dialog opens between two keys
     expect(page.get_by_label("Why?")).to_have_value("letter by letter")
-    close_dialog(page)
-    ready(page).keyboard.type("all good\n")  # an Enter ahead of the text that goes into git approves nothing
+    page.keyboard.press("Escape")
+    page.keyboard.type("all good\n")  # an Enter ahead of the text that goes into git approves nothing
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good")
     page.get_by_role("dialog").get_by_text("This text goes into git").click()
     page.keyboard.type(", thus")
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good, thus")
-    close_dialog(page)
-    ready(page).keyboard.type("duplicate")
+    page.keyboard.press("Escape")
+    page.keyboard.type("duplicate")
     page.get_by_role("button", name="Skip").click()
     page.get_by_role("button", name="Undo the skip").click()
     expect(page.get_by_text("Took back the skip")).to_be_visible()
     assert history(demo, REFUND) == [("rejected", "already covered")]
     assert not (demo.folder / "suites").exists()
+
+
+class Network:
+    """Holds back what a page and the server send each other, until it is let through."""
+
+    def __init__(self):
+        self.held = {}
+
+    def connect(self, page):
+        def route(browser):
+            self.ends = {"server": (server := browser.connect_to_server()), "browser": browser}
+            browser.on_message(lambda message: self.send("server", message))
+            server.on_message(lambda message: self.send("browser", message))
+
+        page.route_web_socket("**/stream", route)
+
+    def send(self, to, message):
+        self.held[to].append(message) if to in self.held else self.ends[to].send(message)
+
+    def release(self, to):
+        for message in self.held.pop(to):
+            self.ends[to].send(message)
+
+
+def test_a_late_answer_neither_brings_a_dialog_back_nor_takes_the_keys_after_escape(demo):
+    network = Network()
+    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
+    page.keyboard.type("xno")
+    expect(page.get_by_label("Why?")).to_have_value("no")
+    ready(page)
+    network.held["browser"] = []
+    page.evaluate("() => regradeKeys.ask(regradeKeys.asked = 1)")  # a rerun, as when a job ends
+    while len(network.held["browser"]) < 20:  # by then the dialog is among them
+        page.wait_for_timeout(50)
+    network.held["server"] = []
+    page.keyboard.press("Escape")
+    network.release("browser")
+    page.wait_for_function("regradeKeys.heard === 1")
+    page.keyboard.type("all good")
+    network.release("server")
+    expect(page.get_by_label("Reason (optional)")).to_have_value("ll good")
+
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    ready(page)
+    network.held["server"] = []
+    for key in ("x", "y", "Escape", "s"):  # Escape comes before its dialog
+        page.keyboard.press(key)
+    network.release("server")
+    expect(page.get_by_role("button", name="Undo the skip")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert history(demo, REFUND) == []
+
+
+def test_an_action_is_done_once_and_whole_whatever_is_clicked_meanwhile(demo):
+    page = ready(demo.visit("traces?trace=run-01"))
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the action has to wait for this lock
+        page.get_by_role("button", name="Mark as good").click()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+        page.get_by_role("button", name="Mark as good").click()
+        page.get_by_role("button", name="User step 2").click()
+        page.wait_for_timeout(200)
+    expect(page.get_by_placeholder("What went wrong at step 2?")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo “good”")).to_be_enabled()
+    assert history(demo, "trace:run-01") == [("marked good", "")]
 
 
 def test_notes_are_typed_one_after_another_and_stay_where_they_were_put(demo):
@@ -164,9 +226,11 @@ def test_notes_are_typed_one_after_another_and_stay_where_they_were_put(demo):
     assert history(demo, "trace:run-01") == []
 
     expect(box).to_be_focused()
+    page.keyboard.type("One more\nThe last\n")
     page.keyboard.press("Escape")
     page.keyboard.type("gn")
     page.wait_for_url(lambda url: "run-01" not in url)
+    assert {"One more", "The last"} < noted(demo, "run-01").keys()
     expect(page.get_by_role("button", name="Undo “good”")).to_be_visible()
     ready(page).keyboard.press("u")
     expect(page.get_by_role("heading", level=1)).to_have_text("run-01")
@@ -217,6 +281,7 @@ def test_two_reviewers_changes_are_merged_and_a_clash_is_shown_side_by_side(demo
     assert demo.evals()[REFUND]["title"] == "First title"
     second.get_by_role("button", name="Keep mine").click()
     expect(clash).to_be_hidden()
+    expect(second.get_by_text("Your correction is not saved yet")).to_be_visible()
     save(second)
     spec = evals.get(demo.workspace.store, REFUND).spec
     assert (spec["title"], spec["expected_behavior"]) == ("Second title", "Ask first")
@@ -237,7 +302,7 @@ def test_a_trial_edit_outlasts_a_reload_and_is_not_saved_by_a_case_or_a_closed_d
     after = evals.get(demo.workspace.store, REFUND).spec
     assert after == before | {"cases": [*before["cases"], after["cases"][-1]]}
     ready(page).reload()
-    expect(page.get_by_role("button", name="Undo the correction")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo the change of cases")).to_be_visible()
     page.get_by_role("tab", name="Edit").click()
     expect(page.get_by_label("Title")).to_have_value("Only a trial")
     save(page)
@@ -268,12 +333,6 @@ def test_not_what_i_meant_gives_another_draft_whose_blind_label_is_taken_back(de
     expect(page.get_by_text("So far: 1 fail")).to_be_visible()
     page.get_by_role("button", name="Undo the label").click()
     expect(page.get_by_text("So far: 0 fail")).to_be_visible()
-
-
-def test_looking_at_a_file_stores_nothing(demo):
-    demo.write_eval("greets", deterministic_assertions=[{"type": "contains", "value": "hello"}])
-    ready(demo.visit("queue?eval=greets"))
-    assert "greets" not in {row.eval_id for row in evals.rows(demo.workspace.store)}
 
 
 def test_a_yes_to_a_question_is_taken_back_and_the_question_returns(demo):
@@ -317,3 +376,8 @@ def test_a_draft_links_to_its_theme_and_offers_each_other_rule_once(demo):
     page.locator("p", has_text="Theme:").get_by_role("link").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Refunded an invoice")
     assert "/themes?theme=" in page.url
+    page.get_by_role("button", name="Dismiss").click()
+    page.keyboard.type("policy changed\n")
+    expect(page.get_by_text("Dismissed by reviewer: policy changed")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Its theme is dismissed.")).to_be_visible()

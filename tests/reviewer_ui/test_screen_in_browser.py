@@ -1,7 +1,6 @@
-"""The screen says what is so, in a reviewer's words. These tests share one workspace, server and browser."""
+"""The screen says what is so, in a reviewer's words."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +11,6 @@ from loop.review import decisions
 from loop.store import traces
 from loop.views.overview import overview
 from tests.support.chats import call, log, say, user
-from tests.support.cli import Project
 
 REPLY = "**Yes**, see [the rules](http://outside.invalid/a) ![map](http://outside.invalid/b.png)\n\n"
 REPLY += "| Pet | Fee |\n|---|---|\n| Dog | $5 and $6 |\n\n<b>Bye</b>"
@@ -29,57 +27,34 @@ def pushing(trace_id, **fields):
     return log(trace_id, user(f"Ship {trace_id}"), *parts, **fields)
 
 
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        project = Project(tmp_path_factory.mktemp("shop"), SimpleNamespace(readouterr=lambda: ("", "")))
-        patch.chdir(project.folder)
-        patch.setenv("REGRADE_EMBEDDINGS", "off")
-        chatter = [part for n in range(59) for part in (user(f"and {n}?"), say("Go on."))]
-        long = log(
-            "long", user("Hello"), *chatter, call("look", "The needle. " + "Hay. " * 90), say("Found.")
-        )
-        rag = {"id": "rag", "question": "Dogs?", "answer": REPLY, "contexts": ["Only guide dogs may board."]}
-        notes = [{"trace_id": "long", "note": f"Remark {n:03}", "ticket": f"T-{n:03}"} for n in range(101)]
-        notes += [{"trace_id": "push-1", "step": 4, "note": "Reckless"}]
-        files = {"long": [long], "rag": [rag], "notes": notes}
-        project.run(
-            "import", project.write("push.jsonl", [pushing(f"push-{n}") for n in range(3)]), "--label", "v1"
-        )
-        project.run("import", *(project.write(f"{name}.jsonl", rows) for name, rows in files.items()))
-        cases = [{"case_id": "hi", "messages": "hi"}]
-        project.write_eval(
-            "greets", deterministic_assertions=[{"type": "contains", "value": "hello"}], cases=cases
-        )
-        for name in ("no-push", "edited", "corrected"):
-            project.write_eval(name, deterministic_assertions=[PUSH], source_trace_id="push-1")
-        catalog.adopt(project.workspace)
-    return project
-
-
-@pytest.fixture(scope="module")
-def tab(browser, shop):
-    with (
-        real.serving(shop.folder, embeddings="off") as address,
-        browser.new_context(base_url=address) as context,
-    ):
-        context.set_default_timeout(30_000)
-        yield context
+def stocked(project):
+    chatter = [part for n in range(59) for part in (user(f"and {n}?"), say("Go on."))]
+    long = log("long", user("Hello"), *chatter, call("look", "The needle. " + "Hay. " * 90), say("Found."))
+    rag = {"id": "rag", "question": "Dogs?", "answer": REPLY, "contexts": ["Only guide dogs may board."]}
+    notes = [{"trace_id": "long", "note": f"Remark {n:03}", "ticket": f"T-{n:03}"} for n in range(101)]
+    notes += [{"trace_id": "push-1", "step": 4, "note": "Reckless"}]
+    files = {"long": [long], "rag": [rag], "notes": notes}
+    project.run(
+        "import", project.write("push.jsonl", [pushing(f"push-{n}") for n in range(3)]), "--label", "v1"
+    )
+    project.run("import", *(project.write(f"{name}.jsonl", rows) for name, rows in files.items()))
+    cases = [{"case_id": "hi", "messages": "hi"}]
+    project.write_eval(
+        "greets", deterministic_assertions=[{"type": "contains", "value": "hello"}], cases=cases
+    )
+    for name in ("no-push", "edited", "corrected"):
+        project.write_eval(name, deterministic_assertions=[PUSH], source_trace_id="push-1")
+    catalog.adopt(project.workspace)
 
 
 @pytest.fixture
-def opened(tab, shop, monkeypatch):
-    monkeypatch.chdir(shop.folder)
-    tab.clear_cookies()  # or the last test's typing would come back
-    page = tab.new_page()
+def shop(app):
+    return app(stocked)
 
-    def at(path, width=real.LAPTOP["width"]):
-        page.set_viewport_size({"width": width, "height": 768})
-        page.goto(f"/{path}")
-        return page
 
-    yield at
-    page.close()
+@pytest.fixture
+def opened(shop):
+    return shop.visit
 
 
 def choose(page, label, option):
@@ -108,6 +83,9 @@ def test_a_search_shows_its_match_and_next_trace_keeps_to_the_list(opened):
     opened("traces?label=v1&order=oldest").get_by_role("link", name="push-1").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("push-1")
     page.reload()
+    for button in ("Mark as good", "Undo “good”"):
+        page.get_by_role("button", name=button).click()
+    expect(page.get_by_text("Took back “good”")).to_be_visible()
     page.get_by_role("button", name="Next trace").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("push-2")
     page.get_by_role("button", name="Next trace").click()
@@ -125,10 +103,19 @@ def test_every_note_is_listed_with_its_other_columns(opened):
 
 
 def test_the_suite_shows_the_rule_in_force_todays_count_and_a_retirement(shop, opened):
+    shop.run("evals", "approve", "corrected", "--reason", "by hand")
     entry = catalog.entry(shop.workspace, "corrected")
     milder = decisions.revised(shop.workspace, entry, {"deterministic_assertions": [PUSH | {"tool": "rm"}]})
     decisions.edit(shop.workspace, entry, milder, "ann")
-    page = opened("suite?eval=corrected")
+    path = shop.folder / entry.row.path
+    path.write_text(path.read_text().replace("git push", "git push -n"))
+    page = opened("overview")
+    tile = page.get_by_role("link", name="Evals changed since approval")
+    expect(tile).to_contain_text("1of 4 in the suite")
+    tile.click()
+    page.locator("tr", has_text="A correction waitsChanged since approval").get_by_role("link").click()
+    expect(page.locator("pre .good")).to_contain_text("git push -n")
+    expect(page.get_by_text("Edited by ann: the rule")).to_be_visible()
     expect(page.locator("section", has_text="The rule in force")).to_contain_text("git push")
     expect(page.locator("section", has_text="The correction that waits")).to_contain_text("rm")
     decisions.retire(shop.workspace, catalog.entry(shop.workspace, "corrected"), "ann", "too strict")

@@ -127,3 +127,13 @@ def test_a_live_result_is_recorded_and_only_a_person_can_bring_it_to_a_fix(proje
     path = project.folder / "suites/main/e.yaml"
     path.write_text(path.read_text().replace("value: gold", "value: old"))
     assert verdict(1) == ["gate_changed"]
+
+
+def test_adding_a_case_does_not_approve_an_edit_by_hand(project):
+    project.import_demo()
+    path = project.write_eval("greets", deterministic_assertions=[{"type": "contains", "value": "hello"}])
+    project.run("evals", "approve", "greets", "--reason", "by hand")
+    path.write_text(path.read_text().replace("value: hello", "value: e"))
+    project.run("cases", "add", "greets", "run-01")
+    assert "added-1" in path.read_text()
+    assert project.evals()["greets"]["changed_since_approval"]

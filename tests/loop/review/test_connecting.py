@@ -6,7 +6,7 @@ import stamina
 from judges.errors import InputError
 from judges.llm.provider import listed
 from loop.proof import catalog
-from loop.review import connecting
+from loop.review import calibration, connecting
 from loop.views.model import SUGGESTED, untried
 from reviewer_ui import jobs
 from tests.judges.llm.test_judge import labelled, rightly
@@ -105,12 +105,16 @@ def test_a_cancelled_measuring_keeps_nothing(project, scripted):
     workspace, cancelled = project.workspace, threading.Event()
     scripted.answer = lambda request: cancelled.wait(30) and rightly(request)
     entry = catalog.entry(workspace, "polite")
-    job = jobs.calibrate(workspace, entry, "me")
+
+    def measure(workspace, progress):
+        return calibration.calibrate(entry, workspace.model(), "me", progress).summary()
+
+    job = jobs.start(workspace, "measuring", measure)
     [thread] = [one for one in threading.enumerate() if one.name == job.kind]
     job.end("Cancelled.")
     cancelled.set()
     thread.join()
-    assert job.status == "Cancelled." and "polite" in job.kind
+    assert job.status == "Cancelled."
     assert catalog.entry(workspace, "polite").spec.judge.rates is None
 
 

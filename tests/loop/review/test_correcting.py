@@ -9,7 +9,7 @@ from judges.checks.inputs import inputs
 from judges.errors import InputError
 from loop.demo import world
 from loop.proof import catalog, sample
-from loop.review import decisions, from_note, labels, notes, themes, undo
+from loop.review import cases, decisions, from_note, labels, notes, themes, undo
 from loop.store import evals, traces
 from loop.store.evals import Conflict
 from loop.store.marks import last_decision, unchanged
@@ -185,8 +185,8 @@ def test_a_case_is_added_by_hand_and_yaml_keeps_the_held_back_ones(billing):
     editing, first = Editing(entry), entry.spec.cases[0]
     editing.use_yaml(entry.spec.to_yaml())
     assert {case.case_id for case in editing.spec().cases} == {case.case_id for case in entry.spec.cases}
-    editing.add_case("Refund it now", "degraded", like=first.case_id, faulty="get_invoice")
-    added = editing.spec().cases[-1]
+    fault = {"tool": "get_invoice", "kind": "timeout"}
+    added = cases.add_by_hand(entry, "Refund it now", first.case_id, "ann", faults=[fault]).spec.cases[-1]
     assert (added.history[0].text, added.faults[0].kind, added.recordings) == (
         "Refund it now",
         "timeout",
@@ -210,7 +210,7 @@ def test_a_note_makes_a_draft_joins_one_or_gets_a_judge_and_survives_the_analysi
     assert judge.spec.scoring_method == "judge"
     with pytest.raises(InputError, match="blames the user"):
         drafted("run-29", 2, "The customer typed the wrong invoice number. Not the agent's fault.")
-    assert not finished(jobs.analyze(workspace)).failed
+    assert not finished(jobs.start(workspace, "analysis", jobs.analyze)).failed
     assert {REFUND, judge.eval_id} <= project.evals().keys()
 
     to_label = suite.to_label(workspace, judge)

@@ -38,7 +38,7 @@ def test_a_new_title_keeps_anothers_rule_and_case(billing):
     workspace = billing.workspace
     first, second = (Editing(catalog.entry(workspace, REFUND)) for _ in range(2))
     first.fields["deterministic_assertions"][0]["one_of"] = ["paid", "void"]
-    first.add_case("Refund me")
+    first.fields["cases"].append({"case_id": "mine", "messages": "Refund me"})
     theirs = decisions.edit(workspace, first.base, first.spec(), "Ann")
     assert theirs.spec.title != first.base.spec.title  # it restates the rule
     second.fields["title"] = "Mine"

@@ -1,4 +1,6 @@
 from loop.demo import world
+from loop.proof import catalog
+from loop.review import redraft
 from tests.support.chats import call, log, user
 
 REFUND = "refund-invoice-needs-status"
@@ -30,6 +32,20 @@ def test_an_unrelated_note_on_a_broken_rule_is_asked_about_and_the_answer_stays(
         assert notes_of == {"deterministic": ["said", "vague"], "judge": ["tone"]}
         assert project.json("questions") == []
         project.run("analyze", "--again")
+
+
+def test_a_yes_gives_the_rule_that_was_asked_about_and_drafts_nothing_else(billing):
+    hit = billing.evals()[REFUND]["proof"]["hits"][0]
+    billing.run("notes", "add", hit["trace_id"], "Could have been friendlier.", f"--step={hit['step']}")
+    billing.run("analyze")
+    [asked] = [one for one in billing.json("questions") if one["trace_id"] == hit["trace_id"]]
+    redraft.another(billing.workspace, catalog.entry(billing.workspace, REFUND), "Ann", "Never said sorry")
+    billing.run("notes", "add", "run-01", "Spoke of the weather in Oslo.")
+    before = billing.evals()
+
+    billing.run("questions", "yes", asked["question_id"])
+    [new] = [entry for name, entry in billing.evals().items() if name not in before]
+    assert (new["feedback_ids"], new["scoring_method"]) == ([asked["feedback_id"]], "deterministic")
 
 
 def test_a_guess_that_fails_many_runs_is_proven_only_once_some_are_confirmed(project):

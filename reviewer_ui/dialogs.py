@@ -1,0 +1,94 @@
+"""Dialogs. One stays open through reruns and reloads, on the things as they were when it opened.
+
+Only the server closes one. If the browser could, an answer that was still on its way would bring it back.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, wraps
+from typing import Literal, ParamSpec
+
+import streamlit as st
+
+from judges.errors import InputError
+from loop.store.marks import last_decision, unchanged
+from reviewer_ui import shell
+from reviewer_ui.markup import Child
+
+P = ParamSpec("P")
+Width = Literal["small", "medium", "large"]
+
+
+@dataclass
+class _Open:
+    title: str
+    width: Width
+    draw: Callable[[], None]
+    since: int
+    """The last decision that had been made."""
+
+
+def dialog(title: str, width: Width = "small") -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Calling the function that this decorates opens it as a dialog."""
+
+    def decorate(draw: Callable[P, None]) -> Callable[P, None]:
+        @wraps(draw)
+        def opens(*arguments: P.args, **named: P.kwargs) -> None:
+            since = last_decision(shell.workspace().store)
+            st.session_state["dialog"] = _Open(title, width, partial(draw, *arguments, **named), since)
+
+        return opens
+
+    return decorate
+
+
+def draw() -> None:
+    if opened := st.session_state.get("dialog"):
+        st.dialog(opened.title, width=opened.width, dismissible=False)(_inside)(opened)
+
+
+def _inside(opened: _Open) -> None:
+    st.button("Close", key="close", type="tertiary", on_click=shell.close_dialog)
+    if st.session_state.get("dialog") is not opened:
+        st.rerun()
+    opened.draw()
+
+
+def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool = True) -> None:
+    """The first is the main one. Each is refused if a subject has been decided on since the dialog opened."""
+    opened = st.session_state["dialog"]
+    with st.container(horizontal=True):
+        pressed = [
+            act
+            for place, (label, act) in enumerate(acts.items())
+            if st.button(label, type="secondary" if place else "primary", disabled=not ready)
+        ]
+
+    def decide() -> None:
+        for subject in subjects:
+            unchanged(shell.workspace().store, subject, opened.since)
+        shell.tell(pressed[0]())
+        if st.session_state.get("dialog") is opened:  # or else it has led to another
+            shell.close_dialog()
+
+    try:
+        if pressed:
+            shell.whole(decide)
+            st.rerun()
+    except InputError as error:
+        shell.say("refused", "bad", f"Nothing was changed: {error}.")
+
+
+def ask(
+    action: str, subject: str, about: Child, label: str, act: Callable[[str], str], value: str = ""
+) -> None:
+    """Opens a dialog that asks for one line, such as a reason, and acts on it."""
+
+    @dialog(action)
+    def question() -> None:
+        shell.show("asking", about)
+        with st.container(key="enter-answer"):
+            line = st.text_input(label, value, key=f"ask.{subject}.{action}.{value}", persist_state="session")
+            buttons({action: partial(act, line)}, subject)
+
+    question()
