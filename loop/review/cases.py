@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 
 from judges.errors import InputError, explain
 from judges.redaction import StandIns
-from judges.transcript import Data, Setting, Transcript
+from judges.transcript import Data, Setting, Step, Transcript
 from judges.values import leaves
 from judges.yaml_files import to_yaml
 from loop.analysis import spots
@@ -34,6 +34,8 @@ from loop.workspace import Workspace
 
 EXPECTED = "{{metadata.expected}}"
 _SETTING = ("now", "context", "go_ahead", "answers", "tools", "recordings", "default_result")
+_Row = tuple[Case, list[str]]
+"""A row's case, and its words that got a stand-in."""
 
 
 class Wanted(Data):
@@ -146,10 +148,17 @@ def add_recordings(workspace: Workspace, eval_id: str, case_id: str, new: Sequen
 
 
 def load_table(
-    workspace: Workspace, eval_id: str, path: Path, columns: Columns, contains: bool, suite: str | None
-) -> int:
-    """Gives the number of rows. A row replaces the case with its id. An eval that does not exist is made."""
-    loaded, who = _cases_in(path, columns, contains), workspace.reviewer
+    workspace: Workspace,
+    eval_id: str,
+    path: Path,
+    columns: Columns,
+    contains: bool,
+    suite: str | None,
+    as_written: bool = False,
+) -> list[list[str]]:
+    """Gives each row's words that got a stand-in. A row replaces the case with its id. A missing eval is made."""
+    rows, who = _cases_in(path, columns, contains, as_written), workspace.reviewer
+    loaded = {case_id: case for case_id, (case, _) in rows.items()}
     if all(entry.eval_id != eval_id for entry in catalog.adopt(workspace)):
         answers = {"deterministic_assertions": [{"type": "regex", "value": r"\S"}]}
         new = {
@@ -170,25 +179,25 @@ def load_table(
     keeping_approval(
         workspace, entry, lambda: _save(workspace, entry, cases, who), who, f"Loaded {path.name}."
     )
-    return len(loaded)
+    return [replaced for _, replaced in rows.values()]
 
 
-def _cases_in(path: Path, columns: Columns, contains: bool) -> dict[str, Case]:
+def _cases_in(path: Path, columns: Columns, contains: bool, as_written: bool) -> dict[str, _Row]:
     def is_header(cells: list[str]) -> bool:
         return "question" in (fields := columns.of(cells)) and not fields.keys().isdisjoint(
             ("expected", "answer")
         )
 
-    cases: dict[str, Case] = {}
+    cases: dict[str, _Row] = {}
     try:
         for record in records_in(path, is_header, lambda value: False):
             if isinstance(record, Problem):
                 raise InputError(str(record))
             try:
-                case = _case_of(record.value, record.blank, columns, contains)
+                row = _case_of(record.value, record.blank, columns, contains, as_written)
             except ValueError as error:
                 raise InputError(f"{record.place}: {explain(error)}") from None
-            if cases.setdefault(case.case_id, case) != case:
+            if cases.setdefault(row[0].case_id, row) != row:
                 raise InputError(f"{record.place}: an earlier row has the same id or question, and differs")
     except NoHeader:
         cases = {}
@@ -199,7 +208,7 @@ def _cases_in(path: Path, columns: Columns, contains: bool) -> dict[str, Case]:
     return cases
 
 
-def _case_of(value: Any, blank: Sequence[str], columns: Columns, contains: bool) -> Case:
+def _case_of(value: Any, blank: Sequence[str], columns: Columns, contains: bool, as_written: bool) -> _Row:
     row = columns.flat(value) if isinstance(value, dict) else {}
     names = columns.of([*row, *blank])
     expected = row.get(names.get("expected") or names.get("answer", ""))
@@ -211,11 +220,30 @@ def _case_of(value: Any, blank: Sequence[str], columns: Columns, contains: bool)
         if (name := names.get(field)) in row
     }
     trace = Table(columns).read(asked).identified()
-    steps = trace.transcript.steps
-    return Case(
+    run = trace.transcript.changed(
+        steps=[*trace.transcript.steps, Step(role="assistant", text=str(expected))]
+    )
+    shared = run if as_written else StandIns(run).transcript(run)
+    *steps, answer = shared.steps
+    given, kept = _words(run.steps[:-1]), set(_words(shared.steps))
+    replaced = [word for word in _words(run.steps) if word not in kept]
+    if unknowable := [word for word in replaced if word not in given]:
+        raise ValueError(
+            f"the expected answer has {' '.join(unknowable)!r}, which may be someone's, and the agent could not "
+            "know a stand-in for it. Reword the row or, if the table holds no one's details, give --as-written"
+        )
+    expected = expected if answer.text == str(expected) else answer.text
+    case = Case(
         case_id=trace.trace_id,
         messages=messages_of(Transcript(steps=steps), len(steps)),
         documents=steps[-1].documents,
         setting=Setting(metadata={} if contains else {"expected": expected}),
         assertions=[{"type": "icontains", "value": expected, "whole": True}] * contains,
     )
+    return case, replaced
+
+
+def _words(steps: Sequence[Step]) -> list[str]:
+    """Chinese has no spaces, so each of its characters counts as one."""
+    text = "\n".join(str(value) for _, value in leaves([step.plain() for step in steps]))
+    return list(dict.fromkeys(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)))

@@ -3,7 +3,7 @@
 Each is refused with a `Conflict` if the eval has changed since its `Entry` was read.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
+from judges.yaml_comments import Comment
 from loop.common.clock import now
 from loop.proof import catalog
 from loop.proof.catalog import Entry
@@ -68,12 +69,22 @@ def corrected(workspace: Workspace, entry: Entry, spec: EvalSpec) -> Entry:
     return replace(entry, row=EvalRow(**entry.row.model_dump() | changes))
 
 
-def edit(workspace: Workspace, entry: Entry, spec: EvalSpec, who: str, action: str = "edited") -> Entry:
+def edit(
+    workspace: Workspace,
+    entry: Entry,
+    spec: EvalSpec,
+    who: str,
+    action: str = "edited",
+    comments: Sequence[Comment] | None = None,
+) -> Entry:
     """Saves a correction with a quick proof. An approved file stays as it is until the correction is approved."""
     new, filed = corrected(workspace, entry, spec).row, entry.filed()
     with changing(entry, action, who, content=new.spec) as row:
         row.spec, row.proof, row.status = new.spec, new.proof, "draft"
         row.mistake, row.filed = row.mistake or row.checks, filed.plain() if filed else None
+        if comments is not None:
+            patterns = workspace.settings.secret_patterns
+            row.comments = [[place, remove_secrets(text, patterns)] for place, text in comments]
     return replace(entry, row=row)
 
 
@@ -158,10 +169,10 @@ def _write_file(workspace: Workspace, row: EvalRow, spec: EvalSpec, path: Path) 
     old = workspace.root / row.path if row.path else None
     if path.exists() and (path != old or side_files.file_hash(path) != row.file_hash):
         raise evals.Conflict(f"{path} holds something else than was last seen there, and is not overwritten")
-    side_files.write(path, spec, old.read_bytes() if old and old.exists() else b"")
+    side_files.write(path, spec, old.read_bytes() if old and old.exists() else b"", row.comments or ())
     if old and old != path:
         side_files.remove(old)
-    row.spec, row.status, row.filed = spec.plain(), "approved", None
+    row.spec, row.status, row.filed, row.comments = spec.plain(), "approved", None, None
     row.path, row.file_hash = path.relative_to(workspace.root).as_posix(), side_files.file_hash(path)
 
 
@@ -178,7 +189,7 @@ def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> st
     """Discards the edit that waits, if the eval is in a suite and has one, or else withdraws it. Says which."""
     if (approved := entry.filed()) and entry.status == "draft":
         with changing(entry, "reverted", who, reason, entry.row.spec) as row:
-            row.spec, row.status, row.filed = approved.plain(), "approved", None
+            row.spec, row.status, row.filed, row.comments = approved.plain(), "approved", None, None
         refresh(workspace, [row], None)
         return f"Discarded the edit to “{entry.eval_id}”. The eval stays in {row.path}, as it was."
     _withdraw(workspace, entry, who, reason)

@@ -5,6 +5,7 @@ from typing import Any
 
 from judges.checks import parse_check
 from judges.errors import InputError
+from judges.yaml_comments import Comment, comments
 from judges.yaml_files import parse_yaml
 from loop.proof.catalog import Entry
 from loop.proof.sample import sample_for
@@ -22,6 +23,8 @@ class Editing:
         self.base = base
         """The eval as it was when the editing began, or last followed it."""
         self.fields: dict[str, Any] = deepcopy(base.spec.plain())
+        self.comments: list[Comment] | None = None
+        """Those of the YAML, once that has been edited."""
         self.shape = 0
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Any] = {}
@@ -52,7 +55,7 @@ class Editing:
     @property
     def changed(self) -> bool:
         try:
-            return self.spec().plain() != self.base.spec.changed(approval=None).plain()
+            return bool(self.comments) or self.spec().plain() != self.base.spec.changed(approval=None).plain()
         except InputError:
             return True
 
@@ -108,6 +111,7 @@ class Editing:
     def use_yaml(self, text: str) -> None:
         fields = decisions.all_fields(self.base, parse_yaml(text, "the YAML"), "the YAML")
         self.fields = decisions.revised(self.base.workspace, self.base, fields).plain()
+        self.comments = comments(text.encode(errors="replace"))
         self.reshaped()
 
     def drop_wrong_examples(self) -> None:

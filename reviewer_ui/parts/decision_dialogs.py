@@ -62,7 +62,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
 
         dialogs.buttons({"Approve and write it": write})
     with right:
-        files = side_files.texts(path, decisions.as_approved(workspace, entry, who, reason, gates))
+        approved = decisions.as_approved(workspace, entry, who, reason, gates)
+        files = side_files.texts(path, approved, editing.comments or entry.row.comments or ())
         held_back, shown = side_files.path_for(path, side_files.HELD_BACK), []
         for file, text in reversed(files.items()):
             about = el("p.muted", "Cases that no handoff shows.") if file == held_back else el("pre", text)

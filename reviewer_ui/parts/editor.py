@@ -7,6 +7,7 @@ import streamlit as st
 
 from judges.checks import Scope, parse_check
 from judges.errors import InputError
+from judges.yaml_comments import with_comments
 from judges.yaml_files import to_yaml
 from loop.common.plurals import plural
 from loop.proof import catalog, sample
@@ -115,7 +116,9 @@ def save(editing: Editing) -> Entry:
     entry = editing.base
     if editing.changed:
         with undoing.on_eval(entry.eval_id, "the correction"):
-            entry = decisions.edit(shell.workspace(), entry, editing.spec(), shell.reviewer())
+            entry = decisions.edit(
+                shell.workspace(), entry, editing.spec(), shell.reviewer(), comments=editing.comments
+            )
     return entry
 
 
@@ -227,5 +230,6 @@ def draw_yaml(editing: Editing) -> None:
         return _save_clicked(editing) if saving else None
 
     typed: dict[str, Any] = {"on_change": shell.action(take, False), "persist_state": "session"}
-    st.text_area("The eval as YAML", spec.to_yaml(), height=400, key=key, **typed)
+    text = with_comments(spec.to_yaml(), editing.comments or editing.base.row.comments)
+    st.text_area("The eval as YAML", text, height=400, key=key, **typed)
     shell.button("Save correction", take, True, type="primary")

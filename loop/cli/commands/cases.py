@@ -96,14 +96,20 @@ def load(
     contains: Annotated[
         bool, typer.Option("--contains", help="The reply has to contain the answer. No judge is needed.")
     ] = False,
+    as_written: Annotated[
+        bool, typer.Option("--as-written", help="The table holds no one's details, so replace nothing.")
+    ] = False,
     suite: Suite = None,
 ) -> None:
     """Make a case of each row in a table of questions and expected answers."""
     from loop.review.cases import load_table
     from loop.traces.formats.columns import Columns
 
-    rows = load_table(open_workspace(), eval_id, path, Columns(mapped or ()), contains, suite)
-    say(f"Loaded {plural(rows, 'case')} into {eval_id}.")
+    rows = load_table(open_workspace(), eval_id, path, Columns(mapped or ()), contains, suite, as_written)
+    say(f"Loaded {plural(len(rows), 'case')} into {eval_id}.")
+    if replaced := list(dict.fromkeys(word for words in rows for word in words)):
+        listed = ", ".join(replaced[:20]) + ", …" * (len(replaced) > 20)
+        say(f"These got stand-ins: {listed}. If they are no one's details, load again with --as-written.")
     if not contains:
         say("A judge compares the answers. It needs a model, and gates once it is calibrated or you say so.")
     next_step("`regrade run --agent my_agent.py:run`")

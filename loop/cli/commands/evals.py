@@ -138,12 +138,11 @@ def edit(
 
     workspace = open_workspace()
     entry = catalog.entry(workspace, eval_id)
-    fields = {}
+    fields, typed = {}, None
     if file or not set_:
         source = file or _in_editor(workspace, entry)
         fields = decisions.all_fields(entry, read_yaml(source), str(file or eval_id))
-        if comments(source.read_bytes()):
-            warn("Comments added in an edit are not saved. Write them in the approved file, where they stay.")
+        typed = comments(source.read_bytes())
     for name, equals, value in (pair.partition("=") for pair in set_ or ()):
         if not equals:
             raise InputError(f"--set takes FIELD=VALUE, not {name!r}")
@@ -151,7 +150,7 @@ def edit(
             value if name in ("title", "expected_behavior", "rubric") else parse_yaml(value, f"--set {name}")
         )
     spec = decisions.revised(workspace, entry, fields)
-    entry = decisions.edit(workspace, entry, spec, workspace.reviewer)
+    entry = decisions.edit(workspace, entry, spec, workspace.reviewer, comments=typed)
     entry = decisions.complete_proof(workspace, entry)
     say("\n  ".join([f"Saved. {'Proven' if entry.proof.proven else 'Not proven'}:", *_proof_lines(entry)]))
     next_step(f"`regrade evals approve {eval_id}`")

@@ -82,6 +82,20 @@ def test_a_table_becomes_cases(project, scripted):
     assert any('expected is:\n<data>\n"4"' in r["messages"][-1]["content"] for r in scripted.requests)
 
 
+def test_a_tables_people_get_stand_ins_that_an_agent_can_still_answer(project):
+    asked = "I'm Imogen Thackeray and my account is 88214790. Which account is mine?"
+    table = project.write("qa.csv", f"question,expected\n{asked},88214790\n")
+    assert "Imogen, Thackeray, 88214790" in project.run("cases", "load", "own", table, "--contains").out
+    written = "".join(path.read_text() for path in project.folder.glob("suites/**/*.*"))
+    assert not any(value in written for value in ("Imogen", "Thackeray", "88214790"))
+    project.write("agent.py", "def run(task):\n    return task.messages[-1]['content']\n")
+    project.run("run", "--agent=agent.py:run")
+    known = project.write("known.csv", "question,expected\nWho wrote Hamlet?,William Shakespeare\n")
+    assert "known.csv, line 2" in project.run("cases", "load", "plays", known, "--contains", status=2).err
+    project.run("cases", "load", "plays", known, "--contains", "--as-written")
+    assert "William Shakespeare" in project.run("evals", "show", "plays", "--yaml").out
+
+
 @pytest.mark.parametrize(
     ("expected", "right", "wrong"),
     [

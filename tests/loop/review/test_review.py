@@ -223,11 +223,12 @@ deterministic_assertions:
         assert "  # first\n  - type: contains\n" in text
         assert "  # second\n  # the default\n  - type: contains\n    value: b\n" in text
         assert text.count("#") == 8 and not project.evals()["a"]["changed_since_approval"]
-    assert not project.run("evals", "edit", "a", "--file", path).err
-    assert (
-        "not saved"
-        in project.run("evals", "edit", "a", "--file", project.write("b.yaml", text + "# new")).err
-    )
+    added = text.replace("title: Y", "# asked for by legal\ntitle: Z")
+    project.run("evals", "edit", "a", "--file", project.write("b.yaml", added))
+    project.run("evals", "edit", "a", "--set", "title=W")
+    assert "legal" in project.run("evals", "show", "a", "--yaml").out and "legal" not in path.read_text()
+    project.run("evals", "approve", "a")
+    assert "# asked for by legal\ntitle: W" in path.read_text() and path.read_text().count("#") == 9
 
 
 @pytest.mark.parametrize(
