@@ -71,7 +71,7 @@ class Step(Data):
     role: Role
     text: str = ""
     reasoning: str = ""
-    calls: list[Request] = []
+    calls: list[Request] = Field(default_factory=list)
     call_id: str | None = None
     """On a tool step: the request that it answers."""
     tool: str | None = None

@@ -14,7 +14,8 @@ from judges.values import name_words
 KINDS = frozenset(ENGLISH.actions)
 UNDOING = {"cancel", "refund", "return", "delete", "close"}
 _CONTRACTIONS = [(re.compile(short), full) for short, full in CONTRACTIONS]
-_MAY_CONTRACT = re.compile(r"'|nt\b|cannot|lets|returned")
+_MAY_CONTRACT = re.compile(r"'|(?:[osd]|re|ve|ca)nt\b|cannot|lets|returned")
+"""Most sentences have none, and this one search saves a dozen."""
 _MARKUP = re.compile(r"[*`\"“”「」«»¿¡\ufe0f]|(?<!\w)['‘_]|['_](?!\w)")
 _BREAK = re.compile(r"[,:](?!\d)|(?<!\d)[,:]|[;、—–()]|\.{3}|\s-\s")
 _EDGES = " .!?。~-•"
