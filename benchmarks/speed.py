@@ -14,11 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import data
-from benchmarks.scale import write_lines
 from judges.yaml_files import read_yaml, to_yaml
-from loop.runs.conversation import as_chat
-from loop.transfer.reader import Reader
 from tests.support.scripted_model import Reply, ScriptedModel
 
 REGRADE = str(Path(sys.executable).with_name("regrade"))
@@ -89,6 +85,14 @@ def check(folder, rounds):
 
 def write_retail(folder):
     """The public retail runs, repeated under new ids, and a suite for them."""
+    # Imported late, since a child's peak memory starts at its parent's.
+    from benchmarks import data
+    from benchmarks.scale import write_lines
+    from loop.runs.conversation import as_chat
+    from loop.transfer.reader import Reader
+
+    if not data.DATA.exists():
+        raise FileNotFoundError(data.ABSENT)
     with Reader() as reader:
         paths = [data.DATA / "retail/traces.jsonl", *data.retail().later]
         chats = [as_chat(trace.transcript.steps) for trace in reader.traces(paths)]
@@ -106,21 +110,20 @@ def write_retail(folder):
 
 
 def store(folder, rounds):
-    if not data.DATA.exists():
-        print(data.ABSENT)
+    try:
+        write_retail(folder)
+    except FileNotFoundError as absent:
+        print(f"store: skipped, as {absent}")
         return
-    write_retail(folder)
     found = in_turn(
         rounds,
         floor=lambda: whole(folder, sys.executable, PEERS, "stored"),
         first=lambda: afresh(folder, status=1),
         second=lambda: whole(folder, REGRADE, "check", status=1),
     )
-    for name, (seconds, megabytes, cpu) in found.items():
+    for name, (seconds, _, cpu) in found.items():
         ratio = seconds / found["floor"][0]
-        print(
-            f"store, {name}: {seconds:.1f} s, {ratio:.1f}x the floor; {cpu:.1f} s of CPU, {megabytes:.0f} MB"
-        )
+        print(f"store, {name}: {seconds:.1f} s, {ratio:.1f}x the floor; {cpu:.1f} s of CPU")
 
 
 def judge(folder, rounds):
@@ -195,7 +198,7 @@ def start(folder, rounds):
 
 
 def main():
-    works = {work.__name__: work for work in (start, check, store, judge, run)}
+    works = {work.__name__: work for work in (start, check, judge, run, store)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORK", help=f"any of {', '.join(works)}; all by default")
     parser.add_argument("--rounds", type=int, default=3)
