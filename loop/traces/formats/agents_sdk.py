@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from loop.traces.formats.fields import as_text, first, identifier, mapping, objects, seconds, tokens, word
+from loop.traces.formats.fields import (
+    as_text,
+    dig,
+    first,
+    identifier,
+    mapping,
+    objects,
+    seconds,
+    tokens,
+    word,
+)
 from loop.traces.formats.piece import Piece, exchange, piece
 from loop.traces.model import SpanKind
 
@@ -36,9 +46,8 @@ def read(record: dict[str, Any]) -> Iterator[Piece]:
         if usage := data.get("usage") or completion.get("usage"):
             fields["input_tokens"], fields["output_tokens"] = tokens(usage)
         fields["model"] = word(data.get("model")) or fields["model"]
-    error = mapping(record.get("error"))
     cause = ": ".join(
-        filter(None, map(as_text, (error.get("message"), mapping(error.get("data")).get("error"))))
+        as_text(part) for key in ("message", "data.error") if (part := dig(record, f"error.{key}"))
     )
     yield piece(
         trace_id,

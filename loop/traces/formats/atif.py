@@ -5,6 +5,7 @@ from typing import Any
 from judges.values import show
 from loop.traces.formats.blocks import Message, request_of, text_of
 from loop.traces.formats.fields import (
+    dig,
     figure,
     first,
     identifier,
@@ -53,11 +54,9 @@ class _Walk:
         steps = run.get("steps")
         if not isinstance(steps, list) or len(objects(steps)) < len(steps):
             raise ValueError(f"`steps` is a list of objects, not {show(steps)}")
-        embedded = {
-            str(sub.get("trajectory_id") or n): sub
-            for n, sub in enumerate(objects(run.get("subagent_trajectories")))
-        }
-        model = word(mapping(run.get("agent")).get("model_name"))
+        subs = enumerate(objects(run.get("subagent_trajectories")))
+        embedded = {str(sub.get("trajectory_id") or number): sub for number, sub in subs}
+        model = word(dig(run, "agent.model_name"))
         asked, mid_turn = None, False
         for number, step in enumerate(steps, 1):
             try:
@@ -72,7 +71,7 @@ class _Walk:
             elif step["source"] == "agent":
                 mid_turn = bool(message["calls"])
             self._add(step, message, model)
-            for result in objects(mapping(step.get("observation")).get("results")):
+            for result in objects(dig(step, "observation.results")):
                 for ref in objects(result.get("subagent_trajectory_ref")):
                     self._embedded(embedded.pop(str(ref.get("trajectory_id")), None))
                 if "content" in result or result.get("source_call_id"):
@@ -84,7 +83,7 @@ class _Walk:
 
     def _embedded(self, run: dict[str, Any] | None) -> None:
         if run:
-            self.trajectory(run, word(mapping(run.get("agent")).get("name")) or "sub-agent")
+            self.trajectory(run, word(dig(run, "agent.name")) or "sub-agent")
 
     def _add(self, step: dict[str, Any], message: Message, model: str) -> None:
         at, call = moment(step.get("timestamp")), None
@@ -92,7 +91,7 @@ class _Walk:
         if step["source"] == "agent" and not step.get("is_copied_context") and count != 0:
             call = self.log.model_call(word(step.get("model_name")) or model, at)
             call.input_tokens, call.output_tokens = tokens(step.get("metrics"))
-            self.costs.append(figure(mapping(step.get("metrics")).get("cost_usd")))
+            self.costs.append(figure(dig(step, "metrics.cost_usd")))
             self.calls += int(count or 1)
             self._names_models |= "model_name" in step
             if self._names_models and not first(step, "model_name", "metrics", "tool_calls"):
@@ -123,11 +122,10 @@ def _result(result: dict[str, Any], reply: Message) -> Message:
     call_id = identifier(result.get("source_call_id"))
     if not call_id and len(reply["calls"]) == 1:
         call_id = reply["calls"][0]["id"]
-    status = mapping(mapping(result.get("extra")).get("metadata")).get("status")
     # With no call to answer, it is what the environment printed.
     step: Message = {"role": "tool" if call_id else "system", "text": text_of(result.get("content"))}
     if call_id:
-        step["call_id"], step["is_error"] = call_id, status == "error"
+        step["call_id"], step["is_error"] = call_id, dig(result, "extra.metadata.status") == "error"
     if "agent" in reply:
         step["agent"] = reply["agent"]
     return step

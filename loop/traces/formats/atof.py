@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from judges.values import show
-from loop.traces.formats.fields import as_text, first, identifier, mapping, seconds, session_in, tokens, word
+from loop.traces.formats.fields import (
+    as_text,
+    count_of,
+    dig,
+    first,
+    identifier,
+    mapping,
+    seconds,
+    session_in,
+    tokens,
+    word,
+)
 from loop.traces.formats.messages import is_message
 from loop.traces.formats.piece import Piece, exchange, piece
 from loop.traces.formats.retrieved import retrieval
@@ -25,11 +36,8 @@ def read(event: dict[str, Any]) -> Iterator[Piece]:
     if not (uuid := identifier(event.get("uuid"))):
         raise ValueError("a scope event needs a `uuid`")
     kind = _KINDS.get(word(event.get("category")))
-    data, profile, metadata = (
-        event.get("data"),
-        mapping(event.get("category_profile")),
-        mapping(event.get("metadata")),
-    )
+    data, profile = event.get("data"), mapping(event.get("category_profile"))
+    metadata = mapping(event.get("metadata"))
     if event.get("scope_category") == "start":
         fields = _request(data, profile) if kind == "model" else exchange(kind, data, None)
         fields["start"] = seconds(event.get("timestamp"))
@@ -57,9 +65,7 @@ def _request(data: Any, profile: dict[str, Any]) -> dict[str, Any]:
     """The headers beside the body are never read."""
     body = mapping(mapping(data).get("content", data))
     holders = (mapping(profile.get("annotated_request")), body)
-    asked = next(
-        (holder for holder in holders if first(holder, "messages", "input", "contents", "prompt")), None
-    )
+    asked = next((one for one in holders if first(one, "messages", "input", "contents", "prompt")), None)
     return exchange("model", asked and {"tools": body.get("tools"), **asked}, None)
 
 
@@ -68,18 +74,12 @@ def _response(data: Any, profile: dict[str, Any]) -> dict[str, Any]:
     if is_message(raw) or not annotated.keys() & {"message", "tool_calls"}:
         fields = exchange("model", None, data)
     else:
-        reply = {
-            "role": "assistant",
-            "content": annotated.get("message"),
-            "tool_calls": annotated.get("tool_calls"),
-        }
-        fields = exchange("model", None, {**reply, "usage": raw.get("usage")})
+        reply = {"content": annotated.get("message"), "tool_calls": annotated.get("tool_calls")}
+        fields = exchange("model", None, {"role": "assistant", **reply, "usage": raw.get("usage")})
     if fields["input_tokens"] is None:  # the provider's own figure is surer: the copy may leave the cache out
         usage = mapping(annotated.get("usage"))
         read, fields["output_tokens"] = tokens(usage)
-        if read is not None and mapping(annotated.get("api_specific")).get("api") == "anthropic_messages":
-            read += sum(
-                tokens({"prompt_tokens": usage.get(f"cache_{k}_tokens")})[0] or 0 for k in ("read", "write")
-            )
+        if read is not None and dig(annotated, "api_specific.api") == "anthropic_messages":
+            read += sum(count_of(usage.get(f"cache_{way}_tokens")) or 0 for way in ("read", "write"))
         fields["input_tokens"] = read
     return fields

@@ -15,7 +15,7 @@ from loop.traces.formats.messages import messages_in, tool_schemas
 from loop.traces.formats.piece import Piece, exchange, piece, reply_in, unquoted, with_calls
 from loop.traces.formats.retrieved import retrieval
 from loop.traces.formats.span_events import Events, from_events
-from loop.traces.formats.span_usage import langfuse_counts, mlflow_counts, whole_counts
+from loop.traces.formats.span_usage import add_counts
 from loop.traces.formats.vocabulary import KINDS, Layout, layout_of
 from loop.traces.model import SpanKind
 from loop.traces.notes.note import Note
@@ -49,14 +49,12 @@ _KINDS_BY_NAME: dict[str, SpanKind] = {"execute_tool": "tool", "call_llm": "mode
 def read_span(span: RawSpan) -> Iterator[Piece | Note]:
     if not span.trace_id or not span.span_id:
         raise ValueError("a span needs a trace id and a span id")
-    attributes, error = span.attributes, span.error
+    attributes, error, resource = span.attributes, span.error, span.resource
     for name, fields in span.events:
         if name == "gen_ai.client.inference.operation.details":
             attributes = {**fields, **attributes}
         elif name == "exception" and error == "":
-            error = ": ".join(
-                filter(None, (word(fields.get(f"exception.{key}")) for key in ("type", "message")))
-            )
+            error = ": ".join(filter(None, (word(fields.get(f"exception.{k}")) for k in ("type", "message"))))
     if error is None and (attributes.get("error.type") or attributes.get("gen_ai.tool.status") == "error"):
         error = as_text(attributes.get("error.type"))
     if error is None and attributes.get("langfuse.observation.level") == "ERROR":
@@ -87,20 +85,11 @@ def read_span(span: RawSpan) -> Iterator[Piece | Note]:
         fields["instructions"] = instructions_in(facts)
     elif kind is None:
         fields |= _retrieval(name, events, attributes, layout, facts)
-    for side, count in whole_counts(facts).items():  # the provider's own reply may count more of them
-        fields[side] = max(count, fields.get(side) or 0)
-    if usage := attributes.get("mlflow.chat.tokenUsage"):
-        fields |= {side: max(count, fields.get(side) or 0) for side, count in mlflow_counts(usage).items()}
-    if usage := attributes.get("langfuse.observation.usage_details"):
-        fields |= langfuse_counts(usage)
+    add_counts(fields, attributes, facts)
     metadata = mapping(attributes["metadata"]) if "metadata" in attributes else {}
-    session = (
-        facts.get("session_id") or (metadata and session_in(metadata)) or span.resource.get("session.id")
-    )
+    session = facts.get("session_id") or (metadata and session_in(metadata)) or resource.get("session.id")
     if not span.parent_id:
-        service = {
-            key: span.resource[key] for key in ("service.name", "service.version") if key in span.resource
-        }
+        service = {key: resource[key] for key in ("service.name", "service.version") if key in resource}
         fields["metadata"] = service | metadata
     yield piece(
         span.trace_id,
@@ -124,12 +113,8 @@ def read_span(span: RawSpan) -> Iterator[Piece | Note]:
 def described(attributes: Attributes, name: str) -> tuple[Layout, dict[str, Any], SpanKind | None]:
     """Where a span's attributes keep what, the facts that they hold, and the span's kind."""
     layout = layout_of(tuple(attributes))
-    facts = {
-        fact: value for fact, key in layout.facts if (value := attributes[key]) is not None and value != ""
-    }
-    if (
-        layout.tracer == "adk" and facts.get("output") == "{}"
-    ):  # how it writes content that it does not capture
+    facts = {fact: attributes[key] for fact, key in layout.facts if attributes[key] not in (None, "")}
+    if layout.tracer == "adk" and facts.get("output") == "{}":  # its word for content that is not captured
         facts = {fact: value for fact, value in facts.items() if value != "{}"}
     if facts.get("call_id") == "<not specified>":
         del facts["call_id"]
@@ -183,12 +168,11 @@ def _retrieval(
 def _model_call(
     events: Events, attributes: Attributes, layout: Layout, facts: dict[str, Any]
 ) -> dict[str, Any]:
-    prompt, reply, tools = (layout.lists.get(name) for name in ("prompt", "reply", "tools"))
+    prompt, reply, tools = map(layout.lists.get, ("prompt", "reply", "tools"))
     fields: dict[str, Any] = {"kind": "model"}
     if not (prompt and reply):
-        fields = exchange(
-            "model", None if prompt else facts.get("input"), None if reply else facts.get("output")
-        )
+        given, returned = None if prompt else facts.get("input"), None if reply else facts.get("output")
+        fields = exchange("model", given, returned)
     if prompt:
         fields["prompt"] = listed_messages(prompt, attributes, "user")
     if reply:

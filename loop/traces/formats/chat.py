@@ -80,10 +80,8 @@ def _held(log: dict[str, Any]) -> Any:
 
 def _candidate(log: dict[str, Any]) -> dict[str, Any] | None:
     """The reply in a response of Gemini's."""
-    return next(
-        (reply for reply in objects(log.get("candidates"))[:1] if "parts" in mapping(reply.get("content"))),
-        None,
-    )
+    replies = objects(log.get("candidates"))[:1]
+    return replies[0] if replies and "parts" in mapping(replies[0].get("content")) else None
 
 
 def _is_reply(log: dict[str, Any]) -> bool:
@@ -99,9 +97,8 @@ def runs(value: Any) -> Iterator[Any]:
     named: dict[str | None, list[Any]] = {}
     for message in value:
         own = message if isinstance(message, dict) else {}
-        named.setdefault(session_in(own) or as_text(first(own, "chatId", "chat_id")) or None, []).append(
-            message
-        )
+        name = session_in(own) or as_text(first(own, "chatId", "chat_id")) or None
+        named.setdefault(name, []).append(message)
     if len(named) == 1 or None in named:
         yield {"messages": value}
     else:
@@ -149,10 +146,8 @@ def _totals(log: dict[str, Any], messages: list[dict[str, Any]]) -> list[dict[st
     own = [{"role": "user"} if message.get("role") == "user" else message for message in messages]
     if any(map(usage_in, own)):
         return own
-    cached = ("cache_read_tokens", "cache_write_tokens") if "input_tokens" in log else ()
-    return [
-        {"usage": {**log, "input_tokens": total(figure(log.get(key)) for key in ("input_tokens", *cached))}}
-    ]
+    parts = ("input_tokens", "cache_read_tokens", "cache_write_tokens") if "input_tokens" in log else ()
+    return [{"usage": {**log, "input_tokens": total(figure(log.get(key)) for key in parts)}}]
 
 
 def _system_prompt(log: dict[str, Any], messages: list[dict[str, Any]]) -> str | None:
@@ -200,9 +195,6 @@ def _model_calls(messages: list[dict[str, Any]]) -> int:
 
     if any(map(is_item, messages)):
         return sum(written for written, _ in groupby(messages, by_model))
-    # One message of Vercel AI's holds each model call of its turn.
-    return (
-        0
-        if any(map(vercel.recognises, messages))
-        else sum(by_model(m) or m.get("kind") == "response" for m in messages)
-    )
+    if any(map(vercel.recognises, messages)):  # one message of Vercel AI's holds each model call of its turn
+        return 0
+    return sum(by_model(message) or message.get("kind") == "response" for message in messages)

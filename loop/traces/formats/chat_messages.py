@@ -5,10 +5,10 @@ from typing import Any
 
 from judges.meaning.passages import passage_of
 from judges.transcript import Document, Step, Usage
-from judges.values import at, show
+from judges.values import show
 from loop.traces.formats.blocks import Message, listed_calls, request_of, result_in, result_of, text_of
 from loop.traces.formats.dialects import pydantic_ai, sharegpt
-from loop.traces.formats.fields import first, mapping, objects, parsed, token_totals, tokens, word
+from loop.traces.formats.fields import dig, first, mapping, objects, parsed, token_totals, tokens, word
 from loop.traces.formats.messages import Completion, read_messages, role_of, unwrapped
 from loop.traces.formats.written_calls import with_implied_calls, with_written_calls
 
@@ -46,9 +46,7 @@ def _with_attached(
 ) -> list[Message]:
     """A log may keep on a message the passages that were retrieved for it, and on each call its result."""
     blocks = objects(message.get("content")) if isinstance(message.get("content"), list) else []
-    cited = first(message, *PASSAGES, "sources", "source_documents") or mapping(message.get("context")).get(
-        "citations"
-    )
+    cited = first(message, *PASSAGES, "sources", "source_documents") or dig(message, "context.citations")
     given = [
         {"text": source.get("data"), "title": block.get("title")}
         for block in blocks
@@ -60,11 +58,8 @@ def _with_attached(
     for call in objects(listed_calls(message)) if results else ():
         if first(call, *_RESULTS) is not None:
             request, content = request_of(call), first(call, *_RESULTS[:-1])
-            wrapped = (
-                next(filter(None, map(result_in, objects(content))), None)
-                if isinstance(content, list)
-                else None
-            )
+            blocks = objects(content) if isinstance(content, list) else []
+            wrapped = next(filter(None, map(result_in, blocks)), None)
             result = result_of(call, content, request["id"])
             own.append({**result, "tool": request["name"], "text": (wrapped or result)["text"]})
     return own
@@ -94,8 +89,7 @@ def documents_of(passages: Any) -> list[Document]:
 def usage_in(holder: dict[str, Any]) -> Any:
     holder = unwrapped(holder)
     return next(
-        (usage for path in _USAGE if path.partition(".")[0] in holder for usage in at(holder, path) if usage),
-        None,
+        filter(None, (dig(holder, path) for path in _USAGE if path.partition(".")[0] in holder)), None
     )
 
 

@@ -16,11 +16,8 @@ _BOOKKEEPING = ("queue-operation", "file-history-snapshot")
 
 
 def opens(value: dict[str, Any]) -> bool:
-    return (
-        ("parentUuid" in value and "sessionId" in value)
-        or value.get("type") in _BOOKKEEPING
-        or "leafUuid" in value
-    )
+    is_message = value.keys() >= {"parentUuid", "sessionId"}
+    return is_message or "leafUuid" in value or value.get("type") in _BOOKKEEPING
 
 
 def read(lines: Iterable[dict[str, Any]]) -> Trace:
@@ -32,9 +29,8 @@ def read(lines: Iterable[dict[str, Any]]) -> Trace:
     for line in lines:
         message, at = mapping(line.get("message")), moment(line.get("timestamp"))
         role = word(message.get("role") or line.get("type")).strip().lower()
-        if (role not in ("user", "assistant") and "content" not in message) or (
-            uuid := word(line.get("uuid"))
-        ) in seen:
+        uuid = word(line.get("uuid"))
+        if uuid in seen or (role not in ("user", "assistant") and "content" not in message):
             continue
         seen |= {uuid} - {""}
         last, has_main = line, has_main or not line.get("isSidechain")
@@ -60,6 +56,4 @@ def read(lines: Iterable[dict[str, Any]]) -> Trace:
     if has_main:
         return log.trace(trace_id=session, metadata=metadata)
     own = identifier(last.get("agentId"))
-    return log.trace(
-        trace_id=f"agent-{own}" if own else "", metadata={**metadata, "parent_trace_id": session}
-    )
+    return log.trace(trace_id=f"agent-{own}" if own else "", metadata=metadata | {"parent_trace_id": session})

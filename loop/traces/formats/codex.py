@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from judges.values import at as values_at
 from loop.traces.formats.blocks import Message
-from loop.traces.formats.fields import identifier, mapping, moment, objects, tokens, word
+from loop.traces.formats.fields import dig, identifier, mapping, moment, objects, tokens, word
 from loop.traces.formats.messages import is_message, read_messages
 from loop.traces.formats.session_log import SessionLog
 from loop.traces.model import Span, Trace
@@ -27,16 +26,12 @@ def read(lines: Iterable[dict[str, Any]]) -> Trace:
     for line in lines:
         rollout.take(word(line.get("type")), mapping(line.get("payload")), moment(line.get("timestamp")))
     meta = rollout.meta
-    parents = values_at(meta, "source.subagent.thread_spawn.parent_thread_id")
-    metadata = {
-        "cwd": meta.get("cwd"),
-        "version": meta.get("cli_version"),
-        "parent_trace_id": next(iter(parents), None),
-    }
+    parent = dig(meta, "source.subagent.thread_spawn.parent_thread_id")
+    metadata = {"cwd": meta.get("cwd"), "version": meta.get("cli_version"), "parent_trace_id": parent}
     instructions = meta.get("base_instructions")
     return rollout.log.trace(
         trace_id=identifier(meta.get("id")) or "",
-        system_prompt=word(mapping(instructions).get("text")) or word(instructions) or None,
+        system_prompt=word(dig(instructions, "text")) or word(instructions) or None,
         metadata={key: value for key, value in metadata.items() if value},
     )
 
@@ -88,9 +83,8 @@ class _Rollout:
     def _event(self, kind: str, event: dict[str, Any], at: datetime | None) -> None:
         item = mapping(event.get("item")) if kind == "item_completed" else {}
         if kind == "user_message" or item.get("type") == "UserMessage":
-            typed = word(event.get("message")) or "\n".join(
-                word(p.get("text")) for p in objects(item.get("content"))
-            )
+            parts = (word(part.get("text")) for part in objects(item.get("content")))
+            typed = word(event.get("message")) or "\n".join(parts)
             if self._asked and typed.strip() in self._asked["text"]:
                 self._asked["role"] = "user"
         elif kind == "token_count":
@@ -117,12 +111,8 @@ class _Rollout:
     def _ended(self, event: dict[str, Any]) -> None:
         call_id = identifier(event.get("call_id") or event.get("id"))
         result = mapping(event.get("result"))
-        failed = bool(
-            event.get("exit_code")
-            or event.get("success") is False
-            or "Err" in result
-            or mapping(result.get("Ok")).get("isError")
-        )
+        reported = "Err" in result or dig(result, "Ok.isError")
+        failed = bool(event.get("exit_code") or event.get("success") is False or reported)
         if waiting := self.log.requests(call_id):
             waiting[0]["executed"] = event.get("status") != "declined"
             self._failed |= {call_id} if failed else set()
@@ -134,5 +124,5 @@ def _exit_code(output: str) -> int | None:
     """From the header that Codex writes, never from what the command printed."""
     if written := _EXIT.search(output[:400].partition("Output:")[0]):
         return int(written[1])
-    code = mapping(mapping(output).get("metadata")).get("exit_code")
+    code = dig(output, "metadata.exit_code")
     return code if isinstance(code, int) else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from judges.transcript import Transcript, Usage
 from loop.traces.formats.blocks import Asked
-from loop.traces.formats.fields import first, identifier, mapping, outcome, plain_values
+from loop.traces.formats.fields import dig, first, identifier, mapping, outcome, plain_values
 from loop.traces.model import Trace
 
 _READ = ("trace_id", "instance_id", "id", "reward", "success", "resolved", "messages", "history")
@@ -28,7 +28,7 @@ def shell_call(command: str, step: int) -> Asked:
 def described(run: dict[str, Any]) -> dict[str, Any]:
     """A trace's fields. The settings and the patch beside the run are left out: the steps show what it did."""
     info = mapping(run.get("info"))
-    results = (run, info, mapping(run.get("report")), mapping(mapping(run.get("test_result")).get("report")))
+    results = (run, info, mapping(run.get("report")), mapping(dig(run, "test_result.report")))
     resolved = next((found for held in results if isinstance(found := held.get("resolved"), bool)), None)
     status = {"exit_status": info["exit_status"]} if info.get("exit_status") else {}
     return {

@@ -9,24 +9,17 @@ _EVAL = ("title", "expected_behavior", "source_trace_id", "rubric", "applies_whe
 
 
 def is_eval(value: Any) -> bool:
-    return (
-        isinstance(value, dict)
-        and "eval_id" in value
-        and bool({"rubric", "deterministic_assertions"} & value.keys())
-    )
+    keys = value.keys() if isinstance(value, dict) else set()
+    return "eval_id" in keys and not keys.isdisjoint(("rubric", "deterministic_assertions"))
 
 
 def eval_fields(definition: dict[str, Any]) -> dict[str, Any]:
     """As an eval file has them. Any approval or trust that it claims is left behind."""
     checks = parsed(definition.get("deterministic_assertions")) or []
     method = str(definition.get("scoring_method") or "").strip().lower().removeprefix("llm_")
-    suggested = {
-        verdict: [example]
-        for verdict in ("pass", "fail")
-        if (example := definition.get(f"suggested_{verdict}_example"))
-    }
+    suggested = {verdict: definition.get(f"suggested_{verdict}_example") for verdict in ("pass", "fail")}
     return {
-        "examples": suggested,
+        "examples": {verdict: [example] for verdict, example in suggested.items() if example},
         **{key: definition[key] for key in _EVAL if definition.get(key) is not None},
         "eval_id": re.sub(r"[^\w.-]+", "-", identifier(definition["eval_id"]) or "").strip("-."),
         # The cookbook's hybrids may have no literal check at all.

@@ -63,6 +63,13 @@ def mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def dig(value: Any, path: str) -> Any:
+    """What lies at a dotted path of objects, or None."""
+    for key in path.split("."):
+        value = mapping(value).get(key)
+    return value
+
+
 def objects(value: Any) -> list[dict[str, Any]]:
     value = parsed(value)
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
@@ -169,16 +176,18 @@ def figure(value: Any) -> float | None:
     return number if 0 <= number < 1e12 else None
 
 
+def count_of(value: Any) -> int | None:
+    return None if (number := figure(value)) is None else int(number)
+
+
 def tokens(usage: Any) -> tuple[int | None, int | None]:
     """The whole prompt and the output of one model call, from any provider's usage block."""
     usage = mapping(usage)
-    read = figure(first(usage, "prompt_tokens", "promptTokens", "prompt_token_count", "promptTokenCount"))
-    if (
-        read is None
-        and (read := figure(first(usage, "input_tokens", "inputTokens", "request_tokens"))) is not None
-    ):
-        read += sum(figure(usage.get(key)) or 0 for key in _CACHED_APART)
-    written = figure(first(usage, *_OUTPUT_TOKENS))
-    if thinking := figure(first(usage, "thoughts_token_count", "thoughtsTokenCount")):
+    read = count_of(first(usage, "prompt_tokens", "promptTokens", "prompt_token_count", "promptTokenCount"))
+    uncached = count_of(first(usage, "input_tokens", "inputTokens", "request_tokens"))
+    if read is None and uncached is not None:
+        read = uncached + sum(count_of(usage.get(key)) or 0 for key in _CACHED_APART)
+    written = count_of(first(usage, *_OUTPUT_TOKENS))
+    if thinking := count_of(first(usage, "thoughts_token_count", "thoughtsTokenCount")):
         written = (written or 0) + thinking  # Gemini alone leaves it out of its output figure
-    return None if read is None else int(read), None if written is None else int(written)
+    return read, written

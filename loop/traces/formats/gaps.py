@@ -41,7 +41,6 @@ MASKS = frozenset(
     }
 )
 """What tracers write in place of content. The last is a part that is left with only its type."""
-_LONGEST_MASK = max(map(len, MASKS))
 _DROPPED = "<truncated due to size exceeding limit>"
 """What Langfuse leaves of a value that was too large."""
 _OPENS_JSON = re.compile(r'[\[\s]{0,20}\{\s{0,20}"')
@@ -69,28 +68,20 @@ def gap_in(value: Any, of_model: bool) -> Gap | None:
     """A model's own JSON may break off too. That is what it said, so only a broken envelope counts as cut."""
     if not isinstance(value, str):
         return None
-    if len(value) <= _LONGEST_MASK:
-        if value in MASKS:
-            return "hidden"
-        if value == _DROPPED:
-            return "cut_off"
+    if len(value) <= _LONGEST_MARK and (value in MASKS or value == _DROPPED):
+        return "hidden" if value in MASKS else "cut_off"
     if not _OPENS_JSON.match(value):
         return None
     if of_model and '"content"' not in value and _EMPTY_PART.search(value):
         return "hidden"
     # Counting spares nearly every whole value a second parse.
-    if (
-        value[-1] in "}]"
-        and value.count("{") == value.count("}")
-        and value[-1] == {"{": "}"}.get(value[0], "]")
-    ):
+    if value[-1] == ("}" if value[0] == "{" else "]") and value.count("{") == value.count("}"):
         return None
     try:
         json.loads(value)
     except json.JSONDecodeError as error:
-        at_end = error.msg.startswith("Unterminated") or (
-            error.msg != "Extra data" and error.pos >= len(value) - _NEAR_THE_END
-        )
+        is_late = error.msg != "Extra data" and error.pos >= len(value) - _NEAR_THE_END
+        at_end = is_late or error.msg.startswith("Unterminated")
         return "cut_off" if at_end and (not of_model or _ENVELOPE.search(value)) else None
     except (ValueError, RecursionError):
         pass

@@ -6,7 +6,7 @@ from typing import Any
 
 from judges.transcript import Transcript, Usage
 from loop.traces.formats.chat_messages import logged_steps
-from loop.traces.formats.fields import figure, first, identifier, mapping, moment, objects, total, word
+from loop.traces.formats.fields import dig, figure, first, identifier, mapping, moment, objects, total, word
 from loop.traces.formats.messages import tool_schemas
 from loop.traces.model import Trace
 from loop.traces.unread import left_unread
@@ -24,29 +24,23 @@ def recognises(value: Any) -> bool:
 
 def runs(value: dict[str, Any]) -> Iterator[Any]:
     samples = value.get("samples") if "eval" in value else [value]
-    return (
-        (mapping(value.get("eval")), sample)
-        for sample in (samples if isinstance(samples, list) and samples else [None])
-    )
+    for sample in samples if isinstance(samples, list) and samples else [None]:
+        yield mapping(value.get("eval")), sample
 
 
 def read(run: tuple[dict[str, Any], Any]) -> Trace:
     spec, sample = run
     if not isinstance(sample, dict):
-        raise ValueError(
-            "an Inspect log with no samples in it, as with `--no-log-samples` or a run that failed at once"
-        )
+        raise ValueError("an Inspect log with no samples in it, as with `--no-log-samples` or a failed start")
     given, attached = sample.get("messages") or sample.get("input"), mapping(sample.get("attachments"))
     messages = [{"role": "user", "content": given}] if isinstance(given, str) else _resolved(given, attached)
-    steps = logged_steps(
-        [_plain(message) for message in messages] if isinstance(messages, list) else messages
-    )
-    events = objects(sample.get("events") or mapping(sample.get("transcript")).get("events"))
+    steps = logged_steps(list(map(_plain, messages)) if isinstance(messages, list) else messages)
+    events = objects(sample.get("events") or dig(sample, "transcript.events"))
     calls = [event for event in takewhile(_is_solving, events) if event.get("event") == "model"]
-    model = word(spec.get("model") or mapping(sample.get("output")).get("model"))
+    model = word(spec.get("model") or dig(sample, "output.model"))
     own, epoch = identifier(sample.get("id")) or "", identifier(sample.get("epoch"))
-    error = word(mapping(sample.get("error")).get("message"))
-    metadata = {"task": spec.get("task"), "error": error, "limit": mapping(sample.get("limit")).get("type")}
+    error = word(dig(sample, "error.message"))
+    metadata = {"task": spec.get("task"), "error": error, "limit": dig(sample, "limit.type")}
     return Trace(
         trace_id=own if epoch in (None, "1") else f"{own}_epoch_{epoch}",
         transcript=Transcript(
@@ -89,9 +83,8 @@ def _is_solving(event: dict[str, Any]) -> bool:
 
 def _usage(sample: dict[str, Any], calls: list[dict[str, Any]], model: str) -> Usage:
     by_model = mapping(sample.get("model_usage"))
-    counts = objects([mapping(call.get("output")).get("usage") for call in calls]) or objects(
-        [by_model[model]] if model in by_model else list(by_model.values())
-    )
+    summed = [by_model[model]] if model in by_model else list(by_model.values())
+    counts = objects([dig(call, "output.usage") for call in calls]) or objects(summed)
     return Usage(
         model_calls=len(calls) or None,
         input_tokens=total(map(_prompt_size, counts)),

@@ -6,7 +6,17 @@ from typing import Any
 
 from judges.values import name_words
 from loop.traces.formats.attributes import described, instructions_in, is_no_call
-from loop.traces.formats.fields import as_text, figure, first, identifier, mapping, objects, seconds, word
+from loop.traces.formats.fields import (
+    as_text,
+    count_of,
+    figure,
+    first,
+    identifier,
+    mapping,
+    objects,
+    seconds,
+    word,
+)
 from loop.traces.formats.messages import tool_schemas
 from loop.traces.formats.piece import Piece, exchange, piece, unquoted
 from loop.traces.formats.retrieved import retrieval
@@ -17,6 +27,7 @@ from loop.traces.notes.scores import score_note
 from loop.traces.tool_names import bare
 
 _KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
+_OF_A_TRACE = ("name", "tags", "release", "version", "environment")
 _RUN_TOGETHER = {
     name.replace("_", ""): name
     for name in (
@@ -58,10 +69,7 @@ def recognises(value: Any) -> bool:
 
 def parts(value: dict[str, Any]) -> Iterator[Any]:
     trace = mapping(value.get("trace"))
-    if trace:
-        yield "trace", trace
-    else:
-        yield _shape(set(_fields(value))), value
+    yield ("trace", trace) if trace else (_shape(set(_fields(value))), value)
     for holder in (trace, value):
         yield from (("observation", item) for item in objects(holder.get("observations")))
         yield from (("score", item) for key in ("scores", "corrections") for item in objects(holder.get(key)))
@@ -78,15 +86,9 @@ def read(part: tuple[str, dict[str, Any]]) -> Iterator[Piece | Note]:
         raise ValueError(f"a Langfuse {shape} needs its `id`{'' if shape == 'trace' else ' and `traceId`'}")
     session = identifier(record.get("session_id"))
     if shape == "trace":
-        metadata = {
-            key: record[key]
-            for key in ("name", "tags", "release", "version", "environment")
-            if record.get(key)
-        }
-        fields = exchange(None, record.get("input"), record.get("output"))
-        yield piece(
-            own, "", session_id=session, start=seconds(record.get("timestamp")), metadata=metadata, **fields
-        )
+        metadata = {key: record[key] for key in _OF_A_TRACE if record.get(key)}
+        fields = exchange(None, record.get("input"), record.get("output")) | {"metadata": metadata}
+        yield piece(own, "", session_id=session, start=seconds(record.get("timestamp")), **fields)
         return
     stated, name = word(record.get("type")).upper(), word(record.get("name"))
     # What came over OpenTelemetry keeps its attributes, which may know it better than its type and name do.
@@ -95,9 +97,7 @@ def read(part: tuple[str, dict[str, Any]]) -> Iterator[Piece | Note]:
     kind = _KINDS.get(stated) or ("tool" if told == "tool" else None)
     if is_no_call(kind, name, {"model": first(record, "model", "provided_model_name"), **facts}):
         kind = None
-    given, returned = (
-        facts.get(side) if record.get(side) is None else record[side] for side in ("input", "output")
-    )
+    given, returned = (facts.get(k) if record.get(k) is None else record[k] for k in ("input", "output"))
     fields = exchange(kind, given, returned := unquoted(returned))
     if kind == "model":
         fields |= _model_call(record, fields)
@@ -114,9 +114,7 @@ def read(part: tuple[str, dict[str, Any]]) -> Iterator[Piece | Note]:
         name=name,
         tracer="langfuse",
         start=seconds(record.get("start_time")),
-        end=seconds(
-            record.get("end_time") or (record.get("start_time") if record.get("type") == "EVENT" else None)
-        ),
+        end=seconds(record.get("end_time") or (stated == "EVENT" and record.get("start_time"))),
         error=as_text(record.get("status_message")) or "error" if record.get("level") == "ERROR" else None,
         session_id=session,
         **fields,
@@ -130,15 +128,12 @@ def _model_call(record: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]
         "cost": figure(first(record, "total_cost", "calculated_total_cost")) or None,
     }
     for side, legacy in (("input", "prompt_tokens"), ("output", "completion_tokens")):
-        if count := figure(first(record, f"{side}_usage", legacy, f"{side}_tokens")):
-            fields[f"{side}_tokens"] = int(count)
+        if count := count_of(first(record, f"{side}_usage", legacy, f"{side}_tokens")):
+            fields[f"{side}_tokens"] = count
     fields |= langfuse_counts(usage)
     # The LangChain integration lists the tools on offer as messages.
-    offered = [
-        m
-        for m in found["prompt"]
-        if m["role"] == "tool" and not m["call_id"] and "function" in mapping(m["text"])
-    ]
+    unlinked = (m for m in found["prompt"] if m["role"] == "tool" and not m["call_id"])
+    offered = [message for message in unlinked if "function" in mapping(message["text"])]
     fields["tools"] = tool_schemas([m["text"] for m in offered]) or found["tools"]
     fields["prompt"] = [message for message in found["prompt"] if message not in offered]
     return fields

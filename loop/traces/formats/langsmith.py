@@ -6,6 +6,7 @@ from typing import Any
 from judges.values import at
 from loop.traces.formats.fields import (
     as_text,
+    dig,
     figure,
     first,
     identifier,
@@ -24,6 +25,7 @@ from loop.traces.notes.note import Note
 from loop.traces.notes.scores import score_note
 
 _KINDS: dict[str, SpanKind] = {"llm": "model", "tool": "tool"}
+_OF_A_REPLY = {"generations", "choices", "role", "usage", "usage_metadata"}
 _USAGE = (
     *("usage_metadata", "generations.message.kwargs.usage_metadata", "generations.message.usage_metadata"),
     *("usage", "llm_output.token_usage", "llm_output.usage"),
@@ -49,16 +51,11 @@ def parts(value: dict[str, Any]) -> Iterator[Any]:
         yield from objects(value.get("post")) + objects(value.get("patch"))
         return
     yield value
+    own, trace = value.get("id"), {"trace_id": value.get("trace_id")}
     for child in objects(value.get("child_runs")):
-        yield from parts({"parent_run_id": value.get("id"), "trace_id": value.get("trace_id"), **child})
+        yield from parts({"parent_run_id": own, **trace, **child})
     for feedback in objects(value.get("feedback")):
-        yield {
-            "run_id": value.get("id"),
-            "trace_id": value.get("trace_id"),
-            "score": None,
-            "key": "",
-            **feedback,
-        }
+        yield {"run_id": own, **trace, "score": None, "key": "", **feedback}
 
 
 def read(run: dict[str, Any]) -> Iterator[Piece | Note]:
@@ -73,19 +70,13 @@ def read(run: dict[str, Any]) -> Iterator[Piece | Note]:
     metadata = mapping(extra.get("metadata"))
     fields = exchange(kind, run.get("inputs"), run.get("outputs") or None)
     # A patch may not say that it ends a model call, so its outputs are also read as a reply.
-    if kind == "model" or (
-        "run_type" not in run
-        and (outputs.keys() & {"generations", "choices", "role", "usage", "usage_metadata"})
-    ):
-        used = next((found for key in _USAGE for found in at(outputs, key) if found), run if kind else None)
-        fields["input_tokens"], fields["output_tokens"] = tokens(
-            used if used is not run or run.get("total_tokens") != 0 else None
-        )
+    if kind == "model" or ("run_type" not in run and not _OF_A_REPLY.isdisjoint(outputs)):
+        own_figures = run if kind and run.get("total_tokens") != 0 else None
+        used = next((found for key in _USAGE for found in at(outputs, key) if found), own_figures)
+        fields["input_tokens"], fields["output_tokens"] = tokens(used)
         fields["reply"] = reply_in(outputs or None)
         fields["model"] = word(metadata.get("ls_model_name")) or fields.get("model")
-        fields["tools"] = tool_schemas(mapping(extra.get("invocation_params")).get("tools")) or fields.get(
-            "tools"
-        )
+        fields["tools"] = tool_schemas(dig(extra, "invocation_params.tools")) or fields.get("tools")
         fields["cost"] = figure(run.get("total_cost"))
     elif kind is None:
         fields |= retrieval(word(run.get("run_type")), word(run.get("name")), run.get("outputs"))
@@ -104,13 +95,12 @@ def read(run: dict[str, Any]) -> Iterator[Piece | Note]:
 
 
 def _feedback(record: dict[str, Any]) -> Note:
-    source = mapping(record.get("feedback_source")).get("type")
     return score_note(
         first(record, "trace_id", "run_id"),
         word(record["key"]),
         first(record, "score", "value"),
         as_text(record.get("comment")),
-        by_person=source not in ("model", "auto_eval"),
+        by_person=dig(record, "feedback_source.type") not in ("model", "auto_eval"),
         feedback_id=record.get("id"),
         span_id=record["run_id"],
         correction=as_text(record.get("correction") or None),

@@ -35,7 +35,7 @@ def report_leftovers(message: dict[str, Any], steps: list[Message]) -> None:
             if isinstance(value, dict) and called_in(value) not in names:
                 left_unread(f"the field {show(key)} of a message looks like a tool call, and was not read")
             elif (
-                isinstance(value, str) and _PROSE.search(value) and not any(value.strip() in t for t in said)
+                isinstance(value, str) and _PROSE.search(value) and all(value.strip() not in t for t in said)
             ):
                 left_unread(f"the field {show(key)} of a message holds prose that was not read")
 

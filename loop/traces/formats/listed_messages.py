@@ -18,25 +18,21 @@ def listed_messages(items: list[Item], attributes: dict[str, Any], role: Role) -
     for keys, ends in items:
         values = tuple(map(attributes.get, keys))
         try:
-            small = len("".join(values)) < _REMEMBERED  # type: ignore[arg-type]
-        except TypeError:
-            small = False
-        messages += (_remembered if small else _message)(
-            ends, values, None if ends[0].endswith("role") else role
-        )
+            read = _remembered if sum(map(len, values)) < _REMEMBERED else _message  # type: ignore[arg-type]
+            messages += read(ends, values, None if ends[0].endswith("role") else role)
+        except TypeError:  # a number has no length, and a list no hash
+            messages += _message(ends, values, role)
     return messages
 
 
 def _message(ends: tuple[str, ...], values: tuple[Any, ...], role: Role | None) -> list[Message]:
     message = nested(ends, values)
     # Nearly all have one of a few shapes, and need not be tried as every other.
-    speaker, text = message.get("role"), message.get("content")
+    speaker, text, calls = message.get("role"), message.get("content"), message.get("tool_calls")
     if isinstance(text, str) and speaker == "tool" and len(message) == 3:
         if isinstance(call_id := message.get("tool_call_id"), str):
             return [result_of(message, text, call_id or None)]
-    elif (
-        speaker == "assistant" and len(message) == 2 and isinstance(calls := message.get("tool_calls"), list)
-    ):
+    elif speaker == "assistant" and len(message) == 2 and isinstance(calls, list):
         with suppress(ValueError):
             return [{"role": "assistant", "text": "", "calls": [request_of(call) for call in calls]}]
     return leniently({"content": "", **message, "role": message.get("role") or role or "assistant"})

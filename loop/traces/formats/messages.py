@@ -1,7 +1,6 @@
 """Messages in any provider's or framework's shape. Every format embeds them."""
 
 from collections.abc import Callable
-from itertools import chain
 from typing import Any
 
 from judges.transcript import Role
@@ -20,7 +19,7 @@ from loop.traces.formats.blocks import (
     text_of,
 )
 from loop.traces.formats.dialects import gemini, llama_index, pydantic_ai, sharegpt, vercel
-from loop.traces.formats.fields import as_text, first, identifier, mapping, objects, parsed, word
+from loop.traces.formats.fields import as_text, dig, first, identifier, mapping, objects, parsed, word
 from loop.traces.formats.leftovers import report_leftovers
 from loop.traces.unread import left_unread
 
@@ -48,10 +47,21 @@ _BOOKKEEPING = {
     *("mcp_approval_request", "mcp_approval_response"),
 }
 _CHOICE = {"message", "choices"}
-_HOLDERS = (
-    *("messages", "contents", "assistant_message", "message"),
-    *("input", "output", "prompt", "chat_history"),
+_EITHER = ("messages", "contents", "assistant_message", "message")
+_HOLDERS = (*_EITHER, "input", "output", "prompt", "chat_history")
+_REPLY_HOLDERS = (
+    "choices",
+    "generations",
+    "candidates",
+    *_EITHER,
+    "output",
+    "chat_history",
+    "content",
+    "text",
 )
+_DECLARED = ("functionDeclarations", "function_declarations")
+_HINTS = ("readOnlyHint", "destructiveHint", "read_only_hint", "destructive_hint")
+"""MCP's annotations that say whether a tool changes anything."""
 
 Completion = Callable[[dict[str, Any], list[Message], list[Message]], list[Message]]
 """Gives a message's steps anew, from the message, its steps as read, and those before it."""
@@ -75,11 +85,8 @@ def is_message(value: Any) -> bool:
         return True
     if word(first(value, "role", "speaker", "sender")).lower() in _ROLES:
         return not value.keys().isdisjoint(_CONTENT)
-    named = (
-        "role" not in value
-        and word(value.get("type")) in _TYPES
-        and ("content" in value or "content" in mapping(value.get("data")))
-    )
+    is_typed = "role" not in value and word(value.get("type")) in _TYPES
+    named = is_typed and ("content" in value or "content" in mapping(value.get("data")))
     return named or bool(_dialect_of(value)) or is_item(value) or ("lc" in value and "kwargs" in value)
 
 
@@ -115,12 +122,8 @@ def read_message(raw: Any) -> list[Message]:
         raise ValueError(f"a message is an object with a `role`, not {show(raw)}")
     if len(raw) == 2 and raw.get("role") in ("user", "system") and isinstance(raw.get("content"), str):
         return [{"role": raw["role"], "text": raw["content"]}]  # the commonest by far, and in no dialect
-    if (
-        isinstance(held := raw.get("content"), dict)
-        and "parts" in held
-        and role_of(raw) in ("user", "assistant")
-        and not gemini.recognises(raw)
-    ):
+    held = raw["content"] if isinstance(raw.get("content"), dict) else {}
+    if "parts" in held and role_of(raw) in ("user", "assistant") and not gemini.recognises(raw):
         raw = {**raw, "content": None, "parts": held["parts"]}  # as ChatGPT's export and Mastra keep them
     if dialect := _dialect_of(raw):
         steps = [step for plain in dialect.plain(raw) for step in _plain_message(plain)]
@@ -155,15 +158,10 @@ def _plain_message(raw: dict[str, Any]) -> list[Message]:
     content = parsed(raw["parts"]) if raw.get("parts") and not raw.get("content") else first(raw, *_CONTENT)
     if role == "tool":
         content = first(raw, "result", "output") if content is None else content
-        if isinstance(content, list) and (
-            results := [r for part in objects(content) if (r := result_in(part))]
-        ):
-            return results
-        ids = raw.get("tool_call_ids")
-        call_id = first(raw, "tool_call_id", "toolCallId") or (
-            ids[0] if isinstance(ids, list) and ids else None
-        )
-        return [result_of(raw, content, call_id)]
+        parts = objects(content) if isinstance(content, list) else []
+        ids = raw["tool_call_ids"] if isinstance(raw.get("tool_call_ids"), list) else []
+        call_id = first(raw, "tool_call_id", "toolCallId") or next(iter(ids), None)
+        return list(filter(None, map(result_in, parts))) or [result_of(raw, content, call_id)]
     steps = (
         _blocks(role, content) if isinstance(content, list) else [Message(role=role, text=as_text(content))]
     )
@@ -173,25 +171,19 @@ def _plain_message(raw: dict[str, Any]) -> list[Message]:
         steps[0]["incomplete"] = "cut_off"
     elif role == "assistant" and content in _HIDDEN:
         steps[0]["incomplete"] = "hidden"
-    elif content is None and not steps[0].get("calls") and not steps[0].get("reasoning"):
-        _report_unread(raw, steps[0])
+    elif raw.keys().isdisjoint(_CONTENT) and not steps[0].get("calls") and not steps[0].get("reasoning"):
+        others = [key for key in raw if key not in _SPEAKER and raw[key]]  # one of which may hold its words
+        if others:
+            left_unread(f"messages have no `content`, and their fields {show(others)} were not read")
+            steps[0]["incomplete"] = "hidden"
     return steps
-
-
-def _report_unread(raw: dict[str, Any], step: Message) -> None:
-    """A message with no content of a known name may have it under another."""
-    if raw.keys().isdisjoint(_CONTENT) and (
-        others := [key for key in raw if key not in _SPEAKER and raw[key]]
-    ):
-        left_unread(f"messages have no `content`, and their fields {show(others)} were not read")
-        step["incomplete"] = "hidden"
 
 
 def _add_fields(reply: Message, raw: dict[str, Any]) -> None:
     if reasoning := first(raw, "reasoning_content", "reasoning", "reasoningContent"):
         reply["reasoning"] = text_of(reasoning)
     calls = listed_calls(raw) + [call for call in objects(raw.get("invalid_tool_calls")) if call.get("name")]
-    if calls := calls or objects(mapping(raw.get("additional_kwargs")).get("tool_calls")):
+    if calls := calls or objects(dig(raw, "additional_kwargs.tool_calls")):
         reply["calls"] = [request_of(call) for call in calls]  # any blocks were a copy of these
 
 
@@ -259,34 +251,22 @@ def _search(value: Any, role: Role, depth: int) -> list[Message] | None:
             return read_messages([_known_role(item) for item in value if is_message(item)])
         if value and (isinstance(value[0], list) or mapping(value[0]).keys() & _CHOICE):
             return _search(value[0], role, depth + 1)  # a batch of one, or the first of several choices
-        parts = objects(value)
-        return (
-            _blocks(role, value)
-            if any("text" in part or call_in(part) for part in parts)
-            else None
-            if value
-            else []
-        )
+        if any("text" in part or call_in(part) for part in objects(value)):
+            return _blocks(role, value)
+        return None if value else []
     if not isinstance(value, dict):
         return None
     if is_message(value):
         return read_messages([value])
     if value.get("tool_calls") or value.get("toolCalls"):
         return read_message({"content": first(value, "text", "message"), **value, "role": role})
-    keys = (
-        ("choices", "generations", "candidates", *_HOLDERS, "content", "text")
-        if role == "assistant"
-        else _HOLDERS
-    )
-    for key in keys:
+    for key in _REPLY_HOLDERS if role == "assistant" else _HOLDERS:
         inner = value.get(key)
         if key == "candidates":
             inner = [candidate.get("content") for candidate in objects(inner)[:1]]
-        if inner and (key, role) not in (("input", "assistant"), ("prompt", "assistant")):
-            found = _search(inner, role, depth + 1)
-            if found is not None:
-                system = first(value, "system", "instructions") if role == "user" else None
-                return [{"role": "system", "text": text_of(system)}, *found] if system else found
+        if inner and (found := _search(inner, role, depth + 1)) is not None:
+            system = first(value, "system", "instructions") if role == "user" else None
+            return [{"role": "system", "text": text_of(system)}, *found] if system else found
     return None
 
 
@@ -295,44 +275,33 @@ def leniently(message: dict[str, Any]) -> list[Message]:
     try:
         return read_message(_known_role(message))
     except ValueError:
-        return [
-            {"role": "assistant" if message["role"] == "assistant" else "system", "text": as_text(message)}
-        ]
+        role: Role = "assistant" if message["role"] == "assistant" else "system"
+        return [{"role": role, "text": as_text(message)}]
 
 
 def _known_role(message: dict[str, Any]) -> dict[str, Any]:
     """A framework's own role, such as `tool-response`, does not cost the span its other messages."""
     role = str(message.get("role", "user")).strip().lower()
-    return (
-        message
-        if role in _ROLES or sharegpt.recognises(message)
-        else {**message, "role": "assistant" if role == "tool-call" else "system"}
-    )
-
-
-_HINTS = ("readOnlyHint", "destructiveHint", "read_only_hint", "destructive_hint")
-"""MCP's annotations that say whether a tool changes anything."""
+    if role in _ROLES or sharegpt.recognises(message):
+        return message
+    return {**message, "role": "assistant" if role == "tool-call" else "system"}
 
 
 def tool_schemas(tools: Any) -> list[dict[str, Any]] | None:
-    tools = parsed(tools)
-    if not isinstance(tools, list):
+    if not isinstance(tools := parsed(tools), list):
         return None
-    schemas = []
-    declared = (
-        objects(first(mapping(tool), "functionDeclarations", "function_declarations")) or [tool]
-        for tool in tools
-    )
-    for given in map(parsed, chain.from_iterable(declared)):
-        tool = given.get("function", given) if isinstance(given, dict) else {"name": given}
-        # A hosted tool is declared by its type alone.
-        if isinstance(tool, dict) and (name := word(first(tool, "name", "type")).removesuffix("_preview")):
-            parameters = parsed(first(tool, "parameters", "input_schema", "inputSchema"))
-            schema = {"name": name, "description": tool.get("description"), "parameters": parameters}
-            schema["output_schema"] = first(tool, "output_schema", "outputSchema", "returns")
-            hints = mapping(tool.get("annotations"))
-            schema["annotations"] = {
-                key: hints[key] for key in _HINTS if type(hints.get(key)) is bool
-            } or None
-            schemas.append({key: value for key, value in schema.items() if value is not None})
-    return schemas
+    declared = (parsed(one) for tool in tools for one in objects(first(mapping(tool), *_DECLARED)) or [tool])
+    own = (given.get("function", given) if isinstance(given, dict) else {"name": given} for given in declared)
+    return [schema for tool in own if isinstance(tool, dict) and (schema := _schema(tool))["name"]]
+
+
+def _schema(tool: dict[str, Any]) -> dict[str, Any]:
+    hints = mapping(tool.get("annotations"))
+    schema = {
+        "name": word(first(tool, "name", "type")).removesuffix("_preview"),  # a hosted tool has only a type
+        "description": tool.get("description"),
+        "parameters": parsed(first(tool, "parameters", "input_schema", "inputSchema")),
+        "output_schema": first(tool, "output_schema", "outputSchema", "returns"),
+        "annotations": {key: hints[key] for key in _HINTS if type(hints.get(key)) is bool} or None,
+    }
+    return {key: value for key, value in schema.items() if value is not None}

@@ -11,7 +11,7 @@ from typing import Any
 from loop.traces.formats.blocks import Message, text_of
 from loop.traces.formats.chat_messages import usage_of
 from loop.traces.formats.commands import coding_trace, enclosed, shell_call, without
-from loop.traces.formats.fields import figure, listed, mapping, objects, word
+from loop.traces.formats.fields import count_of, dig, figure, listed, mapping, objects, word
 from loop.traces.formats.messages import read_messages
 from loop.traces.model import Trace
 from loop.traces.unread import left_unread
@@ -65,22 +65,18 @@ def read(run: dict[str, Any]) -> Trace:
             if step["role"] == "assistant" and not step.get("calls"):
                 _command(step, message, text_of(after.get("content")), number)
             elif _is_handed_in(extra, after):
-                step["text"] = word(mapping(after["extra"]).get("submission"))
+                step["text"] = word(dig(after, "extra.submission"))
             elif step["role"] != "assistant" and steps and (begun or extra.get("interrupt_type")):
                 _answer(step, extra, steps[-1])
             begun = begun or step["role"] == "assistant"
             steps.append(step)
-    info = mapping(run.get("info"))
-    stats = mapping(info.get("model_stats"))
-    replies = [mapping(mapping(message.get("extra")).get("response")) or message for message in messages]
-    calls = figure(stats.get("api_calls"))
-    usage = usage_of(
-        replies, model_calls=int(calls) if calls else None, cost=figure(stats.get("instance_cost")) or None
+    stats = mapping(dig(run, "info.model_stats"))
+    replies = [mapping(dig(message, "extra.response")) or message for message in messages]
+    calls, cost = count_of(stats.get("api_calls")) or None, figure(stats.get("instance_cost")) or None
+    model = dig(run, "info.config.model.model_name") or next(
+        (r["model"] for r in replies if "model" in r), ""
     )
-    named = word(mapping(mapping(info.get("config")).get("model")).get("model_name"))
-    return coding_trace(
-        run, steps, usage, named or next((word(r["model"]) for r in replies if "model" in r), "")
-    )
+    return coding_trace(run, steps, usage_of(replies, model_calls=calls, cost=cost), word(model))
 
 
 def _items(message: dict[str, Any]) -> list[Any]:
@@ -97,8 +93,7 @@ def _command(reply: Message, message: dict[str, Any], answer: str, number: int) 
     """A reply with no block, or with several, ran nothing."""
     text = reply.get("text", "")
     blocks = _blocks(text)
-    parsed = objects(mapping(message.get("extra")).get("actions"))
-    commands = [word(action.get("command")) for action in parsed]
+    commands = [word(action.get("command")) for action in objects(dig(message, "extra.actions"))]
     if len(blocks) == 1 and not answer.startswith(_MALFORMED):
         commands, reply["text"] = commands or [blocks[0]["inside"]], without(text, blocks[0])
     elif not commands and _CODE.match(answer):
@@ -121,9 +116,7 @@ def _answer(step: Message, extra: dict[str, Any], before: Message) -> None:
             return
         step["role"], step["call_id"] = "tool", asked[-1].get("id")
     written = _CODE.match(text)
-    code = extra.get(
-        "returncode", int(written[1] or written[2]) if written else mapping(text).get("returncode")
-    )
+    code = extra.get("returncode", int(written[1] or written[2]) if written else dig(text, "returncode"))
     declined = text.startswith(_DECLINED) or extra.get("exception_info") == _NOT_RUN
     step["is_error"] = bool(step.get("is_error") or code or declined or text.startswith(_TIMED_OUT))
     for request in asked if declined else ():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from loop.traces.formats.attributes import read_span
-from loop.traces.formats.fields import as_text, first, identifier, mapping, objects, seconds, word
+from loop.traces.formats.fields import as_text, dig, first, identifier, mapping, objects, seconds, word
 from loop.traces.formats.otlp import json_span
 from loop.traces.formats.piece import Piece, exchange, piece, unquoted
 from loop.traces.formats.span_dumps import raw_span
@@ -29,9 +29,8 @@ def recognises(value: Any) -> bool:
     if not isinstance(value, dict) or value.keys().isdisjoint(_SIGNS):
         return False
     info, data = _opened(value)
-    return bool(first(info, *_IDS)) and (
-        not _OF_INFO.isdisjoint(info) or (info is not data and "spans" in data)
-    )
+    is_info = not _OF_INFO.isdisjoint(info) or (info is not data and "spans" in data)
+    return is_info and bool(first(info, *_IDS))
 
 
 def parts(value: dict[str, Any]) -> Iterator[Any]:
@@ -53,11 +52,8 @@ def _whole(trace_id: str, info: dict[str, Any]) -> Iterator[Piece]:
     known = {**_pairs(first(info, "trace_metadata", "request_metadata")), **_pairs(info.get("tags"))}
     fields: dict[str, Any] = {}
     if not info["spans"]:
-        given, returned = (first(info, side, f"{side}_preview") for side in ("request", "response"))
-        given, returned = (
-            given or known.get("mlflow.traceInputs"),
-            returned or known.get("mlflow.traceOutputs"),
-        )
+        given = first(info, "request", "request_preview") or known.get("mlflow.traceInputs")
+        returned = first(info, "response", "response_preview") or known.get("mlflow.traceOutputs")
         fields = exchange(None, unquoted(given), unquoted(returned))
         if "response" not in info and word(returned).endswith(_CUT):
             fields["output_gap"] = "cut_off"
@@ -85,19 +81,17 @@ def _assessment(trace_id: str, item: dict[str, Any]) -> Iterator[Note]:
     """One that a later assessment overrode is marked as not valid."""
     feedback, expected = mapping(item.get("feedback")), mapping(item.get("expectation"))
     wanted = as_text(mapping(expected.get("serialized_value")).get("value", expected.get("value")))
-    if item.get("valid") is not False and (
-        wanted or feedback.get("value") is not None or item.get("rationale")
-    ):
+    says_something = wanted or feedback.get("value") is not None or item.get("rationale")
+    if says_something and item.get("valid") is not False:
         note = score_note(
             trace_id,
             word(first(item, "assessment_name", "name")),
             feedback.get("value", wanted),
             as_text(item.get("rationale")),
-            by_person=mapping(item.get("source")).get("source_type") == "HUMAN",
+            by_person=dig(item, "source.source_type") == "HUMAN",
             feedback_id=item.get("assessment_id"),
             span_id=item.get("span_id"),
         )
-        # An expected answer is no complaint: the run may have given it.
-        yield (
-            note.model_copy(update={"expected_behavior": wanted, "status": "unverified"}) if wanted else note
-        )
+        if wanted:  # an expected answer is no complaint: the run may have given it
+            note.expected_behavior, note.status = wanted, "unverified"
+        yield note

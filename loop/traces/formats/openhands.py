@@ -6,7 +6,7 @@ from judges.values import show
 from loop.traces.formats import openhands_events
 from loop.traces.formats.chat_messages import usage_of
 from loop.traces.formats.commands import described
-from loop.traces.formats.fields import figure, listed, mapping, objects, word
+from loop.traces.formats.fields import dig, figure, listed, mapping, objects, word
 from loop.traces.model import Trace
 
 _HOLDERS = ("history", "trajectory", "events", "items")
@@ -35,5 +35,5 @@ def read(run: dict[str, Any]) -> Trace:
     counts = objects(metrics.get("token_usages")) or objects([metrics.get("accumulated_token_usage")])
     whole = usage_of([{"usage": count} for count in counts])
     usage = trace.transcript.usage.changed(**whole.plain()) if whole.input_tokens else trace.transcript.usage
-    model = word(mapping(mapping(run.get("metadata")).get("llm_config")).get("model"))
+    model = word(dig(run, "metadata.llm_config.model"))
     return trace.changed(transcript=trace.transcript.changed(usage=usage), model=trace.model or model or None)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from loop.traces.formats.blocks import Asked, Message, arguments_of, request_of, text_of
+from loop.traces.formats.blocks import Asked, Message, request_of, text_of
 from loop.traces.formats.fields import (
     as_text,
+    dig,
     figure,
     first,
     identifier,
@@ -76,7 +77,7 @@ class _Run:
 
     def take(self, event: dict[str, Any]) -> None:
         self._event = event
-        self.cost = figure(mapping(event.get("llm_metrics")).get("accumulated_cost")) or self.cost
+        self.cost = figure(dig(event, "llm_metrics.accumulated_cost")) or self.cost
         kind = word(first(event, "kind", "action", "observation"))
         if kind == "recall" and "observation" in event:
             self._notice({key: value for key, value in mapping(event.get("extras")).items() if value})
@@ -107,11 +108,9 @@ class _Run:
         elif kind == "message":
             self._reply({"role": "assistant", "text": said})
         elif kind == "finish":
-            answer = args.get("final_thought") or mapping(args.get("outputs")).get("content")
-            words = dict.fromkeys(filter(None, map(as_text, (args.get("thought"), answer))))
-            self._reply(
-                {"role": "assistant", "text": "\n".join(words) or as_text(args.get("outputs") or said)}
-            )
+            answer = args.get("final_thought") or dig(args, "outputs.content")
+            words = "\n".join(dict.fromkeys(filter(None, map(as_text, (args.get("thought"), answer)))))
+            self._reply({"role": "assistant", "text": words or as_text(args.get("outputs") or said)})
         else:
             thought = "" if kind == "think" else word(args.get("thought"))
             request = _request(kind, event, args)
@@ -119,7 +118,7 @@ class _Run:
             self._reply({"role": "assistant", "text": thought, "calls": [request]})
 
     def _observation(self, kind: str, event: dict[str, Any]) -> None:
-        text = text_of(event.get("content")) or as_text(mapping(event.get("extras")).get("outputs") or None)
+        text = text_of(event.get("content")) or as_text(dig(event, "extras.outputs") or None)
         cause = identifier(event.get("cause"))
         if cause is None and self._asked:
             cause = next(reversed(self._asked))
@@ -132,12 +131,8 @@ class _Run:
     def _typed(self, kind: str, event: dict[str, Any]) -> None:
         call_id = identifier(event.get("tool_call_id"))
         if kind == "SystemPromptEvent":
-            self._notice(
-                "\n".join(
-                    word(part.get("text"))
-                    for part in objects([event.get("system_prompt"), event.get("dynamic_context")])
-                )
-            )
+            parts = objects([event.get("system_prompt"), event.get("dynamic_context")])
+            self._notice("\n".join(word(part.get("text")) for part in parts))
         elif kind == "MessageEvent":
             for step in read_message(event.get("llm_message")):
                 if step["role"] == "user" and event.get("source") != "user":
@@ -149,11 +144,8 @@ class _Run:
         elif kind in ("ObservationEvent", "AgentErrorEvent", "UserRejectObservation"):
             seen = mapping(event.get("observation"))
             if event.get("tool_name") != "finish" or self.log.requests(call_id):
-                text = text_of(
-                    first(event, "error", "rejection_reason")
-                    or seen.get("content", seen.get("output", seen))
-                    or None
-                )
+                output = seen.get("content", seen.get("output", seen)) or None
+                text = text_of(first(event, "error", "rejection_reason") or output)
                 failed = kind != "ObservationEvent" or _failed(seen)
                 self._add({"role": "tool", "text": text, "call_id": call_id, "is_error": failed})
         elif kind in ("Condensation", "CondensationSummaryEvent", "ConversationErrorEvent"):
@@ -164,7 +156,7 @@ class _Run:
 
     def _reply(self, message: Message) -> None:
         """Each action of one reply is an event, with a copy of that reply."""
-        response = mapping(mapping(self._event.get("tool_call_metadata")).get("model_response"))
+        response = mapping(dig(self._event, "tool_call_metadata.model_response"))
         reply_id = word(response.get("id") or self._event.get("llm_response_id"))
         call = self._replies.get(reply_id)
         if call is None:
@@ -185,8 +177,8 @@ def _request(kind: str, event: dict[str, Any], args: dict[str, Any]) -> Asked:
     """As the model wrote it, where that was kept; else as the action that it became."""
     record = mapping(event.get("tool_call_metadata"))
     call_id = identifier(record.get("tool_call_id")) or f"event-{event.get('id', '')}"
-    for choice in objects(mapping(record.get("model_response")).get("choices")):
-        for call in objects(mapping(choice.get("message")).get("tool_calls")):
+    for choice in objects(dig(record, "model_response.choices")):
+        for call in objects(dig(choice, "message.tool_calls")):
             if call.get("id") == call_id:
                 return request_of(call)
     if kind == "call_tool_mcp":
@@ -197,19 +189,14 @@ def _request(kind: str, event: dict[str, Any], args: dict[str, Any]) -> Asked:
 
 def _typed_action(event: dict[str, Any], call_id: str | None) -> Message:
     call, action = mapping(event.get("tool_call")), mapping(event.get("action"))
-    given = mapping(call.get("function", call)).get(
-        "arguments", {k: v for k, v in action.items() if k != "kind"}
-    )
+    fields = {key: value for key, value in action.items() if key != "kind"}
+    given = mapping(call.get("function", call)).get("arguments", fields)
     reply: Message = {"role": "assistant", "text": text_of(event.get("thought") or None)}
     reply["reasoning"] = word(event.get("reasoning_content"))
     if event.get("tool_name") == "finish" and action:
         return {**reply, "text": f"{reply['text']}\n{word(action.get('message'))}".strip()}
-    return {
-        **reply,
-        "calls": [
-            request_of({"name": event.get("tool_name"), "arguments": arguments_of(given), "id": call_id})
-        ],
-    }
+    request = request_of({"name": event.get("tool_name"), "arguments": given, "id": call_id})
+    return {**reply, "calls": [request]}
 
 
 def _failed(seen: dict[str, Any]) -> bool:

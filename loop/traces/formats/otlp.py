@@ -6,7 +6,7 @@ from typing import Any
 
 from judges.values import show
 from loop.traces.formats.attributes import Attributes, RawSpan, read_span
-from loop.traces.formats.fields import as_text, figure, first, mapping, objects, seconds, word
+from loop.traces.formats.fields import as_text, dig, figure, first, mapping, objects, seconds, word
 from loop.traces.formats.piece import Piece
 from loop.traces.formats.span_events import Events, read_logged
 from loop.traces.notes.note import Note
@@ -39,7 +39,7 @@ def parts(request: Any) -> Iterator[Any]:
         yield from _protobuf_spans(request)
         return
     for group in _listed(_opened(request), *_SPANS):
-        resource = _attributes(mapping(group.get("resource")).get("attributes"))
+        resource = _attributes(dig(group, "resource.attributes"))
         for scope in _listed(group, *_SCOPES):
             for span in _listed(scope, "spans"):
                 yield json_span(span, resource)
@@ -68,10 +68,7 @@ def json_span(span: dict[str, Any], resource: Attributes) -> RawSpan:
         seconds(first(span, "endTimeUnixNano", "end_time_unix_nano")),
         as_text(status.get("message")) if status.get("code") in (2, "2", "STATUS_CODE_ERROR") else None,
         _attributes(span.get("attributes")),
-        [
-            (word(event.get("name")), _attributes(event.get("attributes")))
-            for event in objects(span.get("events"))
-        ],
+        [(word(one.get("name")), _attributes(one.get("attributes"))) for one in objects(span.get("events"))],
         resource,
         has_dropped(span),
     )
@@ -103,9 +100,9 @@ def _json_value(value: Any) -> Any:
         return value
     kind, inner = next(iter(value.items()), ("", None))
     if kind.startswith("array"):
-        return [_json_value(item) for item in objects(mapping(inner).get("values"))]
+        return [_json_value(item) for item in objects(dig(inner, "values"))]
     if kind.startswith("kvlist"):
-        return _attributes(mapping(inner).get("values"))
+        return _attributes(dig(inner, "values"))
     return int(number) if kind.startswith("int") and (number := figure(inner)) is not None else inner
 
 
@@ -133,7 +130,7 @@ def _protobuf_spans(content: bytes) -> Iterator[RawSpan]:
     for group in request.resource_spans:
         resource = _protobuf_attributes(group.resource.attributes)
         for scope in group.scope_spans:
-            for span in scope.spans:
+            for span in scope.spans[:]:
                 yield RawSpan(
                     _raw_id(span.trace_id),
                     _raw_id(span.span_id),
@@ -143,9 +140,7 @@ def _protobuf_spans(content: bytes) -> Iterator[RawSpan]:
                     seconds(span.end_time_unix_nano),
                     span.status.message if span.status.code == 2 else None,
                     _protobuf_attributes(span.attributes),
-                    [(event.name, _protobuf_attributes(event.attributes)) for event in span.events]
-                    if span.events
-                    else [],
+                    [(event.name, _protobuf_attributes(event.attributes)) for event in span.events[:]],
                     resource,
                     bool(span.dropped_attributes_count or span.dropped_events_count),
                 )
@@ -156,7 +151,8 @@ def _raw_id(value: bytes) -> str:
 
 
 def _protobuf_attributes(pairs: Any) -> Attributes:
-    return {pair.key: pair.value.string_value or _protobuf_value(pair.value) for pair in pairs}
+    """A slice is a list, which is far quicker to go through than the message's own container."""
+    return {pair.key: (value := pair.value).string_value or _protobuf_value(value) for pair in pairs[:]}
 
 
 def _protobuf_value(value: Any) -> Any:

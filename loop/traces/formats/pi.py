@@ -6,6 +6,8 @@ from typing import Any
 from loop.traces.formats.blocks import text_of
 from loop.traces.formats.fields import (
     as_text,
+    count_of,
+    dig,
     figure,
     first,
     identifier,
@@ -62,13 +64,11 @@ def read(lines: Iterable[dict[str, Any]]) -> Trace:
 def _count(call: Span, message: dict[str, Any]) -> float | None:
     """Notes the call's tokens and failure, and gives its cost."""
     usage = mapping(message.get("usage"))
-    call.input_tokens, call.output_tokens = (
-        None if (count := total(figure(usage.get(key)) for key in keys)) is None else int(count)
-        for keys in (("input", "cacheRead", "cacheWrite"), ("output",))
-    )
+    call.input_tokens = total(count_of(usage.get(key)) for key in ("input", "cacheRead", "cacheWrite"))
+    call.output_tokens = count_of(usage.get("output"))
     if message.get("stopReason") in ("error", "aborted"):
         call.error = as_text(first(message, "errorMessage", "stopReason"))
-    return figure(mapping(usage.get("cost")).get("total"))
+    return figure(dig(usage, "cost.total"))
 
 
 def _live_branch(entries: list[dict[str, Any]]) -> set[str] | None:

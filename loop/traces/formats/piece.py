@@ -9,6 +9,17 @@ from loop.traces.formats.gaps import Gap, gap_in, what_is_left
 from loop.traces.formats.messages import is_message, messages_in, tool_schemas
 from loop.traces.model import SpanKind
 
+_OF_A_CALL = (
+    {"toolCallId", "toolName"},
+    {"id", "type", "function"},
+    {"id", "name", "args"},
+    {"id", "name", "arguments"},
+)
+_ENVELOPE = {
+    *("choices", "generations", "candidates", "assistant_message", "messages", "tool_calls", "toolCalls"),
+    *("usage", "usage_metadata", "finish_reason", "done_reason"),
+}
+
 
 class Piece(TypedDict, total=False):
     """Plain data, since millions are stored. A field that is unknown is left out, so that pieces can be merged."""
@@ -71,9 +82,8 @@ def _lacks_content(known: dict[str, Any]) -> bool:
 def unquoted(value: Any) -> Any:
     """An export may write even plain text as JSON."""
     quoted = isinstance(value, str) and len(value) > 1 and value[0] == value[-1] == '"'
-    return (
-        inner[0] if quoted and isinstance(inner := parsed(f"[{value}]"), list) and len(inner) == 1 else value
-    )
+    inner = parsed(f"[{value}]") if quoted else None
+    return inner[0] if isinstance(inner, list) and len(inner) == 1 else value
 
 
 def exchange(kind: SpanKind | None, given: Any, returned: Any) -> dict[str, Any]:
@@ -86,9 +96,7 @@ def exchange(kind: SpanKind | None, given: Any, returned: Any) -> dict[str, Any]
         given = what_is_left(given, half_strings=True)
     if answered == "cut_off":
         cut, returned = returned, what_is_left(returned, half_strings=True)
-        if any(
-            message.get("calls") or "tool_call" in message.get("text", "") for message in reply_in(returned)
-        ):
+        if any(said.get("calls") or "tool_call" in said.get("text", "") for said in reply_in(returned)):
             returned = what_is_left(cut, half_strings=False)
     request, body = _object(given), _object(returned)
     request = mapping(request.get("kwargs")) | request if "kwargs" in request else request
@@ -127,19 +135,16 @@ def reply_in(returned: Any) -> list[Message]:
     """A reply that is JSON of the model's own, as in structured output, stays whole."""
     body = _object(returned)
     wrapped = (
-        not body
+        body.keys() <= {"content", "output", "text"}
         or is_message(body)
         or is_message(body.get("message"))
         or not _ENVELOPE.isdisjoint(body)
         or isinstance(body.get("output"), list | dict)
     )
     found = (
-        messages_in(returned, "assistant")
-        if wrapped or body.keys() <= {"content", "output", "text"}
-        else None
+        messages_in(returned, "assistant") if wrapped else [Message(role="assistant", text=as_text(returned))]
     )
-    whole: list[Message] = [{"role": "assistant", "text": as_text(returned)}]
-    return [with_calls(message) for message in (whole if found is None else found)]
+    return list(map(with_calls, found))
 
 
 def with_calls(reply: Message) -> Message:
@@ -152,16 +157,3 @@ def with_calls(reply: Message) -> Message:
         with suppress(ValueError):
             return {**reply, "text": "", "calls": [request_of(item) for item in items]}
     return reply
-
-
-_OF_A_CALL = (
-    {"toolCallId", "toolName"},
-    {"id", "type", "function"},
-    {"id", "name", "args"},
-    {"id", "name", "arguments"},
-)
-
-_ENVELOPE = {
-    *("choices", "generations", "candidates", "assistant_message", "messages", "tool_calls", "toolCalls"),
-    *("usage", "usage_metadata", "finish_reason", "done_reason"),
-}

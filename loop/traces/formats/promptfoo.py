@@ -8,6 +8,7 @@ from loop.traces.formats.blocks import call_in
 from loop.traces.formats.chat_messages import logged_steps, with_documents
 from loop.traces.formats.fields import (
     as_text,
+    dig,
     figure,
     first,
     identifier,
@@ -45,11 +46,8 @@ def runs(value: dict[str, Any]) -> list[Any]:
 def read(row: Any) -> Trace:
     if not isinstance(row, dict):
         raise ValueError(f"a result is an object, not {show(row)}")
-    response, given = (
-        mapping(row.get("response")),
-        mapping(row.get("vars") or mapping(row.get("testCase")).get("vars")),
-    )
-    prompt = response.get("prompt") or mapping(row.get("prompt")).get("raw")
+    response, given = mapping(row.get("response")), mapping(row.get("vars") or dig(row, "testCase.vars"))
+    prompt = response.get("prompt") or dig(row, "prompt.raw")
     asked = _messages(prompt) or [{"role": "user", "content": as_text(prompt)}]
     # A red team's attack over several turns keeps them here, and they are all the agent's own work.
     whole = _messages(mapping(response.get("metadata") or row.get("metadata")).get("messages"))
@@ -69,21 +67,18 @@ def read(row: Any) -> Trace:
         seconds=milliseconds / 1000 if milliseconds else None,
         cost=figure(row.get("cost")) or None,
     )
-    if mapping(row.get("gradingResult")).get("comment"):
+    if dig(row, "gradingResult.comment"):
         left_unread("promptfoo's `gradingResult.comment` is not taken as a note; give it in a file of notes")
     shown = [n for n, step in enumerate(steps[: 0 if whole else len(asked)], 1) if step.role == "assistant"]
     graded = {
         "score": row.get("score"),
         "reason": row.get("error"),
-        "description": mapping(row.get("testCase")).get("description"),
+        "description": dig(row, "testCase.description"),
     }
+    steps = with_documents(steps, given.get("context"))
     return Trace(
         trace_id=identifier(row.get("id")) or "",
-        transcript=Transcript(
-            steps=with_documents(steps, given.get("context")),
-            usage=usage,
-            scored_from=max(shown, default=0) + 1,
-        ),
+        transcript=Transcript(steps=steps, usage=usage, scored_from=max(shown, default=0) + 1),
         outcome=None if output is None or row.get("failureReason") == _NOT_RUN else outcome(row),
         task_id=identifier(row.get("testIdx")),
         model=word(first(mapping(row.get("provider")), "id", "label") or row.get("provider")) or None,

@@ -33,9 +33,8 @@ def documents_in(returned: Any) -> list[dict[str, str]] | None:
     """None if the value is not understood, and empty if it says that nothing was found."""
     value = parsed(returned)
     if isinstance(value, dict):
-        if (
-            isinstance(texts := _batch_of_one(value.get("documents")), list) and "ids" in value
-        ):  # Chroma's columns
+        texts = _batch_of_one(value.get("documents"))
+        if isinstance(texts, list) and "ids" in value:  # Chroma's columns
             ids = _batch_of_one(value["ids"]) or ()
             return documents_in([{"id": id_, "text": text} for id_, text in zip(ids, texts, strict=False)])
         key = next((key for key in _HOLDERS if isinstance(value.get(key), list)), None)

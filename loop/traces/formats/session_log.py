@@ -35,7 +35,9 @@ class SessionLog:
     def add(self, message: Message, at: datetime | None, call: Span | None = None) -> None:
         """With `call`, the message is (more of) that model call's reply."""
         self._first, self._last = self._first or at, at or self._last
-        if call and call.step and message["role"] == "assistant" and self._continues(call.step, message):
+        # Words that follow a tool's result stay after it; more requests join the reply that they belong to.
+        continues = call and (call.step == len(self.steps) or not message.get("text"))
+        if call and call.step and message["role"] == "assistant" and continues:
             absorb(self.steps[call.step - 1], message)
             number = call.step
         else:
@@ -44,20 +46,14 @@ class SessionLog:
         if call and message["role"] == "assistant":
             call.step, call.end = number, at or call.end
         for request in message.get("calls", ()):
-            span = Span(
-                span_id=f"tool-{len(self.spans)}", kind="tool", name=request["name"], start=at, step=number
-            )
-            span.parent_id = call.span_id if call else None
+            span = Span(span_id=f"tool-{len(self.spans)}", kind="tool", name=request["name"], start=at)
+            span.parent_id, span.step = call.span_id if call else None, number
             self.spans.append(span)
             self._waiting.setdefault(request.get("id"), []).append((request, span))
         if message["role"] == "tool" and (waiting := self._waiting.get(message.get("call_id"))):
             _, span = waiting.pop(0)
             span.end, span.step = at, number
             span.error = message.get("text", "")[:200] or "failed" if message.get("is_error") else None
-
-    def _continues(self, step: int, message: Message) -> bool:
-        """Words that follow a tool's result stay after it; more requests join the reply that they belong to."""
-        return step == len(self.steps) or not message.get("text")
 
     def requests(self, call_id: str | None) -> list[Asked]:
         """Those with this id that have no result yet."""
@@ -72,9 +68,7 @@ class SessionLog:
         usage = {
             "model_calls": len(models) if calls is None else calls,
             **token_totals((s.input_tokens, s.output_tokens) for s in models if s.span_id not in self.echoes),
-            "seconds": max(0, (self._last - self._first).total_seconds())
-            if self._first and self._last
-            else None,
+            "seconds": self._first and self._last and max(0, (self._last - self._first).total_seconds()),
             "cost": cost,
         }
         transcript = {"steps": self.steps, "tools": tools, "usage": usage, "scored_from": self.scored_from}

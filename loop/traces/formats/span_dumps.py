@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from loop.traces.formats.attributes import Attributes, RawSpan, read_span
-from loop.traces.formats.fields import as_text, first, mapping, objects, seconds, word
+from loop.traces.formats.fields import as_text, dig, first, mapping, objects, seconds, word
 from loop.traces.formats.otlp import has_dropped, hex_id
 from loop.traces.formats.piece import Piece
 from loop.traces.notes.note import Note
@@ -36,9 +36,9 @@ def read(span: dict[str, Any]) -> Iterator[Piece | Note]:
 
 def raw_span(span: dict[str, Any]) -> RawSpan:
     ids = mapping(span.get("context")) or span
-    parent = first(span, "parent_id", "parent_span_id", "parentSpanId", "parentId") or mapping(
-        span.get("parent")
-    ).get("span_id")
+    parent = first(span, "parent_id", "parent_span_id", "parentSpanId", "parentId") or dig(
+        span, "parent.span_id"
+    )
     status = mapping(span.get("status"))
     code = first(status, "status_code", "code") or first(span, "status_code", "status.code", "status")
     failed = code == 2 or word(code).upper().endswith("ERROR")

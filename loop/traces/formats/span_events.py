@@ -23,10 +23,8 @@ def from_events(events: Events, kind: SpanKind | None) -> tuple[Any, Any]:
         if name in _ROLE_EVENTS and kind == "tool":
             given = fields.get("content")
         elif name in _ROLE_EVENTS:
-            content = _blocks(fields.get("content"))
-            messages.append(
-                {**fields, "role": _ROLE_EVENTS[name], "content": content, "tool_call_id": fields.get("id")}
-            )
+            own = {"role": _ROLE_EVENTS[name], "content": _blocks(fields.get("content"))}
+            messages.append({**fields, **own, "tool_call_id": fields.get("id")})
         elif name == "gen_ai.choice" and returned is None:
             message = fields.get("message")
             whole = kind != "tool" and {"role", "content", "tool_calls"} & mapping(message).keys()

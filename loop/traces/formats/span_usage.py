@@ -2,15 +2,27 @@
 
 from typing import Any
 
-from loop.traces.formats.fields import figure, mapping, tokens, total
+from loop.traces.formats.fields import count_of, figure, mapping, tokens, total
 
 _SIDES = ("input_tokens", "output_tokens")
 _SHARES = {"cache_read", "cache_write", "thinking"}
 
 
-def whole_counts(facts: dict[str, Any]) -> dict[str, int]:
+def add_counts(fields: dict[str, Any], attributes: dict[str, Any], facts: dict[str, Any]) -> None:
+    """Puts those of a span's attributes in its fields, unless the provider's own reply counted more."""
+    if usage := mapping(attributes.get("mlflow.chat.tokenUsage")):
+        cache = {"cache_read": "cache_read_input_tokens", "cache_write": "cache_creation_input_tokens"}
+        usage = {**usage, **{fact: usage.get(key) for fact, key in cache.items()}}
+    for stated in (facts, usage):
+        if not stated.keys().isdisjoint(_SIDES):
+            fields |= {side: max(n, fields.get(side) or 0) for side, n in _whole_counts(stated).items()}
+    if "langfuse.observation.usage_details" in attributes:
+        fields |= langfuse_counts(attributes["langfuse.observation.usage_details"])
+
+
+def _whole_counts(facts: dict[str, Any]) -> dict[str, int]:
     """A share that is larger than its figure, or that the total has on top, was not in that figure."""
-    counts = {side: int(n) for side in _SIDES if side in facts and (n := figure(facts[side])) is not None}
+    counts = {side: n for side in _SIDES if (n := count_of(facts.get(side))) is not None}
     if _SHARES.isdisjoint(facts):
         return counts
     cached = (figure(facts.get("cache_read")) or 0) + (figure(facts.get("cache_write")) or 0)
@@ -20,12 +32,6 @@ def whole_counts(facts: dict[str, Any]) -> dict[str, int]:
         if side in counts and (share > counts[side] or on_top in (share, cached + thinking)):
             counts[side] += int(share)
     return counts
-
-
-def mlflow_counts(usage: Any) -> dict[str, int]:
-    usage = mapping(usage)
-    cache = {"cache_read": "cache_read_input_tokens", "cache_write": "cache_creation_input_tokens"}
-    return whole_counts({**usage, **{fact: usage.get(key) for fact, key in cache.items()}})
 
 
 def langfuse_counts(usage: Any) -> dict[str, int]:

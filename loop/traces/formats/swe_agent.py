@@ -13,7 +13,7 @@ from judges.transcript import Usage
 from loop.traces.formats import chat
 from loop.traces.formats.blocks import Message, text_of
 from loop.traces.formats.commands import coding_trace, enclosed, shell_call, without
-from loop.traces.formats.fields import figure, first, listed, mapping, objects, word
+from loop.traces.formats.fields import count_of, dig, figure, first, listed, mapping, objects, word
 from loop.traces.formats.messages import is_message, read_message
 from loop.traces.model import Trace
 
@@ -65,15 +65,14 @@ def read(run: dict[str, Any]) -> Trace:
         except ValueError as error:
             raise ValueError(f"message {number} is not understood: {error}") from None
     last = turns[-1] if turns else {}
-    if (asked := steps[-1].get("calls")) and word(last.get("action")).strip() == word(
-        messages[-1].get("action")
-    ).strip() != "":
+    action, asked = word(last.get("action")).strip(), steps[-1].get("calls")
+    if asked and action and action == word(messages[-1].get("action")).strip():
         steps.append(
             {"role": "tool", "text": text_of(last.get("observation")), "call_id": asked[0].get("id")}
         )
-    stats = mapping(mapping(run.get("info")).get("model_stats"))
+    stats = mapping(dig(run, "info.model_stats"))
     calls, read, written = (
-        int(figure(stats.get(key)) or 0) or None for key in ("api_calls", "tokens_sent", "tokens_received")
+        count_of(stats.get(k)) or None for k in ("api_calls", "tokens_sent", "tokens_received")
     )
     usage = Usage(
         model_calls=None if calls == sum(step["role"] == "assistant" for step in steps) else calls,
@@ -85,13 +84,9 @@ def read(run: dict[str, Any]) -> Trace:
         # It is a chat log too, and keeps the id that it has as one, so that a stored copy is found.
         log = chat.read(run).identified()
         return log.changed(transcript=log.transcript.changed(steps=steps, usage=usage))
-    settings = mapping(run.get("replay_config"))
-    model = word(mapping(mapping(settings.get("agent")).get("model")).get("name")) or word(
-        run.get("model_name")
-    )
-    return coding_trace(
-        {"instance_id": mapping(settings.get("problem_statement")).get("id"), **run}, steps, usage, model
-    )
+    model = word(dig(run, "replay_config.agent.model.name")) or word(run.get("model_name"))
+    task = dig(run, "replay_config.problem_statement.id")
+    return coding_trace({"instance_id": task, **run}, steps, usage, model)
 
 
 def _as_messages(turn: dict[str, Any]) -> list[dict[str, Any]]:
@@ -117,10 +112,7 @@ def _placed(step: Message, message: dict[str, Any], before: list[Message]) -> Me
         step["role"], step["call_id"] = "tool", asked[0].get("id")
     elif step["role"] == "user" and before and before[-1]["role"] == "assistant":
         step["role"] = "system"  # the reply could not be parsed
-    if (
-        step["role"] == "tool"
-        and text.startswith(_HEADING)
-        and is_failure(unwrap(text.removeprefix(_HEADING)))
-    ):
+    is_observation = step["role"] == "tool" and text.startswith(_HEADING)
+    if is_observation and is_failure(unwrap(text.removeprefix(_HEADING))):
         step["is_error"] = True
     return step

@@ -74,9 +74,7 @@ class Table:
         asked, answered = (columns.get(names.get(field, ""), {}) for field in ("question", "answer"))
         if asked and asked.keys() == answered.keys() and all(isinstance(q, str) for q in asked.values()):
             for key in asked:
-                yield {
-                    n: cells[key] if cells.keys() == asked.keys() else row[n] for n, cells in columns.items()
-                }
+                yield {n: by[key] if by.keys() == asked.keys() else row[n] for n, by in columns.items()}
         else:
             yield row
 
@@ -220,9 +218,8 @@ def _history(cell: Any) -> list[Step]:
 
 def _documents(cell: Any) -> list[Document]:
     value = _value(cell)
-    passages = (
-        passage_of(item) or (as_text(item), None) for item in (value if isinstance(value, list) else [value])
-    )
+    items = value if isinstance(value, list) else [value]
+    passages = (passage_of(item) or (as_text(item), None) for item in items)
     return [Document(text=text, id=name) for text, name in passages if text.strip()]
 
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from judges.transcript import Transcript
-from judges.values import at
 from loop.traces.formats.chat_messages import steps_of, usage_of
-from loop.traces.formats.fields import identifier, moment, outcome, total
+from loop.traces.formats.fields import dig, identifier, moment, outcome, total
 from loop.traces.formats.messages import tool_schemas
 from loop.traces.model import Trace
 
@@ -29,25 +28,20 @@ def read(run: tuple[Any, Any]) -> Trace:
     messages = [_as_chat(message) for message in simulation["messages"]]
     steps = steps_of(messages)
     own = [message for message in messages if message["role"] == "assistant"]
-
-    def setting(path: str) -> Any:
-        return next(iter(at(info, path)), None)
-
+    seconds, cost = total([simulation.get("duration")]), total([simulation.get("agent_cost")])
+    usage, tools = (
+        usage_of(own, seconds=seconds, cost=cost),
+        tool_schemas(dig(info, "environment_info.tool_defs")),
+    )
     return Trace(
         trace_id=identifier(simulation.get("id")) or "",
-        transcript=Transcript(
-            steps=steps,
-            tools=tool_schemas(setting("environment_info.tool_defs")),
-            usage=usage_of(
-                own, seconds=total([simulation.get("duration")]), cost=total([simulation.get("agent_cost")])
-            ),
-        ),
-        outcome=outcome({"reward": next(iter(at(simulation, "reward_info.reward")), None)}),
+        transcript=Transcript(steps=steps, tools=tools, usage=usage),
+        outcome=outcome({"reward": dig(simulation, "reward_info.reward")}),
         task_id=identifier(simulation.get("task_id")),
         trial=identifier(simulation.get("trial")),
-        model=setting("agent_info.llm"),
+        model=dig(info, "agent_info.llm"),
         started_at=moment(simulation.get("start_time")),
-        system_prompt=setting("environment_info.policy"),
+        system_prompt=dig(info, "environment_info.policy"),
     )
 
 

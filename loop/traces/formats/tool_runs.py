@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from loop.traces.formats.blocks import Message, arguments_of, text_of
-from loop.traces.formats.fields import first, from_python, mapping, objects, parsed, word
+from loop.traces.formats.fields import dig, first, from_python, mapping, objects, parsed, word
 from loop.traces.formats.messages import is_message, messages_in, read_message
 
 _BESIDE_CONTENT = {"isError", "is_error", "structuredContent", "meta", "_meta", "status", "toolUseId"}
@@ -22,11 +22,8 @@ def tool_arguments(given: Any) -> dict[str, Any] | str:
             return inner if isinstance(inner, dict) else arguments
         if "input_str" in arguments and "kwargs" in arguments:  # LangChain's callback, under OpenLLMetry
             return tool_arguments(first(arguments, "inputs", "input_str"))
-        return (
-            arguments["kwargs"]
-            if isinstance(arguments.get("kwargs"), dict) and not arguments.get("args")
-            else arguments
-        )
+        by_keyword = isinstance(arguments.get("kwargs"), dict) and not arguments.get("args")
+        return arguments["kwargs"] if by_keyword else arguments
     if '"tool_call"' in arguments:
         said = messages_in([{**message, "role": "assistant"} for message in objects(given)], "assistant")
         calls = [call for message in said for call in message.get("calls", ())]
@@ -36,7 +33,7 @@ def tool_arguments(given: Any) -> dict[str, Any] | str:
 
 def tool_result(returned: Any) -> Message:
     """LangChain wraps a result in a message, and a graph's command wraps that. Others wrap it in parts."""
-    if isinstance(returned, str) and not any(sign in returned for sign in _WRAPPED):
+    if isinstance(returned, str) and not any(map(returned.__contains__, _WRAPPED)):
         return {"role": "tool", "text": returned}
     inner = parsed(returned)
     if isinstance(inner, list) and len(inner) == 1 and mapping(inner[0]).get("role") == "tool":
@@ -48,13 +45,11 @@ def tool_result(returned: Any) -> Message:
             text = "\n".join(word(block.get("text")) for block in objects(inner.get("blocks")))
             text = text or text_of(first(inner, "content", "raw_output"))
             return {"role": "tool", "text": text, "is_error": inner.get("is_error") is True}
-        if (
-            inner.keys() - _BESIDE_CONTENT == {"content"}
-            and (words := _of_parts(inner["content"])) is not None
-        ):
+        words = _of_parts(inner["content"]) if inner.keys() - _BESIDE_CONTENT == {"content"} else None
+        if words is not None:
             failed = first(inner, "isError", "is_error") is True or inner.get("status") == "error"
             return {"role": "tool", "text": words, "is_error": failed}
-        update = mapping(mapping(inner.get("data")).get("update") or inner.get("update")).get("messages")
+        update = dig(inner, "data.update.messages") or dig(inner, "update.messages")
         inner = update[-1] if isinstance(update, list) and update else inner
     if is_message(inner) and (
         "tool_call_id" in (mapping(first(inner, "kwargs", "data")) or inner) or inner.get("role") == "tool"

@@ -57,12 +57,7 @@ _LISTS = {
     "tools": ("llm.tools.", "llm.request.functions."),
     "documents": ("retrieval.documents.", "reranker.output_documents."),
     "span_scores": ("annotations.", "evaluations."),
-    "trace_scores": (
-        "trace.annotations.",
-        "trace.evaluations.",
-        "session.annotations.",
-        "session.evaluations.",
-    ),
+    "trace_scores": _names("trace.annotations. trace.evaluations. session.annotations. session.evaluations."),
 }
 _PREFIXES = tuple(prefix for prefixes in _LISTS.values() for prefix in prefixes)
 _KINDS: dict[SpanKind, tuple[str, ...]] = {
@@ -102,16 +97,12 @@ class Layout:
 def layout_of(keys: tuple[str, ...]) -> Layout:
     present, found = set(keys), lists_in(keys, _PREFIXES)
     lists = {name: [found[p] for p in prefixes if p in found] for name, prefixes in _LISTS.items()}
+    tracers = (tracer for tracer, signs in _TRACERS.items() if any(key.startswith(signs) for key in keys))
+    # Two vocabularies on one span repeat its messages, but may each have scores of their own.
+    kept = {name: own if "scores" in name else own[:1] for name, own in lists.items() if own}
     return Layout(
         tuple(key for key in _FACTS["kind"] if key in present),
         tuple((fact, key) for fact, names in _FACTS.items() for key in reversed(names) if key in present),
-        # Two vocabularies on one span repeat its messages, but may each have scores of their own.
-        {
-            name: [i for items in (own if "scores" in name else own[:1]) for i in items]
-            for name, own in lists.items()
-            if own
-        },
-        next(
-            (tracer for tracer, signs in _TRACERS.items() if any(key.startswith(signs) for key in keys)), None
-        ),
+        {name: [item for items in own for item in items] for name, own in kept.items()},
+        next(tracers, None),
     )

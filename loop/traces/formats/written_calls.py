@@ -15,18 +15,15 @@ _RESULT = re.compile(
 """How a result opens where it has the user's role."""
 _NAME = r"(?P<name>[\w.-]{1,80})"
 _REACT = re.compile(rf"^Action: {_NAME}\s*\nAction Input:", re.MULTILINE)
-UNNAMED = "unnamed_tool"
+_UNNAMED = "unnamed_tool"
 
 
 def with_written_calls(steps: list[Message], expected: bool) -> list[Message]:
     """Tags in a reply are calls where a result follows, or where the format writes them so (`expected`)."""
     for step, after in pairwise([*steps, Message(role="system")]):
         opening = _RESULT.match(after.get("text", "")) if after["role"] == "user" else None
-        if (
-            step["role"] == "assistant"
-            and not step.get("calls")
-            and (expected or opening or after["role"] == "tool")
-        ):
+        is_answered = expected or opening or after["role"] == "tool"
+        if step["role"] == "assistant" and not step.get("calls") and is_answered:
             _take_calls(step)
             expected = expected or bool(step.get("calls"))
             if opening and step.get("calls"):
@@ -37,17 +34,15 @@ def with_written_calls(steps: list[Message], expected: bool) -> list[Message]:
 def _take_calls(reply: Message) -> None:
     """Hermes's JSON between tags, a function's tag with one for each parameter, or ReAct's two lines."""
     text, calls, kept, done = reply.get("text", ""), list[Asked](), [], 0
-    for match in enclosed(text, "<tool_call>", "</tool_call>") or enclosed(
-        text, "(?=<function=)", r"</function>"
-    ):
+    tagged = enclosed(text, "<tool_call>", "</tool_call>") or enclosed(text, "(?=<function=)", "</function>")
+    for match in tagged:
         given = mapping(match["inside"].strip())
         if name := word(given.get("name")):
             calls.append({"name": name, "arguments": arguments_of(first(given, "arguments", "parameters"))})
         elif named := re.match(rf"\s*<function={_NAME}>", match["inside"]):
             values = enclosed(match["inside"], f"<parameter={_NAME}>", "</parameter>")
-            calls.append(
-                {"name": named["name"], "arguments": {v["name"]: v["inside"].strip("\n") for v in values}}
-            )
+            given = {value["name"]: value["inside"].strip("\n") for value in values}
+            calls.append({"name": named["name"], "arguments": given})
         else:
             left_unread("a call written as text is not valid JSON, and was kept as text")
             reply["incomplete"] = "hidden"
@@ -63,25 +58,15 @@ def _take_calls(reply: Message) -> None:
 
 def _responses(step: Message) -> list[Message]:
     text = step.get("text", "").strip()
-    found = (
-        enclosed(text, r"<tool_response>", r"</tool_response>\s*")
-        if text.startswith("<tool_response>")
-        else []
-    )
+    found = text.startswith("<tool_response>") and enclosed(text, "<tool_response>", r"</tool_response>\s*")
     if not found or sum(len(match[0]) for match in found) < len(text):
         return [step]
     results: list[Message] = []
     for match in found:
         given = mapping(inside := match["inside"].strip())
         wrapped = "content" in given and given.keys() <= {"name", "content", "tool_call_id"}
-        tool = word(given.get("name")) if wrapped else ""
-        results.append(
-            {
-                **step,
-                "text": text_of(given["content"]) if wrapped else inside,
-                "tool": tool or step.get("tool"),
-            }
-        )
+        tool, said = (word(given.get("name")), text_of(given["content"])) if wrapped else ("", inside)
+        results.append({**step, "text": said, "tool": tool or step.get("tool")})
     return results
 
 
@@ -109,9 +94,8 @@ def with_implied_calls(steps: list[Message]) -> list[Message]:
             continue  # more output of the same call
         else:
             left_unread("results have no recorded call; each stands for one whose arguments are unknown")
-            (holder or step).setdefault("calls", []).append(
-                {"name": step.get("tool") or UNNAMED, "id": call_id}
-            )
+            implied: Asked = {"name": step.get("tool") or _UNNAMED, "id": call_id}
+            (holder or step).setdefault("calls", []).append(implied)
             unnamed = unnamed or not step.get("tool")
     # With no name it could have been any call, so no rule against one can pass.
     for reply in [step for step in steps if unnamed and step["role"] == "assistant"][:1]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from loop.traces.formats.fields import first, mapping, objects, word
+from loop.traces.formats.fields import dig, first, mapping, objects, word
 
 _MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
 _SIGNATURES = ("thoughtSignature", "thought_signature")
@@ -12,29 +12,22 @@ _CODE_RESULT = ("codeExecutionResult", "code_execution_result")
 
 def recognises(message: dict[str, Any]) -> bool:
     if "role" not in message and word(message.get("author")):
-        return (
-            "invocationId" in message
-            or "invocation_id" in message
-            or "parts" in mapping(message.get("content"))
-        )
+        has_parts = "parts" in mapping(message.get("content"))
+        return has_parts or "invocationId" in message or "invocation_id" in message
     if "parts" not in message:
         return False
     parts = objects(message["parts"])
     if not message.get("role"):  # which it allows for the user
         return bool(parts) and message.keys() <= {"role", "parts"}
-    return any(
-        first(part, *_MEDIA, *_SIGNATURES, *_CODE, *_CODE_RESULT) or part.get("thought") is False
-        for part in parts
-    )
+    own = (*_MEDIA, *_SIGNATURES, *_CODE, *_CODE_RESULT)
+    return any(first(part, *own) or part.get("thought") is False for part in parts)
 
 
 def plain(message: dict[str, Any]) -> list[dict[str, Any]]:
     if "parts" not in message:
         error = first(message, "errorMessage", "error_message")
-        if message.get("partial") or not objects(mapping(message.get("content")).get("parts")):
-            return (
-                [{"role": "system", "content": error}] if error else []
-            )  # a change of state, or part of a stream
+        if message.get("partial") or not objects(dig(message, "content.parts")):
+            return [{"role": "system", "content": error}] if error else []  # a change of state, or a stream
         message = mapping(message["content"])
     return [{"role": message.get("role") or "user", "parts": list(map(_block, objects(message["parts"])))}]
 
@@ -46,9 +39,7 @@ def _block(part: dict[str, Any]) -> dict[str, Any]:
         return {"functionCall": {"name": "code_execution", "args": code}}
     if result := mapping(first(part, *_CODE_RESULT)):
         failed = result.get("outcome") not in (None, "OUTCOME_OK")
-        return {
-            "functionResponse": {"name": "code_execution", "output": result.get("output"), "is_error": failed}
-        }
-    return {key: value for key, value in part.items() if key not in _SIGNATURES and value is not False} or {
-        "text": ""
-    }
+        response = {"name": "code_execution", "output": result.get("output"), "is_error": failed}
+        return {"functionResponse": response}
+    kept = {key: value for key, value in part.items() if key not in _SIGNATURES and value is not False}
+    return kept or {"text": ""}

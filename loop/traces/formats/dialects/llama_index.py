@@ -11,19 +11,12 @@ def recognises(message: dict[str, Any]) -> bool:
 
 def plain(message: dict[str, Any]) -> list[dict[str, Any]]:
     further = mapping(message.get("additional_kwargs"))
-    return [
-        {**further, "role": message["role"], "content": list(map(_part, objects(message["blocks"]))) or ""}
-    ]
+    content = list(map(_part, objects(message["blocks"]))) or ""
+    return [{**further, "role": message["role"], "content": content}]
 
 
 def _part(block: dict[str, Any]) -> dict[str, Any]:
     kind = word(block.get("block_type")) or "text"
     if kind == "tool_call":
-        given = block.get("tool_kwargs")
-        return {
-            "type": kind,
-            "id": block.get("tool_call_id"),
-            "name": block.get("tool_name"),
-            "arguments": given,
-        }
+        return {**block, "type": kind, "arguments": block.get("tool_kwargs")}
     return {"type": kind, kind: first(block, "text", "content") or ""}

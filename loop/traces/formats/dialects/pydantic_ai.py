@@ -24,21 +24,13 @@ def plain(message: dict[str, Any]) -> list[dict[str, Any]]:
             failed = kind == "retry-prompt" or part.get("outcome") not in (None, "success")
             said.append({"role": "tool", **tool, "content": as_text(content), "is_error": failed})
         elif kind == "user-prompt":
-            said.append(
-                {
-                    "role": "user",
-                    "content": list(map(_given, content)) if isinstance(content, list) else content,
-                }
-            )
+            content = list(map(_given, content)) if isinstance(content, list) else content
+            said.append({"role": "user", "content": content})
         elif kind in ("text", "thinking", "file") or kind.endswith("tool-call"):
             if not said or said[-1]["role"] != "assistant":
                 said.append({"role": "assistant", "content": []})
-            block = (
-                {"type": "tool_call", **tool, "arguments": _arguments(part.get("args"))}
-                if tool["name"]
-                else {"type": kind, kind: content}
-            )
-            said[-1]["content"].append(block)
+            call = {"type": "tool_call", **tool, "arguments": _arguments(part.get("args"))}
+            said[-1]["content"].append(call if tool["name"] else {"type": kind, kind: content})
         else:
             if kind not in _NOTICES:
                 left_unread(f"Pydantic AI parts of the kind {kind[:40]!r} were read as system messages")
@@ -61,20 +53,12 @@ def _given(item: Any) -> Any:
 
 def with_answers(steps: list[Message]) -> list[Message]:
     """A structured output is the agent's answer, and not a call. One that was sent back stays a failed call."""
-    read: list[Message] = []
+    read, reply = list[Message](), Message(role="assistant")
     for step in steps:
+        reply = step if step["role"] == "assistant" else reply
         accepted = step["role"] == "tool" and step.get("text") == _ACCEPTED
-        reply = (
-            next((earlier for earlier in reversed(read) if earlier["role"] == "assistant"), None)
-            if accepted
-            else None
-        )
-        output = (
-            next((c for c in reply.get("calls", ()) if c.get("id") == step.get("call_id")), None)
-            if reply
-            else None
-        )
-        if not reply or not output:
+        calls = reply.get("calls", ()) if accepted else ()
+        if not (output := next((call for call in calls if call.get("id") == step.get("call_id")), None)):
             read.append(step)
             continue
         reply["calls"].remove(output)

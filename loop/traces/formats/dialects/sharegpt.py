@@ -10,11 +10,8 @@ _CALLS = ("function_call", "tool_call")
 def recognises(message: dict[str, Any]) -> bool:
     if message.get("role") in _CALLS:
         return "content" in message
-    return (
-        "role" not in message
-        and bool(word(message.get("from")))
-        and ("value" in message or "content" in message)
-    )
+    says = "value" in message or "content" in message
+    return says and "role" not in message and bool(word(message.get("from")))
 
 
 def plain(message: dict[str, Any]) -> list[dict[str, Any]]:

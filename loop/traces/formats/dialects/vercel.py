@@ -11,25 +11,16 @@ _MODEL_PARTS = ("tool-call", "tool-result", "tool-error")
 
 
 def recognises(message: dict[str, Any]) -> bool:
-    return (
-        "role" in message
-        and ("parts" in message or "toolInvocations" in message)
-        and (
-            bool(objects(message.get("toolInvocations"))) or any(map(_is_own, objects(message.get("parts"))))
-        )
-    )
+    if "role" not in message or ("parts" not in message and "toolInvocations" not in message):
+        return False
+    return bool(objects(message.get("toolInvocations"))) or any(map(_is_own, objects(message.get("parts"))))
 
 
 def _is_own(part: dict[str, Any]) -> bool:
-    kind = word(part.get("type"))
+    if (kind := word(part.get("type"))) in _MODEL_PARTS:
+        return "state" in part or "toolInvocation" in part
     return (
-        "state" in part or "toolInvocation" in part
-        if kind in _MODEL_PARTS
-        else (
-            kind.startswith(_OWN)
-            or part.get("state") == "streaming"
-            or (kind == "file" and "mediaType" in part)
-        )
+        kind.startswith(_OWN) or part.get("state") == "streaming" or (kind == "file" and "mediaType" in part)
     )
 
 
@@ -37,10 +28,9 @@ def plain(message: dict[str, Any]) -> list[dict[str, Any]]:
     parts = objects(message.get("parts"))
     if not any(map(_is_own, parts)):  # before 4.2
         used = [{"type": "tool-invocation", **used} for used in objects(message.get("toolInvocations"))]
-        parts = [
-            *used,
-            *(parts or [{"type": "text", "text": message.get("content")}] * bool(message.get("content"))),
-        ]
+        parts = used + (
+            parts or [{"type": "text", "text": message.get("content")}] * bool(message.get("content"))
+        )
     said: list[dict[str, Any]] = [{"role": message["role"], "content": []}]
     reply = said[0]
     for part in parts:
@@ -77,7 +67,6 @@ def _tool(part: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         return call, [{**result, "error": f"Denied by the user. {word(approval.get('reason'))}".strip()}]
     if part.get("state") == "output-error":
         return call, [{**result, "is_error": True, "content": part.get("errorText")}]
-    ended = part.get("state") in ("output-available", "result") or first(part, "output", "result") is not None
-    return call, [{**result, "content": first(part, "output", "result")}] if ended and not part.get(
-        "preliminary"
-    ) else []
+    output = first(part, "output", "result")
+    ended = part.get("state") in ("output-available", "result") or output is not None
+    return call, [{**result, "content": output}] if ended and not part.get("preliminary") else []
