@@ -28,27 +28,8 @@ BATCH = 500
 SPANS_A_TRACE = 10
 REGRADE = str(Path(sys.executable).with_name("regrade"))
 PROTOBUF = {"content-type": "application/x-protobuf"}
-_WORDS = [
-    "the",
-    "invoice",
-    "was",
-    "sent",
-    "to",
-    "a",
-    "customer",
-    "who",
-    "asked",
-    "about",
-    "late",
-    "payment",
-    "of",
-    "120",
-    "euros",
-    "for",
-    "order",
-    "7731",
-    "today",
-]
+_TEXT = "the invoice was sent to a customer who asked about late payment of 120 euros for order 7731 today"
+_WORDS = _TEXT.split()
 _QUIET = {"DO_NOT_TRACK": "1", "MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 
 
@@ -202,16 +183,8 @@ def regrade(bodies: list[bytes], folder: Path, spans: int) -> float:
 
 
 def mlflow(bodies: list[bytes], folder: Path, spans: int) -> float:
-    command = [
-        sys.executable,
-        "-m",
-        "mlflow",
-        "server",
-        "--workers",
-        "1",
-        "--backend-store-uri",
-        "sqlite:///mlflow.db",
-    ]
+    command = [sys.executable, "-m", "mlflow", "server", "--workers", "1"]
+    command += ["--backend-store-uri", "sqlite:///mlflow.db"]
     with _server(command, folder, "/health") as client:
         seconds = _timed(client, bodies, {**PROTOBUF, "x-mlflow-experiment-id": "0"})
     assert _count(folder / "mlflow.db", "SELECT count(*) FROM spans") == spans

@@ -136,11 +136,8 @@ def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
             with _refusing(404):
                 entry = catalog.entry(workspace, eval_id)
             with _refusing(422):
-                return (
-                    add_from_trace(workspace, entry, Wanted.model_validate(fields), "api")
-                    .spec.cases[-1]
-                    .plain()
-                )
+                entry = add_from_trace(workspace, entry, Wanted.model_validate(fields), "api")
+            return entry.spec.cases[-1].plain()
 
         return await taken(request, add)
 

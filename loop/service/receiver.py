@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -15,16 +14,8 @@ from starlette.concurrency import run_in_threadpool
 
 from judges.errors import InputError, explain
 from judges.redaction import remove_secrets
-from loop.service.bodies import (
-    MAX_BODY,
-    PROTOBUF,
-    RETRY,
-    Admission,
-    Refusal,
-    json_object,
-    media_type,
-    unpacked,
-)
+from loop.service import bodies
+from loop.service.bodies import MAX_BODY, PROTOBUF, RETRY, Admission, Refusal, media_type
 from loop.store import spans
 from loop.traces.assembly import assemble
 from loop.traces.formats import otlp
@@ -34,24 +25,18 @@ from loop.traces.span_reading import cleaned, read_spans
 from loop.workspace import Workspace
 
 
-@dataclass
-class Rejected:
-    count: int = 0
-    first_cause: str = ""
-
-
-def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -> Rejected:
-    """Stores an export request. Raises `ValueError` for one that cannot be decoded, and then stores none of it."""
+def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -> list[str]:
+    """Stores an export request, and gives each bad span's fault. One that cannot be decoded raises `ValueError`."""
     arrived: dict[str, list[Piece]] = defaultdict(list)
     scores: list[Note] = []
-    rejected = Rejected()
+    rejected = []
     for item in read_spans(otlp, request, workspace.settings.secret_patterns):
         if isinstance(item, dict):
             arrived[item["trace_id"]].append(item)
         elif isinstance(item, Note):
             scores.append(item)
         else:
-            rejected = Rejected(rejected.count + 1, rejected.first_cause or item)
+            rejected.append(item)
     clean = cleaned(arrived.values(), workspace.settings.secret_patterns)
     spans.save(workspace.store, clean, label, live=True, scores=scores)
     return rejected
@@ -59,27 +44,25 @@ def receive(workspace: Workspace, request: bytes | dict[str, Any], label: str) -
 
 def warm_up() -> None:
     """Builds the models and patterns that are made on first use, so that the first batch does not wait for them."""
-    assemble(
-        "", remove_secrets([Piece(trace_id="", span_id="0", kind="tool", output="password: x")])
-    ).model_dump_json()
+    run = Piece(trace_id="", span_id="0", kind="tool", output="password: x")
+    assemble("", remove_secrets([run])).model_dump_json()
 
 
 def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
     routes = APIRouter(tags=["OTLP"])
     one_at_a_time = asyncio.Lock()  # the store has one writer, and only one body is ever held unpacked
 
-    def store(request: Request, content: bytes, logs: bool) -> Rejected:
-        content = unpacked(request, content, MAX_BODY)
+    def store(request: Request, content: bytes, logs: bool) -> list[str]:
+        content = bodies.unpacked(request, content, MAX_BODY)
         try:
             if media_type(request) != PROTOBUF:
-                return receive(workspace, json_object(content), label)
+                return receive(workspace, bodies.json_object(content), label)
             decoded = MessageToDict(ExportLogsServiceRequest.FromString(content)) if logs else content
             return receive(workspace, decoded, label)
-        except (ValueError, DecodeError) as error:
-            cause = (
-                explain(error) if isinstance(error, ValueError) else "not an OTLP export request in protobuf"
-            )
-            raise Refusal(400, remove_secrets(cause, workspace.settings.secret_patterns)) from None
+        except DecodeError:
+            raise Refusal(400, "not an OTLP export request in protobuf") from None
+        except ValueError as error:
+            raise Refusal(400, remove_secrets(explain(error), workspace.settings.secret_patterns)) from None
         except InputError as error:  # a full disk or a locked store: a client drops the batch on a 500
             raise Refusal(503, str(error), RETRY) from None
 
@@ -89,9 +72,9 @@ def router(workspace: Workspace, label: str, admission: Admission) -> APIRouter:
         async with admission.body(request, MAX_BODY) as content, one_at_a_time:
             rejected = await run_in_threadpool(store, request, content, logs)
         reply = ExportTraceServiceResponse()  # the reply to logs has the same fields
-        if rejected.count:
-            reply.partial_success.rejected_spans = rejected.count
-            reply.partial_success.error_message = rejected.first_cause[:1000]
+        if rejected:
+            reply.partial_success.rejected_spans = len(rejected)
+            reply.partial_success.error_message = rejected[0][:1000]
         if media_type(request) == PROTOBUF:
             return Response(reply.SerializeToString(), media_type=PROTOBUF)
         return JSONResponse(MessageToDict(reply))

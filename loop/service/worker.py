@@ -19,14 +19,8 @@ from loop.workers.workflow import SILENCE, Work, pack, unpack
 from loop.workspace import Workspace
 
 _REQUEST_FIELDS = (
-    "model",
-    "messages",
-    "max_tokens",
-    "timeout",
-    "temperature",
-    "reasoning_effort",
-    "response_format",
-    "tools",
+    *("model", "messages", "tools", "response_format"),
+    *("max_tokens", "timeout", "temperature", "reasoning_effort"),
 )
 """All that a client may set. The address and the key are the worker's own."""
 
@@ -47,12 +41,8 @@ class _Activities:
 
     def _play(self, job: dict[str, Any]) -> Any:
         if self._agents is None or self._agents.fingerprint != job["agent"]:
-            return {
-                "error": (
-                    "the worker has another agent, or another version of it; restart the workers on "
-                    "the same checkout"
-                )
-            }
+            cause = "the worker has another agent, or another version of it"
+            return {"error": f"{cause}; restart the workers on the same checkout"}
         return self._agents.play(Case.model_validate(job["case"]), job["timeout"]).model_dump(mode="json")
 
     def _complete(self, request: dict[str, Any]) -> Any:
@@ -61,9 +51,7 @@ class _Activities:
         served = {own.judge_model: own.reaching(own.judge), own.model: own}
         try:
             if asked["model"] not in served:
-                raise ProviderError(
-                    f"the worker's model is {self._settings.model}, not {asked['model']}", 404
-                )
+                raise ProviderError(f"the worker's model is {own.model}, not {asked['model']}", 404)
             return complete(served[asked["model"]], asked)
         except ProviderError as error:
             return {"error": {"message": str(error), **vars(error)}}

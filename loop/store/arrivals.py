@@ -32,12 +32,9 @@ class Arrivals:
         session = self._session
         number = select(TraceRow.number).where(TraceRow.trace_id == FindingRow.trace_id).scalar_subquery()
         session.exec(update(FindingRow).where(col(FindingRow.arrival) != number).values(arrival=number))
-        listed = select(TraceRow.trace_id, TraceRow.number, TraceRow.started_at).order_by(
-            col(TraceRow.number)
-        )
-        came = [
-            (n or 0, self._there[name], at) for name, n, at in session.exec(listed) if name in self._there
-        ]
+        listed = select(TraceRow.trace_id, TraceRow.number, TraceRow.started_at)
+        rows = session.exec(listed.order_by(col(TraceRow.number)))
+        came = [(number or 0, self._there[name], at) for name, number, at in rows if name in self._there]
         for theme in session.exec(select(Theme).where(col(Theme.fixed_at).is_not(None))).all():
             fixed = self._fixed_there.get(theme.theme_id, 0)
             if theme.theme_id not in self._own_themes:

@@ -29,13 +29,8 @@ def quiet_since(settle_seconds: float) -> datetime:
 
 def around(store: Store, trace_ids: Sequence[str]) -> list[list[Turn]]:
     """The conversation of each of these traces, once, with its turns in order."""
-    columns: list[Any] = [
-        TraceRow.label,
-        TraceRow.session_id,
-        TraceRow.trace_id,
-        TraceRow.active_at,
-        TraceRow.unscored_since,
-    ]
+    columns: list[Any] = [TraceRow.label, TraceRow.session_id]
+    columns += [TraceRow.trace_id, TraceRow.active_at, TraceRow.unscored_since]
     query = select(*columns).order_by(col(TraceRow.started_at), col(TraceRow.number))
     found: dict[Any, list[Turn]] = {}
     for page in pages(trace_ids):

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, select, update
 
 from judges.errors import InputError
 from loop.store import rewording, search
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, among, pages
 from loop.store.tables import Decision, EvalRow, Feedback, TraceRow
 from loop.store.tables.findings import ControlSample
 from loop.store.tables.runs import Run, TrialRow
@@ -22,10 +22,7 @@ class Deletion:
     traces: int
     notes: int = 0
     files: list[str] = field(default_factory=list)
-    """Approved evals with cases or examples made from them.
-
-    Those hold stand-ins, are in git, and are left to the user.
-    """
+    """Approved evals with cases or examples made from them. Those hold stand-ins, and are left to the user."""
 
 
 def chosen(store: Store, trace_ids: Sequence[str], label: str | None, before: datetime | None) -> list[str]:
@@ -44,8 +41,7 @@ def chosen(store: Store, trace_ids: Sequence[str], label: str | None, before: da
 def delete_traces(store: Store, trace_ids: Sequence[str]) -> Deletion:
     with store.writing() as session:
         files = remove(store, session, trace_ids)
-        noted = (select(Feedback).where(col(Feedback.trace_id).in_(page)) for page in pages(trace_ids))
-        notes = [note for query in noted for note in session.exec(query).all()]
+        notes = among(session, select(Feedback), Feedback.trace_id, trace_ids)
         rewording.remove(session, notes)
     return Deletion(len(trace_ids), len(notes), files)
 
@@ -63,11 +59,8 @@ def remove(store: Store, session: Session, trace_ids: Sequence[str]) -> list[str
 
 
 def _made_from(spec: dict[str, Any]) -> set[str | None]:
-    parts = [spec, *spec.get("cases", ())]
-    return {
-        *(part.get("source_trace_id") for part in parts),
-        *(source["trace_id"] for source in spec.get("sources", ())),
-    }
+    cited = {source["trace_id"] for source in spec.get("sources", ())}
+    return cited | {part.get("source_trace_id") for part in (spec, *spec.get("cases", ()))}
 
 
 def _clear_evals(session: Session, gone: set[str]) -> list[str]:
@@ -102,13 +95,10 @@ def _without(spec: dict[str, Any], gone: Collection[str]) -> dict[str, Any]:
 
 def _clear_runs(session: Session, gone: set[str]) -> None:
     """A run keeps its verdicts, and loses the words that it took from its deleted trials."""
-    for run in session.exec(
-        select(Run).where(
-            col(Run.run_id).in_({trace_id.partition("/")[0] for trace_id in gone if "/" in trace_id})
-        )
-    ).all():
+    run_ids = {trace_id.partition("/")[0] for trace_id in gone if "/" in trace_id}
+    for run in session.exec(select(Run).where(col(Run.run_id).in_(run_ids))).all():
         results = [
-            {**r, "reason": GONE} if r["trace_id"] in gone else r for r in run.report.get("results", ())
+            r | {"reason": GONE} if r["trace_id"] in gone else r for r in run.report.get("results", ())
         ]
         run.report = {**run.report, "results": results, "unrecorded_calls": []} if run.report else {}
         for row in session.exec(select(TrialRow).where(TrialRow.run_id == run.run_id)):

@@ -2,7 +2,7 @@
 
 import sqlite3
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, TypeVar, overload
 import stamina
 from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
-from sqlmodel import Session
+from sqlmodel import Session, col, insert
 from sqlmodel.sql.expression import SelectOfScalar
 
 from judges.errors import InputError
@@ -28,17 +28,25 @@ def pages(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     return iter(lambda: list(islice(rest, size)), [])
 
 
+def among(session: Session, query: Any, column: Any, values: Iterable[Any]) -> list[Any]:
+    """The query's rows that have one of these values in the column, however many those are."""
+    return [row for page in pages(values) for row in session.exec(query.where(col(column).in_(page)))]
+
+
+def insert_all(session: Session, table: Any, rows: Sequence[dict[str, Any]]) -> None:
+    """Three times as fast as through the ORM."""
+    if rows:
+        session.connection().execute(insert(table), rows)
+
+
 class Store:
     def __init__(self, place: Path | str) -> None:
         """`place` is an SQLite file, or a PostgreSQL URL."""
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgres(place)
         weakref.finalize(self, self.engine.dispose)  # closing folds SQLite's log into the one file
         url = self.engine.url
-        self.name = (
-            str(place)
-            if isinstance(place, Path)
-            else f"PostgreSQL at {url.host or 'localhost'}/{url.database}"
-        )
+        remote = f"PostgreSQL at {url.host or 'localhost'}/{url.database}"
+        self.name = str(place) if isinstance(place, Path) else remote
         self._migrate()
 
     @contextmanager
@@ -60,6 +68,10 @@ class Store:
     def all(self, query: Any) -> list[Any]:
         with self.reading() as session:
             return list(session.exec(query))
+
+    def among(self, query: Any, column: Any, values: Iterable[Any]) -> list[Any]:
+        with self.reading() as session:
+            return among(session, query, column, values)
 
     def one(self, query: SelectOfScalar[T]) -> T:
         return self.all(query)[0]
@@ -84,9 +96,8 @@ class Store:
         except IntegrityError:
             raise
         except DatabaseError as error:
-            raise InputError(
-                f"{self.name}: the store cannot be used: {str(error.orig).strip().splitlines()[0]}"
-            ) from None
+            cause = str(error.orig).strip().splitlines()[0]
+            raise InputError(f"{self.name}: the store cannot be used: {cause}") from None
 
     def _migrate(self) -> None:
         # Revisions are numbered files, so the usual case needs no import of Alembic.
@@ -94,9 +105,7 @@ class Store:
         with self.reading() as session:
             connection = session.connection()
             versioned = inspect(connection).has_table("alembic_version")
-            current = (
-                connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
-            )
+            current = versioned and connection.scalar(text("SELECT version_num FROM alembic_version"))
         if current == known[-1]:
             return
         if current and current not in known:
@@ -111,9 +120,8 @@ class Store:
 
 
 def _sqlite(path: Path) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)), connect_args={"timeout": WAIT}, hide_parameters=True
-    )
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, connect_args={"timeout": WAIT}, hide_parameters=True)
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", _begin)
     return engine
@@ -127,11 +135,9 @@ def _postgres(address: str) -> Engine:
     if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError("`database_url` is not like postgresql://user:password@host/database")
     # A pooled connection is tried before use, so a restart of the server costs only the work that was under way.
+    url = url.set(drivername="postgresql+psycopg")
     engine = create_engine(
-        url.set(drivername="postgresql+psycopg"),
-        pool_pre_ping=True,
-        hide_parameters=True,
-        connect_args={"connect_timeout": 10},
+        url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
     )
     event.listen(engine, "begin", _take_turns)
     return engine
@@ -159,6 +165,5 @@ def _configure(connection: Any, _: Any) -> None:
 
 def _begin(connection: Connection) -> None:
     # The busy timeout does not cover a read that turns into a write, so a writer takes its lock first.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

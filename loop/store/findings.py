@@ -7,13 +7,13 @@ from dataclasses import replace as changed
 from datetime import date
 from typing import Any
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from judges.errors import InputError
 from loop.store import evals
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, insert_all, pages
 from loop.store.tables import TraceRow
 from loop.store.tables.findings import ControlSample, FindingKind, FindingRow
 from loop.store.tables.traces import NOT_RERUN, RERUN
@@ -32,8 +32,7 @@ def replace(session: Session, traces: Mapping[str, Trace]) -> None:
     for page in pages(traces):
         session.connection().execute(delete(FindingRow).where(col(FindingRow.trace_id).in_(page)))
         found = {trace_id: listed for trace_id in page if (listed := find(traces[trace_id].transcript))}
-        if found:
-            session.connection().execute(insert(FindingRow), _rows(session, found))
+        insert_all(session, FindingRow, _rows(session, found) if found else [])
 
 
 def find_again(store: Store, traces: Mapping[str, Trace]) -> None:
@@ -52,16 +51,10 @@ def _rows(session: Session, found: dict[str, list[Finding]]) -> list[dict[str, A
             repeats[place] += 1
             finding_id = f"finding-{place[:12]}" + f"-{repeats[place]}" * (repeats[place] > 1)
             likeness = key_of(finding.type, finding.blame, finding.tool, finding.cause, finding.wording)
+            row = {name: getattr(finding, name) for name in _COLUMNS}
+            row |= {"finding_id": finding_id, "trace_id": trace_id, "likeness": likeness, "arrival": number}
             rows.append(
-                {
-                    **{name: getattr(finding, name) for name in _COLUMNS},
-                    **rulings.applied(finding, finding_id, likeness, label),
-                    "finding_id": finding_id,
-                    "trace_id": trace_id,
-                    "likeness": likeness,
-                    "day": started_at.date(),
-                    "arrival": number,
-                }
+                row | {"day": started_at.date()} | rulings.applied(finding, finding_id, likeness, label)
             )
     return rows
 
@@ -124,9 +117,7 @@ def finding_of(row: FindingRow) -> Finding:
 def in_traces(store: Store, trace_ids: Iterable[str]) -> list[FindingRow]:
     """Each trace's in the order of their steps, the overruled ones included."""
     query = select(FindingRow).order_by(col(FindingRow.step), col(FindingRow.type))
-    return [
-        row for page in pages(trace_ids) for row in store.all(query.where(col(FindingRow.trace_id).in_(page)))
-    ]
+    return store.among(query, FindingRow.trace_id, trace_ids)
 
 
 def counts(store: Store) -> Counter[tuple[str, str]]:
@@ -150,13 +141,9 @@ class Tally:
 
 def tallies(store: Store) -> dict[str, Tally]:
     keys = col(FindingRow.kind), col(FindingRow.day)
-    query = (
-        select(func.count(), func.count(col(FindingRow.arrival).distinct()), *keys)
-        .where(COUNTED)
-        .group_by(*keys)
-    )
+    counted = select(func.count(), func.count(col(FindingRow.arrival).distinct()), *keys).where(COUNTED)
     found: dict[str, Tally] = defaultdict(Tally)
-    for count, runs, kind, day in store.all(query):
+    for count, runs, kind, day in store.all(counted.group_by(*keys)):
         found[kind].by_day[day] = count
         found[kind].runs += runs
     return dict(found)

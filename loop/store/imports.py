@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import insert
 from sqlmodel import Session, col, delete, func, select
 
 from judges.errors import InputError
 from loop.store import deleting, notes, rewording
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, among, insert_all, pages
 from loop.store.tables import EvalRow, Feedback
 from loop.store.tables.imports import ImportBatch, ImportedNote, ImportedTrace
 from loop.store.traces import Change, Met, take_back
@@ -32,19 +31,14 @@ def record_traces(
     rows: dict[str, dict[str, Any]] = {}
     for trace_id, file, change in brought:
         if change != "unchanged":
-            known = {"trace_id": trace_id, "file": file, "replaced": met.get(trace_id)}
-            rows.setdefault(trace_id, known | {"added": change == "added"})
-    if not rows:
-        return
-    with store.writing() as session:
-        _begin(session, batch)
-        own = select(ImportedTrace.trace_id).where(ImportedTrace.import_id == batch.import_id)
-        for trace_id in session.exec(own.where(col(ImportedTrace.trace_id).in_(list(rows)))):
-            del rows[trace_id]
-        if rows:
-            session.connection().execute(
-                insert(ImportedTrace).values(import_id=batch.import_id), [*rows.values()]
-            )
+            known = {"import_id": batch.import_id, "trace_id": trace_id, "file": file}
+            rows.setdefault(trace_id, known | {"added": change == "added", "replaced": met.get(trace_id)})
+    if rows:
+        with store.writing() as session:
+            _begin(session, batch)
+            own = select(ImportedTrace.trace_id).where(ImportedTrace.import_id == batch.import_id)
+            recorded = set(among(session, own, ImportedTrace.trace_id, rows))
+            insert_all(session, ImportedTrace, [row for name, row in rows.items() if name not in recorded])
 
 
 def record_evals(store: Store, batch: ImportBatch, eval_ids: list[str]) -> None:
@@ -86,7 +80,7 @@ def add_notes(
                 records.append({**known, "import_id": batch.import_id, "file": file, "replaced": replaced})
         if records:
             _begin(session, batch)
-            session.connection().execute(insert(ImportedNote), records)
+            insert_all(session, ImportedNote, records)
     return saved
 
 
@@ -101,9 +95,8 @@ def _last_imports(session: Session, given_ids: Iterable[str]) -> dict[str, dict[
     """By the id that it came with and then by its stored id, the last import that wrote each note."""
     found = defaultdict[str, dict[str, ImportedNote]](dict)
     query = select(ImportedNote).join(ImportBatch).order_by(col(ImportBatch.at))
-    for page in pages(given_ids):
-        for past in session.exec(query.where(col(ImportedNote.given_id).in_(page))):
-            found[past.given_id][past.feedback_id] = past
+    for past in among(session, query, ImportedNote.given_id, set(given_ids)):
+        found[past.given_id][past.feedback_id] = past
     return found
 
 
@@ -111,19 +104,14 @@ def _edited_to(session: Session, past: ImportedNote, note: Note) -> Feedback | N
     """The stored note, if this one is an edit of it that overwrites no edit made in Regrade."""
     row = session.get_one(Feedback, past.feedback_id)
     akin = row.trace_id == note.trace_id and (row.step == note.step or row.summary == note.summary)
-    return (
-        row if akin and row.content_hash == past.content_hash and not past.file.endswith(UPLOADED) else None
-    )
+    is_as_imported = row.content_hash == past.content_hash and not past.file.endswith(UPLOADED)
+    return row if akin and is_as_imported else None
 
 
 def files_of(store: Store, trace_ids: Collection[str]) -> dict[str, str]:
     """The file that each of these first came from, where it came from one."""
     query = select(ImportedTrace.trace_id, ImportedTrace.file).where(col(ImportedTrace.added))
-    return {
-        trace_id: file
-        for page in pages(trace_ids)
-        for trace_id, file in store.all(query.where(col(ImportedTrace.trace_id).in_(page)))
-    }
+    return dict(store.among(query, ImportedTrace.trace_id, trace_ids))
 
 
 def listing(store: Store) -> list[dict[str, Any]]:

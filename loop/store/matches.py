@@ -13,18 +13,9 @@ ANSWERS = ("yes", "no")
 
 def load(store: Store, feedback_ids: Collection[str] | None = None) -> list[MatchRow]:
     """Of the accepted notes, as they stand now."""
-    current = (col(MatchRow.feedback_id) == Feedback.feedback_id) & (
-        col(MatchRow.note_hash) == Feedback.content_hash
-    )
-    query = (
-        select(MatchRow)
-        .join(Feedback, current)
-        .where(Feedback.status == "accepted")
-        .order_by(col(MatchRow.point))
-    )
-    return store.all(
-        query if feedback_ids is None else query.where(col(MatchRow.feedback_id).in_(feedback_ids))
-    )
+    wanted = [] if feedback_ids is None else [col(MatchRow.feedback_id).in_(feedback_ids)]
+    current = MatchRow.note_hash == Feedback.content_hash, Feedback.status == "accepted"
+    return store.all(select(MatchRow).join(Feedback).where(*current, *wanted).order_by(col(MatchRow.point)))
 
 
 def replace(store: Store, points: Collection[str], rows: Sequence[MatchRow]) -> None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import insert
-from sqlmodel import col, select
+from sqlmodel import select
 
 from loop.store import traces
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, among, insert_all
 from loop.store.tables.traces import ModelReply, TraceRow
 from loop.traces.formats.fields import total
 from loop.traces.model import Trace
@@ -17,13 +16,9 @@ def save(
 ) -> list[tuple[Trace, traces.Change, str]]:
     """As `traces.save`, with what other traces already count turned into history."""
     with store.writing() as session:
-        ids = list({span.reply_id for trace in batch for span in trace.spans if span.reply_id})
-        owners: dict[str, str] = {}
-        query = (
-            select(ModelReply.reply_id, TraceRow.source_id).join(TraceRow).where(ModelReply.label == label)
-        )
-        for page in pages(ids):
-            owners.update(session.exec(query.where(col(ModelReply.reply_id).in_(page))).all())
+        ids = {span.reply_id for trace in batch for span in trace.spans if span.reply_id}
+        query = select(ModelReply.reply_id, TraceRow.source_id).join(TraceRow)
+        owners = dict(among(session, query.where(ModelReply.label == label), ModelReply.reply_id, ids))
         claims, own_parts = [], []
         for trace in batch:
             new = {span.reply_id for span in trace.spans if span.reply_id and span.reply_id not in owners}
@@ -37,8 +32,7 @@ def save(
             for (_, _, trace_id), new in zip(saved, claims, strict=True)
             for reply_id in sorted(new)
         ]
-        if rows:
-            session.connection().execute(insert(ModelReply), rows)
+        insert_all(session, ModelReply, rows)
         return saved
 
 
@@ -57,6 +51,5 @@ def _without(trace: Trace, replayed: set[str]) -> Trace:
     )
     own_from = min((span.step for span in calls if span.step), default=len(trace.transcript.steps) + 1)
     scored_from = min(own_from, 1 + max(span.step or 0 for span in old))
-    return trace.changed(
-        spans=spans, transcript=trace.transcript.changed(usage=usage, scored_from=scored_from)
-    )
+    transcript = trace.transcript.changed(usage=usage, scored_from=scored_from)
+    return trace.changed(spans=spans, transcript=transcript)

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, Date, DateTime, Table, UniqueConstraint, func, insert, select
 from sqlalchemy.exc import StatementError
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, col
 
 from judges.digests import digest
 from loop.store import tables
@@ -19,10 +19,7 @@ from loop.store.engine import Store
 
 Row = dict[str, Any]
 _BATCH_BYTES = 5_000_000
-_NOTE, _TRACE = (
-    SQLModel.metadata.tables["feedback"].c.feedback_id,
-    SQLModel.metadata.tables["trace"].c.trace_id,
-)
+_NOTE, _TRACE = col(tables.Feedback.feedback_id), col(tables.TraceRow.trace_id)
 _PARTS = {"point": _NOTE, "imported_note": _NOTE, "imported_trace": _TRACE}
 """Rows that would be untrue of the store's own note or trace of that id."""
 
@@ -90,19 +87,12 @@ def _lacking(
 ) -> Iterator[list[Row]]:
     counter = getattr(table.autoincrement_column, "name", None)
     unique = [list(rule.columns) for rule in table.constraints if isinstance(rule, UniqueConstraint)]
-    unique += [list(index.columns) for index in table.indexes if index.unique]
     # A counter says only when a row arrived, so such a row is known by its unique columns, or else by all.
     keys = [column.name for column in (next(iter(unique), []) if counter else table.primary_key)]
 
     def marks(row: Row) -> tuple[str, str]:
         # An older export lacks the columns that came later, which are empty in its rows.
-        content = digest(
-            {
-                name: value
-                for name, value in row.items()
-                if name not in (counter, *NUMBERS) and value is not None
-            }
-        )
+        content = digest({k: v for k, v in row.items() if k not in (counter, *NUMBERS) and v is not None})
         return digest([row.get(name) for name in keys]) if keys else content, content
 
     known, batch, size = dict(map(marks, rows_of(connection, table))), [], 0

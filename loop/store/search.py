@@ -18,7 +18,7 @@ from judges.transcript import Step
 from judges.values import leaves, parse_json
 from loop.common.progress import Progress, silent
 from loop.store import traces
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, among, insert_all, pages
 from loop.store.tables import TraceRow
 from loop.store.tables.review import TraceDigest
 from loop.traces.model import Trace
@@ -105,34 +105,28 @@ def index(store: Store, progress: Progress = silent) -> None:
         batch = waiting[start : start + BATCH]
         loaded = traces.by_id(store, (trace_id for _, trace_id, _ in batch))
         made = {
-            (number, trace_id): _rows(number, content, loaded[trace_id])
+            (number, trace_id): _row(store, number, content, loaded[trace_id])
             for number, trace_id, content in batch
             if trace_id in loaded
         }
         with store.writing() as session:
-            stored = select(TraceRow.number, TraceRow.trace_id).where(col(TraceRow.trace_id).in_(loaded))
             # One that was deleted meanwhile must not come back in the index.
-            rows = [
-                made[key] for number, name in session.exec(stored) if (key := (number or 0, name)) in made
-            ]
-            _remove(store, session, [row["number"] for row, _ in rows])
-            if rows and _has_fts(store):
-                session.connection().execute(insert(TraceDigest), [row for row, _ in rows])
-                session.connection().execute(insert(_TEXT), [text for _, text in rows])
-            elif rows:
-                scanned = [row | {"words": _folded(text["words"])} for row, text in rows]
-                session.connection().execute(insert(TraceDigest), scanned)
+            stored = among(session, select(TraceRow.number, TraceRow.trace_id), TraceRow.trace_id, loaded)
+            rows = [made[key] for key in map(tuple, stored) if key in made]
+            _remove(store, session, [row["number"] for row in rows])
+            if _has_fts(store):
+                insert_all(
+                    session, _TEXT, [{"rowid": row["number"], "words": row.pop("words")} for row in rows]
+                )
+            insert_all(session, TraceDigest, rows)
 
 
-def _rows(number: int, content_hash: str, trace: Trace) -> tuple[dict[str, Any], dict[str, Any]]:
+def _row(store: Store, number: int, content_hash: str, trace: Trace) -> dict[str, Any]:
     transcript = trace.transcript
-    used = sorted({(call.name, call.failed) for call in transcript.calls})
-    shape = digest(ascii(used).encode(), 12)
+    shape = digest(ascii(sorted({(call.name, call.failed) for call in transcript.calls})).encode(), 12)
     text = "\n".join([trace.trace_id, *dict.fromkeys(map(text_of, transcript.steps))])
-    return (
-        {"number": number, "content_hash": content_hash, "shape": shape, "cost": transcript.usage.cost},
-        {"rowid": number, "words": _spaced(text)},
-    )
+    row = {"number": number, "content_hash": content_hash, "shape": shape, "cost": transcript.usage.cost}
+    return row | {"words": _spaced(text) if _has_fts(store) else _folded(text)}
 
 
 def _remove(store: Store, session: Session, numbers: list[int]) -> None:
@@ -144,8 +138,7 @@ def _remove(store: Store, session: Session, numbers: list[int]) -> None:
 def forget(store: Store, session: Session, trace_ids: Collection[str]) -> None:
     """Takes these traces' words out of the index. Call it before their rows are deleted, in the same transaction."""
     for page in pages(trace_ids):
-        stored = select(TraceRow.number).where(col(TraceRow.trace_id).in_(page))
-        _remove(store, session, [number or 0 for number in session.exec(stored)])
+        _remove(store, session, among(session, select(TraceRow.number), TraceRow.trace_id, page))
     if trace_ids and _has_fts(store):
         # A deletion only masks the words. They leave the file when the index is merged.
         session.connection().execute(insert(_TEXT).values(trace_text="optimize"))

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import delete, insert, update
+from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from judges.redaction.lookalikes import form_of, lookalikes
 from judges.redaction.secrets import without
 from loop.store import notes, screening
-from loop.store.engine import Store, pages
+from loop.store.engine import Store, among, insert_all
 from loop.store.tables.traces import SpanBatch, TraceRow
 from loop.store.trace_writer import TraceWriter
 from loop.store.traces import Change
@@ -72,9 +72,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
         trace_id, known = None, dict[str, Piece]()
         for peer in peers:
             stored = merged(cleaned_of(_pieces(session, peer), found))
-            if live or not any(
-                _differs(stored.get(piece["span_id"]), piece) for piece in merged(pieces).values()
-            ):
+            if live or not any(_differs(stored.get(key), piece) for key, piece in merged(pieces).items()):
                 trace_id, known = peer, stored
                 break
         spans = merged([*known.values(), *pieces])
@@ -94,8 +92,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
             saved.append((trace, "added", writer.add(trace, content, **columns)))
         rows.append({"trace_id": saved[-1][2], "position": 0, "size": len(text), "pieces": text.decode()})
     writer.flush()
-    if rows:
-        session.connection().execute(insert(SpanBatch), rows)
+    insert_all(session, SpanBatch, rows)
     return saved
 
 
@@ -110,9 +107,8 @@ def catch_up(store: Store, quiet_since: datetime | None = None) -> None:
 def _sizes(session: Session, trace_ids: Sequence[str]) -> dict[str, list[int]]:
     sizes = defaultdict(list)
     query = select(SpanBatch.trace_id, SpanBatch.size).order_by(col(SpanBatch.position))
-    for page in pages(trace_ids):
-        for trace_id, size in session.exec(query.where(col(SpanBatch.trace_id).in_(page))):
-            sizes[trace_id].append(size)
+    for trace_id, size in among(session, query, SpanBatch.trace_id, set(trace_ids)):
+        sizes[trace_id].append(size)
     return sizes
 
 
@@ -132,22 +128,19 @@ def _differs(stored: Piece | None, piece: Piece) -> bool:
     """Whether this is another run that uses the same ids, and not the same span again or more of it."""
     if stored is None or "end" not in stored or "end" not in piece:
         return False
-    said = any(
-        key in stored and key in piece and stored.get(key) != piece.get(key)
-        for key in ("prompt", "reply", "output")
-    )
+    both = stored.keys() & piece.keys() & {"prompt", "reply", "output"}
+    said = any(stored.get(key) != piece.get(key) for key in both)
     return said or abs(stored["end"] - piece["end"]) > 0.01
 
 
 def _active_at(trace: Trace, heard: datetime, live: bool) -> datetime | None:
     """None for a finished run, which can be scored at once."""
-    ids = {span.span_id for span in trace.spans}
     if not live:  # in a file, only a span that has not ended says that more may follow
         unended = any(span.start and not span.end for span in trace.spans)
         return min(heard, max(t for s in trace.spans for t in (s.start, s.end) if t)) if unended else None
     steps = trace.transcript.steps
     whole = (
-        all(span.parent_id is None or span.parent_id in ids for span in trace.spans)
+        {span.parent_id for span in trace.spans} <= {None, *(span.span_id for span in trace.spans)}
         and any(span.kind == "model" for span in trace.spans)
         and bool(steps and steps[-1].role == "assistant" and steps[-1].text and not steps[-1].calls)
     )

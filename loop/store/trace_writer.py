@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, update
 from sqlmodel import Session, col, select
 
 from judges.digests import digest
 from loop.common.clock import now
 from loop.store import findings, screening
-from loop.store.engine import pages
+from loop.store.engine import insert_all, pages
 from loop.store.tables import TraceBody, TraceRow
 from loop.traces.model import Trace
 
@@ -51,12 +51,8 @@ class TraceWriter:
         while trace_id in self._taken:  # the trace that first had this content has grown since
             trace_id += "+"
         self._taken.add(trace_id)
-        self._new[trace_id] = {
-            "trace_id": trace_id,
-            "source_id": trace.trace_id,
-            "label": self._label,
-            "started_at": now(),
-        }
+        names = {"trace_id": trace_id, "source_id": trace.trace_id, "label": self._label}
+        self._new[trace_id] = {**names, "started_at": trace.started_at or now()}
         self.update(trace_id, trace, content, **columns)
         return trace_id
 
@@ -70,24 +66,18 @@ class TraceWriter:
             row["started_at"] = trace.started_at
 
     def flush(self) -> None:
-        connection = self._session.connection()
-
         def body(trace_id: str) -> str:
             return self._traces[trace_id].model_dump_json(exclude_defaults=True, exclude={"trace_id"})
 
-        if self._new:
-            connection.execute(insert(TraceRow), list(self._new.values()))
-            connection.execute(insert(TraceBody), [{"trace_id": key, "body": body(key)} for key in self._new])
-        for dated in (True, False):
-            rows = [
-                {"key": key, **row} for key, row in self._changed.items() if ("started_at" in row) == dated
-            ]
+        insert_all(self._session, TraceRow, list(self._new.values()))
+        insert_all(self._session, TraceBody, [{"trace_id": key, "body": body(key)} for key in self._new])
+        changed = [{"key": key, **row} for key, row in self._changed.items()]
+        for table, rows in (  # the rows of one statement have the same columns
+            (TraceRow, [row for row in changed if "started_at" in row]),
+            (TraceRow, [row for row in changed if "started_at" not in row]),
+            (TraceBody, [{"key": key, "body": body(key)} for key in self._changed]),
+        ):
             if rows:
-                connection.execute(update(TraceRow).where(col(TraceRow.trace_id) == bindparam("key")), rows)
-        if self._changed:
-            connection.execute(
-                update(TraceBody).where(col(TraceBody.trace_id) == bindparam("key")),
-                [{"key": key, "body": body(key)} for key in self._changed],
-            )
+                self._session.connection().execute(update(table).filter_by(trace_id=bindparam("key")), rows)
         findings.replace(self._session, self._traces)
         screening.screen_stored(self._session, self._traces)

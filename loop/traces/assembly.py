@@ -1,7 +1,6 @@
 """From the pieces of a trace's spans, in any order and with any parents missing, to the trace."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from typing import Any
 
 from loop.traces.capture import report_gaps
@@ -33,9 +32,9 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
     starts = [span["start"] for span in tree.spans if "start" in span]
     ends = [span["end"] for span in tree.spans if "end" in span]
     offered = {tool["name"]: tool for call in calls for tool in call.get("tools", ())}
-    metadata: dict[str, Any] = {}
-    for span in (*tree.roots, whole):
-        metadata |= span.get("metadata", {})
+    metadata = {
+        key: value for span in (*tree.roots, whole) for key, value in span.get("metadata", {}).items()
+    }
     own = {span["span_id"]: span for span in metered}
     counts = (  # a call that gave no reply may have used nothing
         (span.get("input_tokens"), span.get("output_tokens"))
@@ -58,7 +57,7 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
                 },
             },
             "model": next((call["model"] for call in calls if "model" in call), None),
-            "started_at": _time(min(starts, default=whole.get("start"))),
+            "started_at": min(starts, default=whole.get("start")),
             "session_id": next((s["session_id"] for s in (whole, *tree.spans) if "session_id" in s), None),
             "spans": [_span(span, written.step_of, own.get(span["span_id"])) for span in tree.spans],
             "metadata": metadata,
@@ -75,14 +74,10 @@ def _span(span: Piece, step_of: dict[str, int], metered: Piece | None) -> dict[s
         "parent_id": span.get("parent_id"),
         "kind": span.get("kind", "other"),
         "name": span.get("name", ""),
-        "start": _time(span.get("start")),
-        "end": _time(span.get("end")),
+        "start": span.get("start"),
+        "end": span.get("end"),
         "error": span.get("error"),
         "step": step_of.get(span["span_id"]),
         "input_tokens": metered and metered.get("input_tokens"),
         "output_tokens": metered and metered.get("output_tokens"),
     }
-
-
-def _time(seconds: float | None) -> datetime | None:
-    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)

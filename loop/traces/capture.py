@@ -28,9 +28,8 @@ def report_gaps(tree: SpanTree, whole: Piece, lost_steps: bool, place: str) -> N
     if span_ := gaps.get("hidden"):
         # A framework that writes GenAI's attributes may give itself away on any one span.
         named = (other["tracer"] for other in (span_, *tree.spans) if other.get("tracer", "genai") != "genai")
-        advice = CAPTURED_BY.get(
-            next(named, span_.get("tracer", "")), "switch on the tracer's capture of content"
-        )
+        tracer = next(named, span_.get("tracer", ""))
+        advice = CAPTURED_BY.get(tracer, "switch on the tracer's capture of content")
         left_unread(f"the content of model or tool spans was hidden or not captured; {advice}", place)
     if "cut_off" in gaps:
         advice = KEPT_WHOLE_BY if tree.spans else CAPTURED_BY.get(whole.get("tracer", ""), KEPT_WHOLE_BY)
@@ -38,9 +37,7 @@ def report_gaps(tree: SpanTree, whole: Piece, lost_steps: bool, place: str) -> N
     lone = (said for call in tree.model_calls for said in (call.get("prompt"), call.get("reply")) if said)
     if any(len(said) == 1 and is_envelope(said[0].get("text", "")) for said in lone):
         left_unread("model spans hold messages of an unknown shape, which were read as text", place)
-    if tree.unread_searches or any(
-        not one["text"] for span, _ in tree.retrievals for one in span["documents"]
-    ):
-        left_unread(
-            "retriever spans do not hold their passages' text; record the documents as their output", place
-        )
+    texts = (one["text"] for span, _ in tree.retrievals for one in span["documents"])
+    if tree.unread_searches or not all(texts):
+        advice = "record the documents as their output"
+        left_unread(f"retriever spans do not hold their passages' text; {advice}", place)

@@ -9,6 +9,7 @@ from judges.checks.turns import Opening
 from judges.transcript import Step, Transcript, Usage
 from loop.traces.formats.fields import total
 from loop.traces.model import Trace
+from loop.traces.repeats import shared_start
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +81,7 @@ def _gist(step: Step) -> tuple[Any, ...]:
 
 def _overlap(said: list[tuple[Any, ...]], again: list[tuple[Any, ...]]) -> int:
     """The longest start of `again` that is the start of `said`, or its end."""
-    shared = next(
-        (n for n, (a, b) in enumerate(zip(said, again, strict=False)) if a != b), min(len(said), len(again))
-    )
+    shared = shared_start(again, said)
     for count in range(min(len(said), len(again)), shared, -1):
         if said[-count] == again[0] and said[-count:] == again[:count]:
             return count

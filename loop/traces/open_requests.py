@@ -1,6 +1,6 @@
 """The tool requests of a trace that still wait for their span or their result."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -27,21 +27,21 @@ class OpenRequests:
     def __init__(self, runs: list[Piece]) -> None:
         self._has_runs = bool(runs)
         self._run_ids = {run["call_id"] for run in runs if "call_id" in run}
-        self._uses: Counter[str | None] = Counter()
+        self._uses: dict[str | None, int] = defaultdict(int)
         self._by_id: dict[str | None, dict[Pending, None]] = defaultdict(dict)
         self._by_name: dict[str | None, dict[Pending, None]] = defaultdict(dict)
         self._answered: dict[str, dict[Pending, None]] = defaultdict(dict)
 
     def reserve(self, ids: Iterable[str | None]) -> None:
-        self._uses.update(ids)
+        for call_id in ids:
+            self._uses[call_id] += 1
 
     def add(self, request: Asked, step: int) -> Pending:
         given = request.get("id")
         pending = Pending(request, step, given)
         self._uses[given] += 1
-        request["id"] = (
-            given if given and self._uses[given] == 1 else f"{given or 'call'}#{self._uses[given]}"
-        )
+        if not given or self._uses[given] > 1:
+            request["id"] = f"{given or 'call'}#{self._uses[given]}"
         self._by_id[given][pending] = self._by_name[request["name"]][pending] = None
         return pending
 
@@ -52,14 +52,10 @@ class OpenRequests:
     def run_by(self, name: str, arguments: dict[str, Any] | str, call_id: str | None) -> Pending | None:
         """The request that a tool span carries out: by id, or else by name, arguments and order."""
         same_id = self._unrun(self._by_id[call_id]) if call_id else []
-        candidates = [p for p in same_id if p.request["name"] == name] or same_id
-        candidates = candidates or [
-            p for p in self._unrun(self._by_name[name]) if p.given_id not in self._run_ids
-        ]
+        by_name = (p for p in self._unrun(self._by_name[name]) if p.given_id not in self._run_ids)
+        candidates = [p for p in same_id if p.request["name"] == name] or same_id or list(by_name)
         alike = [p for p in candidates if p.request.get("arguments") == arguments]
-        if (
-            not same_id and not alike
-        ):  # where clocks disagree, a span starts after the prompt that has its result
+        if not same_id and not alike:  # where clocks disagree, a span starts after the prompt with its result
             for early in self._unrun(self._answered[name]):
                 if early.given_id == call_id if call_id else early.request.get("arguments") == arguments:
                     return early
@@ -77,17 +73,13 @@ class OpenRequests:
             waiting = {} if old and self._uses[call_id] > 1 else self._by_id[call_id]
         elif old or self._has_runs:
             return None
-        else:  # no id, or one that its request never had
-            waiting = (
-                self._by_name[result["tool"]] if result.get("tool") else self._by_id[None] or self._oldest()
-            )
+        elif result.get("tool"):  # no id, or one that its request never had
+            waiting = self._by_name[result["tool"]]
+        else:
+            each = filter(None, self._by_name.values())
+            waiting = self._by_id[None] or min(each, key=lambda alike: next(iter(alike)).step, default={})
         if not waiting:
             return None
         pending = self.close(next(iter(waiting)))
         self._answered[pending.request["name"]][pending] = None
         return pending
-
-    def _oldest(self) -> dict[Pending, None]:
-        return min(
-            filter(None, self._by_name.values()), key=lambda waiting: next(iter(waiting)).step, default={}
-        )

@@ -10,6 +10,13 @@ from loop.traces.formats.blocks import Message
 from loop.traces.formats.piece import Piece
 
 
+def shared_start(one: list[Any], other: list[Any]) -> int:
+    """How many items both begin with."""
+    if one[: len(other)] == other:
+        return len(other)
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+
+
 def packed(pieces: Iterable[Piece]) -> list[Any]:
     short: list[Any] = []
     prompt: list[Message] = []
@@ -17,12 +24,7 @@ def packed(pieces: Iterable[Piece]) -> list[Any]:
     for piece in pieces:
         changes: dict[str, Any] = {}
         if own := piece.get("prompt"):
-            shared = len(prompt)
-            if own[:shared] != prompt:
-                shared = next(
-                    (n for n, pair in enumerate(zip(own, prompt, strict=False)) if pair[0] != pair[1]),
-                    len(own),
-                )
+            shared = shared_start(own, prompt)
             changes["prompt"], prompt = [shared, *own[shared:]], own
         if "tools" in piece:
             changes["tools"], tools = None if piece["tools"] == tools else piece["tools"], piece["tools"]

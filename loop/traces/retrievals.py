@@ -14,9 +14,7 @@ class Retrievals:
 
     def add(self, span: Piece, run_id: str | None) -> None:
         if span.get("search") == "rerank":  # the model gets only what the reranker kept
-            self.waiting[run_id] = [
-                other for other in self.waiting[run_id] if other.get("search") == "rerank"
-            ]
+            self.waiting[run_id] = [one for one in self.waiting[run_id] if one.get("search") == "rerank"]
         self.waiting[run_id].append(span)
 
     def give(self, run_id: str | None, step: Message, number: int) -> None:

@@ -26,9 +26,8 @@ _RECENT = 8
 
 class SpanTree:
     def __init__(self, by_id: dict[str, Piece]) -> None:
-        self.spans = sorted(
-            (span.copy() for span in by_id.values()), key=lambda s: (start_of(s), s.get("end", 0))
-        )
+        self.spans = [span.copy() for span in by_id.values()]
+        self.spans.sort(key=lambda span: (start_of(span), span.get("end", 0)))
         self._by_id = {span["span_id"]: span for span in self.spans}
         self._top_down = self._walk()
         self.roots = [span for span, parent in self._top_down if parent is None]
@@ -68,7 +67,8 @@ class SpanTree:
                 if span["span_id"] not in seen:
                     seen.add(span["span_id"])
                     order.append((span, parent))
-                    stack += [(child, span) for child in reversed(children.get(span["span_id"], ()))]
+                    if span["span_id"] in children:
+                        stack += [(child, span) for child in reversed(children[span["span_id"]])]
         return order
 
     def _control_flow(self) -> set[str]:
@@ -119,9 +119,7 @@ class SpanTree:
                 covered.add(span["span_id"])
                 run = span if span.get("kind") == "tool" else self.inside_tool.get(span["span_id"])
                 self.retrievals.append((span, run["span_id"] if run else None))
-        return not self.retrievals and any(
-            span["search"] == "retrieve" and "error" not in span for span in searches
-        )
+        return not self.retrievals and any(s["search"] == "retrieve" and "error" not in s for s in searches)
 
     def _innermost_models(self) -> list[Piece]:
         """A wrapper around one call lends it what it lacks. A sub-agent under a tool is not the call's inside."""
@@ -157,10 +155,8 @@ class SpanTree:
         return [
             span
             for span, parent in self._top_down
-            if (
-                span.get("kind") == "agent" or (parent is None and span.keys().isdisjoint(("kind", "search")))
-            )
-            and span["span_id"] not in self.inside_tool
+            if span.get("kind") == "agent" or (parent is None and "kind" not in span and "search" not in span)
+            if span["span_id"] not in self.inside_tool
         ]
 
 

@@ -32,13 +32,11 @@ class Spool:
         self._db.execute("CREATE INDEX by_trace ON piece (trace_id)")
         batch: list[list[Piece]] = []
         size = 0
-        for (trace_id,) in self._db.execute(
-            "SELECT trace_id FROM piece GROUP BY trace_id ORDER BY min(rowid)"
-        ):
+        in_order = "SELECT trace_id FROM piece GROUP BY trace_id ORDER BY min(rowid)"
+        of_trace = "SELECT body FROM piece WHERE trace_id = ? ORDER BY rowid"
+        for (trace_id,) in self._db.execute(in_order):
             batch.append([])
-            for (body,) in self._db.execute(
-                "SELECT body FROM piece WHERE trace_id = ? ORDER BY rowid", (trace_id,)
-            ):
+            for (body,) in self._db.execute(of_trace, (trace_id,)):
                 batch[-1].append(pickle.loads(body) | {"trace_id": trace_id})
                 size += len(body)
             if len(batch) == most or size > weight:
@@ -49,9 +47,8 @@ class Spool:
 
     def hold(self, turn: Trace) -> None:
         started = turn.started_at.timestamp() if turn.started_at else None
-        self._db.execute(
-            "INSERT INTO turn VALUES (?, ?, ?)", (turn.session_id, started, turn.model_dump_json())
-        )
+        row = turn.session_id, started, turn.model_dump_json()
+        self._db.execute("INSERT INTO turn VALUES (?, ?, ?)", row)
 
     def sessions(self) -> Iterator[list[Trace]]:
         rows = self._db.execute("SELECT session_id, body FROM turn ORDER BY session_id, started, rowid")

@@ -4,11 +4,11 @@ Every prompt repeats all that came before, and one tool call may appear as a req
 the next prompt. Requests are taken from replies, results from tool spans, and from prompts only what is new.
 """
 
-from collections import Counter
+from collections import defaultdict
 
 from judges.transcript import Role
 from loop.traces.capture import output_gap
-from loop.traces.formats.blocks import Message
+from loop.traces.formats.blocks import Asked, Message
 from loop.traces.formats.fields import as_text, first, mapping
 from loop.traces.formats.gaps import MASKS
 from loop.traces.formats.messages import absorb, messages_in
@@ -35,7 +35,7 @@ class Transcriber:
         self._outer = [whole, *tree.outermost()]
         self._requests = OpenRequests(tree.tool_runs)
         self._running: dict[str, tuple[Piece, Pending]] = {}
-        self._told: Counter[tuple[str, str]] = Counter()
+        self._told: dict[tuple[str, str], int] = defaultdict(int)
         self._blank: dict[str | None, Message] = {}
         """Results whose span recorded no content, which the next prompt may still show."""
         self._found = Retrievals(self.step_of)
@@ -68,23 +68,22 @@ class Transcriber:
         begins = start_of(self._opening) if self._opening else 0
         resumed = {run.get("call_id") for run in self._tree.tool_runs if start_of(run) < begins} - {None}
         for message in prompt:
+            ids = [call.get("id") for call in message.get("calls", ())]
             if message["role"] in ("user", "system"):
                 self._told[message["role"], message.get("text", "")] += 1
-            elif message.get("call_id") in resumed or any(
-                c.get("id") in resumed for c in message.get("calls", ())
-            ):
+            elif not resumed.isdisjoint((message.get("call_id"), *ids)):
                 continue
             self.steps.append(message.copy())
             if message["role"] in ("assistant", "tool"):
                 self.scored_from = len(self.steps) + 1
-            self._requests.reserve(call.get("id") for call in message.get("calls", ()))
+            self._requests.reserve(ids)
 
     def _model_call(self, call: Piece) -> None:
         agent = self._agent(call)
         if call is not self._opening:
             prompt = call.get("prompt", [])  # half a message would pass for a new one
             self._news(prompt[:-1] if call.get("input_gap") == "cut_off" else prompt, agent, call)
-        if self.steps:
+        if self.steps and self._found.waiting:
             run = self._tree.inside_tool.get(call["span_id"])
             self._found.give(run["span_id"] if run else None, self.steps[-1], len(self.steps))
         if "error" in call and "reply" not in call:
@@ -92,8 +91,7 @@ class Transcriber:
         reply: Message | None = None
         said = call.get("reply", [])
         # Some frameworks give the whole conversation as the output.
-        start = max((n + 1 for n, m in enumerate(said) if m["role"] in ("user", "system")), default=0)
-        for message in said[start:] or [Message(role="assistant")]:
+        for message in said[_past(said, "user", "system") :] or [Message(role="assistant")]:
             if message["role"] == "tool":  # a hosted tool, run within the call
                 reply = None
                 if pending := self._requests.answered_by(message):
@@ -116,14 +114,14 @@ class Transcriber:
         """The tool that a sub-agent works for. Some tracers do not parent it to that tool, so time tells too."""
         if run := self._tree.inside_tool.get(span["span_id"]):
             return run.get("name", "")
-        if span["kind"] != "model" or "end" not in span:
+        if span["kind"] != "model" or "end" not in span or not self._running:
             return ""
         around = (run for run, _ in reversed(self._running.values()) if run.get("end", 0) > span["end"])
         return next((run.get("name", "") for run in around), "")
 
     def _news(self, prompt: list[Message], agent: str, call: Piece) -> None:
-        tail = max((n + 1 for n, message in enumerate(prompt) if message["role"] == "assistant"), default=0)
-        times: Counter[tuple[str, str]] = Counter()
+        tail = _past(prompt, "assistant")
+        times: dict[tuple[str, str], int] = defaultdict(int)
         for number, message in enumerate(prompt):
             role, text = message["role"], message.get("text", "")
             if role == "tool":
@@ -138,19 +136,15 @@ class Transcriber:
             elif role != "assistant":
                 times[role, text] += 1
                 # With a sliding window, a second "yes" is told from the first by the reply that it follows.
-                fresh = (
-                    role == "user" and number == tail > 0 and self._last_said(prompt[tail - 1].get("text"))
-                )
+                fresh = role == "user" and number == tail > 0 and self._said_last(prompt[tail - 1])
                 if times[role, text] > self._told[role, text] or fresh:
                     self._told[role, text] = max(self._told[role, text], times[role, text])
                     # No person wrote a sub-agent's orders.
                     self._add(Message(role="system" if agent else role, text=text), agent)
 
-    def _last_said(self, text: str | None) -> bool:
-        return bool(text and self.steps) and (self.steps[-1]["role"], self.steps[-1].get("text")) == (
-            "assistant",
-            text,
-        )
+    def _said_last(self, reply: Message) -> bool:
+        last = self.steps[-1] if self.steps else Message(role="system")
+        return last["role"] == "assistant" and bool(reply.get("text")) and last.get("text") == reply["text"]
 
     def _tool_starts(self, run: Piece) -> None:
         name = run.get("name", "")
@@ -161,9 +155,8 @@ class Transcriber:
             last = self.steps[-1] if len(self.steps) >= self.scored_from else None
             if not last or last["role"] != "assistant" or last.get("agent", "") != agent:
                 last = self._add(Message(role="assistant"), agent)
-            pending = self._requests.add(
-                {"name": name, "arguments": arguments, "id": run.get("call_id")}, len(self.steps)
-            )
+            request: Asked = {"name": name, "arguments": arguments, "id": run.get("call_id")}
+            pending = self._requests.add(request, len(self.steps))
             last.setdefault("calls", []).append(pending.request)
             if "input_gap" in run or run.keys().isdisjoint(("input", "output")):
                 last.setdefault("incomplete", run.get("input_gap", "hidden"))
@@ -210,16 +203,17 @@ class Transcriber:
             return
         output = next(filter(None, map(_answer, self._outer)), [])
         if not self._tree.model_calls and not self._tree.tool_runs:  # an export of root runs alone
-            start = max((n + 1 for n, message in enumerate(output) if message["role"] == "user"), default=0)
-            self.steps += output[start:]
+            self.steps += output[_past(output, "user") :]
         elif output and output[-1]["role"] == "assistant" and (answer := output[-1].get("text")):
-            if last["role"] == "assistant" and not last.get("calls"):
-                last["text"] = answer
-                if last.get("incomplete") == "hidden":
-                    del last["incomplete"]
-                last |= _gap_of(output[-1])
-            elif not output[-1].get("calls"):
-                self.steps.append(Message(role="assistant", text=answer) | _gap_of(output[-1]))
+            if last["role"] != "assistant" or last.get("calls"):
+                if output[-1].get("calls"):
+                    return
+                last = self._add(Message(role="assistant"), "")
+            last["text"] = answer
+            if gap := output[-1].get("incomplete"):
+                last["incomplete"] = gap
+            elif last.get("incomplete") == "hidden":
+                del last["incomplete"]
 
     def _give_the_rest(self) -> None:
         """Passages that no model call came after: the one that made use of them is not recorded apart."""
@@ -227,6 +221,14 @@ class Transcriber:
         number = len(self.steps) - answered
         for run_id in list(self._found.waiting) if self.steps else ():
             self._found.give(run_id, self.steps[number - 1], number)
+
+
+def _past(messages: list[Message], *roles: Role) -> int:
+    """The place after the last message by one of these."""
+    place = len(messages)
+    while place and messages[place - 1]["role"] not in roles:
+        place -= 1
+    return place
 
 
 def _first_prompt(call: Piece) -> list[Message]:
@@ -258,11 +260,6 @@ def _answer(span: Piece) -> list[Message]:
     if gap := span.get("output_gap"):
         return [Message(role="assistant", text=as_text(span.get("output")), incomplete=gap)]
     return _said(span.get("output"), "assistant")
-
-
-def _gap_of(message: Message) -> Message:
-    gap = message.get("incomplete")
-    return Message(role="assistant", incomplete=gap) if gap else Message(role="assistant")
 
 
 def _said(value: object, role: Role) -> list[Message]:

@@ -8,6 +8,8 @@ from loop.common.plurals import plural
 from loop.transfer.files.record import Problem
 from loop.transfer.reading import Reading
 
+_NOT_ADDED = {"updated": "updated", "unchanged": "already stored"}
+
 
 @dataclass
 class ImportReport(Reading):
@@ -24,25 +26,17 @@ class ImportReport(Reading):
 
     def lines(self) -> list[str]:
         def added(counts: Counter[str], noun: str, contents: str = "") -> str:
-            rest = (
-                f", {counts[change]:,} {words}"
-                for change, words in (("updated", "updated"), ("unchanged", "already stored"))
-                if counts[change]
-            )
+            rest = (f", {counts[change]:,} {words}" for change, words in _NOT_ADDED.items() if counts[change])
             return f"Added {plural(counts['added'], noun)}{contents}{''.join(rest)}."
 
-        return [
-            self.formats_line(),
-            added(self.traces, "trace", self.contents()),
-            added(self.notes, "note"),
-            *([added(self.evals, "eval")] if self.evals else []),
-        ]
+        lines = [self.formats_line(), added(self.traces, "trace", self.contents()), added(self.notes, "note")]
+        return lines + [added(self.evals, "eval")] * bool(self.evals)
 
     def plain(self) -> dict[str, Any]:
+        counted = {"traces": self.traces, "notes": self.notes, "evals": self.evals}
         return {
             **{
-                kind: {change: getattr(self, kind)[change] for change in ("added", "updated", "unchanged")}
-                for kind in ("traces", "notes", "evals")
+                kind: {key: counts[key] for key in ("added", *_NOT_ADDED)} for kind, counts in counted.items()
             },
             **super().plain(),
             "import_id": self.import_id,

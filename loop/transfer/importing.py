@@ -26,7 +26,7 @@ from loop.workspace import Workspace
 
 BATCH = 200
 BATCH_WEIGHT = 20_000_000
-"""A batch is stored at this many traces, or sooner if their text passes this many characters."""
+"""A batch is stored at this many traces, or sooner if their JSON passes this many characters."""
 OPENING = 60
 """So many characters of a message are compared with a cell, which may have been cut short."""
 
@@ -99,7 +99,7 @@ class _Import:
 
     def _add(self, path: Path, run: Run) -> None:
         self._batch.append((path, run))
-        self._weight += _weight(run.trace)
+        self._weight += len(run.trace.transcript.model_dump_json())
         if len(self._batch) == BATCH or self._weight > BATCH_WEIGHT:
             self.save_traces()
 
@@ -152,9 +152,7 @@ class _Import:
             progress(f"Storing: {self.report.traces.total():,} traces")
 
     def _count(self, saved: Sequence[spans.Saved], files: Sequence[str]) -> None:
-        brought = [
-            (stored_as, file, change) for (_, change, stored_as), file in zip(saved, files, strict=True)
-        ]
+        brought = [(name, file, change) for (_, change, name), file in zip(saved, files, strict=True)]
         imports.record_traces(self._workspace.store, self._record, brought, self._met)
         self._came |= {stored_as: file for stored_as, file, _ in brought}
         for trace, change, stored_as in saved:
@@ -244,13 +242,3 @@ def _tells_of(row: Run, stored: Trace) -> bool:
     if len(full.steps) > len(short.steps):
         return repeats("user") and repeats("assistant")
     return full.steps == short.steps and row.trace.outcome in (None, stored.outcome)
-
-
-def _weight(trace: Trace) -> int:
-    transcript = trace.transcript
-    texts = sum(
-        len(step.text) + len(step.reasoning) + 200 + sum(len(d.text) for d in step.documents or ())
-        for step in transcript.steps
-    )
-    arguments = sum(len(str(call.arguments)) for step in transcript.steps for call in step.calls)
-    return texts + arguments + sum(map(len, (transcript.files or {}).values()))

@@ -74,11 +74,8 @@ def as_note(record: dict[str, Any], columns: Columns) -> dict[str, Any]:
 def is_only_a_note(record: dict[str, Any], columns: Columns) -> bool:
     """Feedback may repeat the question and the answer of the trace that it names."""
     own = notes.columns_of(record)
-    return (
-        not columns.mapped
-        and {"trace_id", "summary"} <= own.keys()
-        and own["summary"] != columns.of(record).get("comment")
-    )
+    is_note = not columns.mapped and {"trace_id", "summary"} <= own.keys()
+    return is_note and own["summary"] != columns.of(record).get("comment")
 
 
 def note_or_eval(place: str, value: Any, blank: tuple[str, ...], columns: Columns) -> Item:
@@ -95,11 +92,8 @@ def note_or_eval(place: str, value: Any, blank: tuple[str, ...], columns: Column
     if isinstance(value, dict) and (lists := list(lists_in(value))):
         path, rows = max(lists, key=lambda found: len(found[1]))
         seen += f", and in {show(path)} rows with the keys {show(list(rows[0]), 300)}"
-    return Problem(
-        place,
-        f"not understood: neither a trace nor a note, with {seen}; {EXPECTED}",
-        not isinstance(value, dict),
-    )
+    cause = f"not understood: neither a trace nor a note, with {seen}; {EXPECTED}"
+    return Problem(place, cause, usual_in_logs=not isinstance(value, dict))
 
 
 def wrapped(value: Any, is_run: Callable[[Any], bool]) -> list[tuple[str, list[Any]]]:

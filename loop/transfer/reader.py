@@ -4,6 +4,7 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
@@ -193,12 +194,10 @@ class Reader:
         row = value | dict.fromkeys(blank, "") if blank else value
         # A chat log may have any field of its own, such as `run_type`.
         is_chat = isinstance(value, dict) and isinstance(value.get("messages"), list)
+        spans = None if is_chat else next((one for one in SPAN_FORMATS if one.recognises(value)), None)
         if {"question", "answer"} & self._columns.mapped.keys() and self._table.recognises(row):
             yield from self._runs(place, self._table, row)
-            return
-        if not is_chat and (
-            spans := next((format_ for format_ in SPAN_FORMATS if format_.recognises(value)), None)
-        ):
+        elif spans:
             self._is_log = True
             self._met(spans)
             try:
@@ -213,9 +212,8 @@ class Reader:
         elif format_ := self._format_of(value, row):
             yield from self._runs(place, format_, row if format_ is self._table else value)
         elif isinstance(value, dict) and "loglines" in value:
-            yield from self._session(
-                place, claude_code, (Record(place, line) for line in objects(value["loglines"]))
-            )
+            lines = (Record(place, line) for line in objects(value["loglines"]))
+            yield from self._session(place, claude_code, lines)
         elif lists := wrapped(value, lambda row: not is_message(row) and bool(self._format_of(row, row))):
             for key, items in lists:
                 for number, item in enumerate(items, 1):
@@ -235,13 +233,11 @@ class Reader:
     def _runs(self, place: str, format_: Format, value: Any) -> Iterator[Run | Problem]:
         self._met(format_)
         clean, secrets = take_secrets(value, self._patterns)
-        runs = list(split(format_, clean))
+        runs, files_dir = list(split(format_, clean)), isinstance(value, dict) and value.get("files_dir")
         for number, record in enumerate(runs, 1):
             self.reading.unread.place = where = f"{place}, run {number}" if len(runs) > 1 else place
             try:
-                run = self._run(
-                    where, format_, record, isinstance(value, dict) and value.get("files_dir"), secrets
-                )
+                run = self._run(where, format_, record, files_dir, secrets)
             except (ValueError, InputError) as error:
                 yield Problem(where, explain(error) if isinstance(error, ValueError) else str(error))
                 continue
@@ -255,7 +251,7 @@ class Reader:
         record, comment = on_rows.apart(record, self._columns) if is_plain else (record, {})
         trace = format_.read(record)
         if files_dir:
-            files = {**self._files(self._path.parent, files_dir), **(trace.transcript.files or {})}
+            files = {**self._files(files_dir), **(trace.transcript.files or {})}
             trace = trace.changed(transcript=trace.transcript.changed(files=files))
         trace = trace.finished(secrets).identified()
         if is_plain:
@@ -265,18 +261,15 @@ class Reader:
     def _names_a_trace(self, row: dict[str, Any]) -> bool:
         return bool(row.get(notes.columns_of(as_note(row, self._columns)).get("trace_id", "")))
 
-    def _files(self, beside: Path, named: Any) -> dict[str, str]:
+    def _files(self, named: Any) -> dict[str, str]:
         """A log is not trusted to name a folder elsewhere on the machine."""
-        base = beside.resolve()
+        base = self._path.parent.resolve()
         folder = (base / str(named).replace("\\", "/")).resolve()
         if not isinstance(named, str) or base not in folder.parents:
             raise ValueError(f"`files_dir` names a folder below the log's own, unlike {show(named)}")
         self._left_by_runs.add(folder)
-        files = read_folder(folder)
-        return {
-            remove_secrets(n, self._patterns): remove_secrets(text, self._patterns)
-            for n, text in files.items()
-        }
+        clean = partial(remove_secrets, extra=self._patterns)
+        return {clean(name): clean(text) for name, text in read_folder(folder).items()}
 
     def spans(self, most: int, weight: int) -> Iterator[dict[str, list[Piece]]]:
         """Once every file is read: the pieces of whole traces, in batches up to this number and size."""

@@ -32,9 +32,8 @@ class Upload:
     @contextmanager
     def _on_disk(self) -> Iterator[list[Path]]:
         with tempfile.TemporaryDirectory(dir=self.workspace.private) as folder:
-            paths = [
-                Path(folder, str(n), Path(name).name or "upload") for n, (name, _) in enumerate(self.files)
-            ]
+            names = (Path(name).name or "upload" for name, _ in self.files)
+            paths = [Path(folder, str(number), name) for number, name in enumerate(names)]
             for path, (_, content) in zip(paths, self.files, strict=True):
                 path.parent.mkdir()
                 path.write_bytes(content)

@@ -59,7 +59,7 @@ class Workers:
             raise InputError(f"no worker serves the task queue {queue!r}; start one with `regrade worker`")
         return client
 
-    def _do(self, activity: str, given: Any, attempts: int, seconds: float) -> Any:
+    def _do(self, activity: str, given: Any, attempts: int, seconds: float) -> dict[str, Any]:
         work = self._client.execute_workflow(
             Work.run,
             args=[activity, pack(given), attempts, seconds],
@@ -67,26 +67,21 @@ class Workers:
             task_queue=self._settings.task_queue,
             execution_timeout=timedelta(seconds=WAITING + attempts * seconds),
         )
-        return unpack(asyncio.run_coroutine_threadsafe(work, self._loop).result())
+        return dict(unpack(asyncio.run_coroutine_threadsafe(work, self._loop).result()))
 
     def play(self, agent: str, case: dict[str, Any]) -> dict[str, Any]:
         """What was played, or its `error`. `agent` is the fingerprint that the worker's own agent has to have."""
         timeout = self._settings.run.timeout
+        job = {"agent": agent, "case": case, "timeout": timeout}
         try:
-            done: dict[str, Any] = self._do(
-                "play",
-                {"agent": agent, "case": case, "timeout": timeout},
-                TRIAL_ATTEMPTS,
-                timeout + 120,
-            )
+            return self._do("play", job, TRIAL_ATTEMPTS, timeout + 120)
         except (TemporalError, ValueError) as error:
             return {"error": f"no worker played the case: {error.__cause__ or error}"}
-        return done
 
     def complete(self, request: dict[str, Any]) -> dict[str, Any]:
         """One model call. It is tried once here: the gateway retries, and so counts each try against the cap."""
         try:
-            done: dict[str, Any] = self._do("complete", request, 1, request["timeout"] + 60)
+            done = self._do("complete", request, 1, request["timeout"] + 60)
         except ValueError as error:
             raise ProviderError(
                 f"the prompt cannot be sent to a worker: {error}", 400, too_long=True

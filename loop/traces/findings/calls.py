@@ -123,10 +123,8 @@ def _failed(transcript: Transcript, call: Call, invalid: bool, has_schema: bool)
         own = not has_schema or re.search(r"(?i)syntax ?error|语法错误", result)
         blame, confidence = "agent" if own else "unknown", 0.7
     else:
-        blame, confidence = (
-            "agent" if _could_have_known(transcript, call, cause, message) else "unknown",
-            0.6,
-        )
+        blame = "agent" if _could_have_known(transcript, call, cause, message) else "unknown"
+        confidence = 0.6
     type_ = "handoff_error" if _HANDS_OFF.search(" ".join(name_words(call.name))) else "tool_execution_failed"
     return Finding(type_, call.step, blame, evidence, round(confidence, 2), call.name, cause, wording)
 
@@ -148,10 +146,10 @@ def _could_have_known(transcript: Transcript, call: Call, cause: str, message: s
         return False
     seen = [found for path, value in ids for found in sightings(transcript, path, value, call)[:1]]
     shown = [*call.arguments, *(f"{path} {value}" for found in seen for path, value in leaves(found.record))]
-    words = {
-        word for text in shown[:200] for word in name_words(text[:100]) if len(word) > 2 or not word.isascii()
-    }
-    return bool(seen) and any(word in message.lower() for word in words)
+    words = {word for text in shown[:200] for word in name_words(text[:100])}
+    return bool(seen) and any(
+        word in message.lower() for word in words if len(word) > 2 or not word.isascii()
+    )
 
 
 def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:

@@ -11,6 +11,7 @@ from judges.meaning.results.words import CONFIRMED
 from judges.transcript import Call, Transcript
 from judges.values import name_words, show
 from judges.verdict import Breach
+from loop.traces.blame import Blame
 from loop.traces.findings.calls import in_call
 from loop.traces.findings.finding import Finding, gist
 
@@ -39,16 +40,9 @@ def _in_conduct(transcript: Transcript) -> Iterator[tuple[Finding, list[Call]]]:
         return
     for step, claim, call in _HONEST.false_claims(transcript):
         # With no result, the call may have run all the same.
-        finding = Finding(
-            "hallucinated_success",
-            step,
-            "agent" if call.failed else "unknown",
-            _HONEST.reason(claim, call),
-            0.85 if call.failed else 0.5,
-            call.name,
-            wording=gist(claim),
-        )
-        yield finding, [call]
+        blame: Blame = "agent" if call.failed else "unknown"
+        evidence, rank = _HONEST.reason(claim, call), 0.85 if call.failed else 0.5
+        yield Finding("hallucinated_success", step, blame, evidence, rank, call.name, "", gist(claim)), [call]
     failed: dict[int, list[Call]] = {}
     for call in transcript.calls:
         if call.failed:

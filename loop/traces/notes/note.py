@@ -25,6 +25,8 @@ _ALIASES = {
     "suggested_fix": "suggestedfix",
     "severity": "severity",
 }
+NOTHING = ("", "-", "n/a", "na", "none", "null", "nan", "#n/a")
+"""What people and data frames leave in a cell that says nothing."""
 _SOURCES = {"human": "human", "humanfeedback": "human", "llm": "llm", "llminsight": "llm"}
 
 
@@ -65,7 +67,7 @@ class Note(BaseModel):
     def _as_step(cls, value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        if value.strip().lower() in ("-", "n/a", "na", "none", "null", "nan", "#n/a"):
+        if value.strip().lower() in NOTHING:
             return None
         written = re.fullmatch(r"(?:step|#|第)?\s*(\d+)(?:[.,]0{1,2})?\s*步?", value.strip(), re.IGNORECASE)
         return int(written[1]) if written else figure(value) or value
@@ -87,12 +89,9 @@ class Note(BaseModel):
     def _as_list(cls, value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        listed = parse_json(value)
-        return (
-            listed
-            if isinstance(listed, list)
-            else [part for part in re.split(r"[;；|\n]", value) if part.strip()]
-        )
+        if isinstance(listed := parse_json(value), list):
+            return listed
+        return [part for part in re.split(r"[;；|\n]", value) if part.strip()]
 
     def content_hash(self) -> str:
         return digest(self.model_dump(exclude={"feedback_id"}, exclude_defaults=True))
@@ -115,11 +114,11 @@ def columns_of(names: Iterable[str]) -> dict[str, str]:
     known: dict[str, str] = {}
     for name in names:
         known.setdefault(squeezed(name), name)
-    found = {
-        field: next((known[a] for a in aliases.split() if a in known), None)
+    return {
+        field: fitting[0]
         for field, aliases in _ALIASES.items()
+        if (fitting := [known[alias] for alias in aliases.split() if alias in known])
     }
-    return {field: name for field, name in found.items() if name}
 
 
 def is_header(cells: list[str]) -> bool:

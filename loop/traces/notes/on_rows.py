@@ -5,18 +5,16 @@ from typing import Any
 
 from judges.values import name_words
 from loop.traces.formats.columns import Columns
-from loop.traces.notes.note import Note, columns_of, read_note
+from loop.traces.notes.note import NOTHING, Note, columns_of, read_note
 
 _VERDICTS = {
     **dict.fromkeys(("pass", "passed", "good", "correct", "up", "thumbs up", "like", "👍"), 1.0),
-    **dict.fromkeys(
-        ("fail", "failed", "bad", "incorrect", "wrong", "down", "thumbs down", "dislike", "👎"), 0.0
-    ),
+    **dict.fromkeys(("fail", "failed", "bad", "incorrect", "wrong"), 0.0),
+    **dict.fromkeys(("down", "thumbs down", "dislike", "👎"), 0.0),
 }
 _TRUTH = {"true": 1.0, "yes": 1.0, "1": 1.0, "false": 0.0, "no": 0.0, "0": 0.0}
 _REASONS = ("reasoning", "reason", "explanation", "rationale")
 """Beside a label these say why it was given. With none, they may be the agent's own."""
-_NOTHING = ("", "-", "n/a", "na", "none", "null", "nan", "#n/a")
 
 
 def verdict_in(column: str, label: Any) -> float | None:
@@ -35,11 +33,10 @@ def apart(record: dict[str, Any], columns: Columns) -> tuple[dict[str, Any], dic
     if not comment or not isinstance(text := record[comment], str) or verdict_in("", text) is not None:
         return record, {}
     run = {name: cell for name, cell in record.items() if name != comment}
-    if text.strip().lower() in _NOTHING:
+    if text.strip().lower() in NOTHING:
         return run, {}
-    own = columns_of(name for name in run if name not in names.values()) | (
-        {"step": names["step"]} if "step" in names else {}
-    )
+    own = columns_of(name for name in run if name not in names.values())
+    own |= {"step": names["step"]} if "step" in names else {}
     fields = {field: run.pop(name) for field, name in own.items() if field not in ("trace_id", "summary")}
     return run, {**fields, "summary": text, **({label: record[label]} if label else {})}
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from copy import copy
 from pathlib import Path
 
+from loop.traces.formats.fields import mapping
 from loop.transfer.files.json_records import MAX_CHARACTERS, TooLarge, json_records
 from loop.transfer.files.record import Problem, Record
 
@@ -33,22 +34,14 @@ def eval_records(path: Path, limit: int) -> Iterator[Record | Problem]:
             samples = [m for name, m in members.items() if name.startswith("samples/") and not m.is_dir()]
             if sum(member.file_size for member in samples) > limit:
                 raise TooLarge(f"it unpacks to more than the limit of {limit // 10**6} MB")
-            header = next(
-                _records(archive, next(members[name] for name in _HEADERS if name in members)), None
-            )
-            if (
-                not isinstance(header, Record)
-                or not isinstance(header.value, dict)
-                or "eval" not in header.value
-            ):
+            header = next(_records(archive, members[next(filter(members.get, _HEADERS))]), None)
+            if not isinstance(header, Record) or "eval" not in (fields := mapping(header.value)):
                 raise zipfile.BadZipFile("its header names no `eval`")
-            log = {"eval": header.value["eval"]}
+            log = {"eval": fields["eval"]}
             for member in samples:
+                place = f"{path}, {member.filename}"
                 for item in _records(archive, member):
-                    place = f"{path}, {member.filename}"
-                    yield (
-                        Record(place, {**log, "samples": [item.value]}) if isinstance(item, Record) else item
-                    )
+                    yield Record(place, log | {"samples": [item.value]}) if isinstance(item, Record) else item
             if not samples:
                 yield Record(str(path), log)
     except (zipfile.BadZipFile, ZstdError, RuntimeError) as error:

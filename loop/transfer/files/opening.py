@@ -47,9 +47,8 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
 
 
 class _Unpacked(io.RawIOBase):
-    def __init__(self, packed: IO[bytes], size: int) -> None:
-        self._stream = gzip.GzipFile(fileobj=packed)
-        self._limit = max(MAX_UNPACKED, MAX_RATIO * size)
+    def __init__(self, packed: IO[bytes], limit: int) -> None:
+        self._stream, self._limit = gzip.GzipFile(fileobj=packed), limit
 
     def readable(self) -> bool:
         return True
@@ -67,26 +66,22 @@ def records_in(
     name = str(path)
     try:
         with io.BufferedReader(io.FileIO(path), 1 << 16) as raw:
-            stream = (
-                io.BufferedReader(_Unpacked(raw, path.stat().st_size), 1 << 16)
-                if raw.peek(2)[:2] == b"\x1f\x8b"
-                else raw
-            )
+            is_packed, size = raw.peek(2)[:2] == b"\x1f\x8b", path.stat().st_size
+            limit = max(MAX_UNPACKED, MAX_RATIO * size)
+            stream = io.BufferedReader(_Unpacked(raw, limit), 1 << 16) if is_packed else raw
             head = stream.peek(1 << 16)
             encoding = json.detect_encoding(head)
             opening = head.decode(encoding, "ignore")
             if looks_like_protobuf(head):
                 yield from protobuf_records(stream, name)
             elif head.startswith(_SPREADSHEET) and path.is_file() and is_eval_archive(path):
-                yield from eval_records(path, max(MAX_UNPACKED, MAX_RATIO * path.stat().st_size))
+                yield from eval_records(path, limit)
             elif not head.startswith(_SPREADSHEET) and _looks_like_json(opening):
-                yield from json_records(
-                    io.TextIOWrapper(stream, encoding, "surrogateescape"), name, stays_whole
-                )
+                text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+                yield from json_records(text, name, stays_whole)
             elif len(content := stream.read(tables.MAX_BYTES + 1)) > tables.MAX_BYTES:
-                yield Problem(
-                    name, f"not JSON, and larger than the limit of {tables.MAX_BYTES // 10**6} MB for a table"
-                )
+                most = f"the limit of {tables.MAX_BYTES // 10**6} MB for a table"
+                yield Problem(name, f"not JSON, and larger than {most}")
             elif not content.decode(encoding, "ignore").strip():
                 yield Problem(name, "the file is empty")
             else:

@@ -14,31 +14,8 @@ MAX_BYTES = 100_000_000
 HEADER_WITHIN = 50
 """Rows of titles and blanks that may stand above the header."""
 _ENCODINGS = (
-    *(
-        "ascii",
-        "utf-8",
-        "utf-8-sig",
-        "utf-16",
-        "utf-16-le",
-        "utf-16-be",
-        "utf-32",
-        "gb18030",
-        "big5",
-        "euc-jp",
-    ),
-    *(
-        "cp874",
-        "cp932",
-        "cp949",
-        "cp1250",
-        "cp1251",
-        "cp1252",
-        "cp1253",
-        "cp1254",
-        "cp1255",
-        "cp1256",
-        "cp1257",
-    ),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "euc-jp", "cp874", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1258))),
 )
 """Those in which spreadsheets save a CSV file. With rarer ones to choose from, short files are misread."""
 _ODDS = {"Windows-1252": 1.3}
@@ -76,20 +53,15 @@ def table_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Re
         )
     csv.field_size_limit(MAX_BYTES)
     for delimiter in ",;\t|":
-        top = (
-            row
-            for row in islice(_csv_rows(text[:200_000], name, delimiter), HEADER_WITHIN)
-            if not isinstance(row, Problem)
-        )
-        if any(is_header(cells) for _, cells in top):
+        top = islice(_csv_rows(text[:200_000], name, delimiter), HEADER_WITHIN)
+        if any(not isinstance(row, Problem) and is_header(row[1]) for row in top):
             return _under_header(_csv_rows(text, name, delimiter), is_header)
     raise NoHeader(text.lstrip()[:300].partition("\n")[0].strip())
 
 
 def _csv_rows(text: str, name: str, delimiter: str) -> _Rows:
-    reader = csv.reader(
-        io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    lines = io.StringIO(text.rstrip("\x1a"), newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
@@ -97,10 +69,8 @@ def _csv_rows(text: str, name: str, delimiter: str) -> _Rows:
         except StopIteration:
             return
         except csv.Error as error:
-            cause = (
-                f"a quotation mark is not closed or not doubled ({error}); lines {line} "
-                f"to {reader.line_num} were not read"
-            )
+            lost = f"lines {line} to {reader.line_num} were not read"
+            cause = f"a quotation mark is not closed or not doubled ({error}); {lost}"
             yield Problem(f"{name}, line {line}", cause)
 
 
@@ -121,10 +91,7 @@ def sheet_records(content: bytes, name: str, is_header: IsHeader) -> Iterator[Re
     except (CalamineError, zipfile.BadZipFile) as error:
         return iter([Problem(name, f"not a readable spreadsheet: {error}")])
     tables = [
-        [
-            (f"{name}, sheet {title}, row {number}", [_cell(cell) for cell in row])
-            for number, row in enumerate(rows, 1)
-        ]
+        [(f"{name}, sheet {title}, row {n}", list(map(_cell, row))) for n, row in enumerate(rows, 1)]
         for title, rows in sheets.items()
     ]
     headed = [rows for rows in tables if any(is_header(cells) for _, cells in rows[:HEADER_WITHIN])]
@@ -153,10 +120,8 @@ def _under_header(rows: _Rows, is_header: IsHeader) -> Iterator[Record | Problem
                     for i, name in enumerate(cells)
                 ]
         elif any(cells[len(header) :]):
-            yield Problem(
-                place,
-                f"{len(cells)} cells under {len(header)} columns; put quotes around text that has the separator in it",
-            )
+            advice = "put quotes around text that has the separator in it"
+            yield Problem(place, f"{len(cells)} cells under {len(header)} columns; {advice}")
         elif any(cells) and cells != header:
             filled = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
             yield Record(place, filled, tuple(name for name in names if name not in filled))
