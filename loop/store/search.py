@@ -115,9 +115,8 @@ def index(store: Store, progress: Progress = silent) -> None:
             rows = [made[key] for key in map(tuple, stored) if key in made]
             _remove(store, session, [row["number"] for row in rows])
             if _has_fts(store):
-                insert_all(
-                    session, _TEXT, [{"rowid": row["number"], "words": row.pop("words")} for row in rows]
-                )
+                texts = [{"rowid": row["number"], "words": row.pop("words")} for row in rows]
+                insert_all(session, _TEXT, texts)
             insert_all(session, TraceDigest, rows)
 
 

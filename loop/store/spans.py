@@ -1,6 +1,5 @@
 """Traces that arrive as spans: each batch is joined to the spans that came before, and the trace is rebuilt."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
+from judges.digests import digest
 from judges.redaction.lookalikes import form_of, lookalikes
 from judges.redaction.secrets import without
 from loop.store import notes, screening
@@ -81,7 +81,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
             continue
         trace, text = assemble(source_id, spans.values()), to_json(packed(spans.values()))
         trace.secret_forms = sorted(own | earlier)
-        content = hashlib.blake2b(text, digest_size=32).hexdigest()
+        content = digest(text)
         columns = {"active_at": _active_at(trace, heard, live)} if pieces else {}
         columns |= {"unscored_since": heard} if live else {}
         if trace_id:

@@ -32,9 +32,7 @@ def assemble(trace_id: str, pieces: Iterable[Piece]) -> Trace:
     starts = [span["start"] for span in tree.spans if "start" in span]
     ends = [span["end"] for span in tree.spans if "end" in span]
     offered = {tool["name"]: tool for call in calls for tool in call.get("tools", ())}
-    metadata = {
-        key: value for span in (*tree.roots, whole) for key, value in span.get("metadata", {}).items()
-    }
+    metadata = dict(item for span in (*tree.roots, whole) for item in span.get("metadata", {}).items())
     own = {span["span_id"]: span for span in metered}
     counts = (  # a call that gave no reply may have used nothing
         (span.get("input_tokens"), span.get("output_tokens"))

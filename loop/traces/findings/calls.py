@@ -147,9 +147,7 @@ def _could_have_known(transcript: Transcript, call: Call, cause: str, message: s
     seen = [found for path, value in ids for found in sightings(transcript, path, value, call)[:1]]
     shown = [*call.arguments, *(f"{path} {value}" for found in seen for path, value in leaves(found.record))]
     words = {word for text in shown[:200] for word in name_words(text[:100])}
-    return bool(seen) and any(
-        word in message.lower() for word in words if len(word) > 2 or not word.isascii()
-    )
+    return bool(seen) and any(w in message.lower() for w in words if len(w) > 2 or not w.isascii())
 
 
 def _broken_contract(call: Call, declared: dict[str, Any]) -> str | None:

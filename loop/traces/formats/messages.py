@@ -49,16 +49,8 @@ _BOOKKEEPING = {
 _CHOICE = {"message", "choices"}
 _EITHER = ("messages", "contents", "assistant_message", "message")
 _HOLDERS = (*_EITHER, "input", "output", "prompt", "chat_history")
-_REPLY_HOLDERS = (
-    "choices",
-    "generations",
-    "candidates",
-    *_EITHER,
-    "output",
-    "chat_history",
-    "content",
-    "text",
-)
+_SEVERAL = ("choices", "generations", "candidates")
+_REPLY_HOLDERS = (*_SEVERAL, *_EITHER, "output", "chat_history", "content", "text")
 _DECLARED = ("functionDeclarations", "function_declarations")
 _HINTS = ("readOnlyHint", "destructiveHint", "read_only_hint", "destructive_hint")
 """MCP's annotations that say whether a tool changes anything."""

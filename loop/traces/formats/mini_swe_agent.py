@@ -73,9 +73,8 @@ def read(run: dict[str, Any]) -> Trace:
     stats = mapping(dig(run, "info.model_stats"))
     replies = [mapping(dig(message, "extra.response")) or message for message in messages]
     calls, cost = count_of(stats.get("api_calls")) or None, figure(stats.get("instance_cost")) or None
-    model = dig(run, "info.config.model.model_name") or next(
-        (r["model"] for r in replies if "model" in r), ""
-    )
+    replied = next((reply["model"] for reply in replies if "model" in reply), "")
+    model = dig(run, "info.config.model.model_name") or replied
     return coding_trace(run, steps, usage_of(replies, model_calls=calls, cost=cost), word(model))
 
 

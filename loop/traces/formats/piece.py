@@ -60,7 +60,7 @@ class Piece(TypedDict, total=False):
 
 def piece(trace_id: str | None, span_id: str | None, **fields: Any) -> Piece:
     known = {key: value for key, value in fields.items() if value or value == 0}
-    if fields.get("input") == {} and fields.get("kind") == "tool" and "output" not in known:
+    if fields.get("kind") == "tool" and "output" not in known and fields.get("input") == {}:
         known["input"] = {}  # a call without arguments, as opposed to one whose arguments were not captured
     if fields.get("documents") == []:
         known["documents"] = []

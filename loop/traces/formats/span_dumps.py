@@ -36,9 +36,7 @@ def read(span: dict[str, Any]) -> Iterator[Piece | Note]:
 
 def raw_span(span: dict[str, Any]) -> RawSpan:
     ids = mapping(span.get("context")) or span
-    parent = first(span, "parent_id", "parent_span_id", "parentSpanId", "parentId") or dig(
-        span, "parent.span_id"
-    )
+    parent = first(span, "parent_id", "parent_span_id", "parentSpanId", "parentId")
     status = mapping(span.get("status"))
     code = first(status, "status_code", "code") or first(span, "status_code", "status.code", "status")
     failed = code == 2 or word(code).upper().endswith("ERROR")
@@ -46,7 +44,7 @@ def raw_span(span: dict[str, Any]) -> RawSpan:
     return RawSpan(
         _id(first(ids, *_TRACE_IDS), 32),
         _id(first(ids, *_SPAN_IDS), 16),
-        _id(parent, 16),
+        _id(parent or dig(span, "parent.span_id"), 16),
         word(span.get("name")),
         seconds(first(span, *_STARTS)),
         seconds(first(span, "end_time", "endTime", "endTimeUnixNano", "end_time_unix_nano")),

@@ -6,16 +6,18 @@ from loop.traces.formats.fields import count_of, figure, mapping, tokens, total
 
 _SIDES = ("input_tokens", "output_tokens")
 _SHARES = {"cache_read", "cache_write", "thinking"}
+_MLFLOW_CACHE = {"cache_read": "cache_read_input_tokens", "cache_write": "cache_creation_input_tokens"}
 
 
 def add_counts(fields: dict[str, Any], attributes: dict[str, Any], facts: dict[str, Any]) -> None:
     """Puts those of a span's attributes in its fields, unless the provider's own reply counted more."""
-    if usage := mapping(attributes.get("mlflow.chat.tokenUsage")):
-        cache = {"cache_read": "cache_read_input_tokens", "cache_write": "cache_creation_input_tokens"}
-        usage = {**usage, **{fact: usage.get(key) for fact, key in cache.items()}}
-    for stated in (facts, usage):
-        if not stated.keys().isdisjoint(_SIDES):
-            fields |= {side: max(n, fields.get(side) or 0) for side, n in _whole_counts(stated).items()}
+    stated = [facts] if "input_tokens" in facts or "output_tokens" in facts else []
+    if "mlflow.chat.tokenUsage" in attributes:
+        usage = mapping(attributes["mlflow.chat.tokenUsage"])
+        stated.append(usage | {fact: usage.get(key) for fact, key in _MLFLOW_CACHE.items()})
+    for counts in stated:
+        for side, count in _whole_counts(counts).items():
+            fields[side] = max(count, fields.get(side) or 0)
     if "langfuse.observation.usage_details" in attributes:
         fields |= langfuse_counts(attributes["langfuse.observation.usage_details"])
 

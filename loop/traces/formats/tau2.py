@@ -29,13 +29,10 @@ def read(run: tuple[Any, Any]) -> Trace:
     steps = steps_of(messages)
     own = [message for message in messages if message["role"] == "assistant"]
     seconds, cost = total([simulation.get("duration")]), total([simulation.get("agent_cost")])
-    usage, tools = (
-        usage_of(own, seconds=seconds, cost=cost),
-        tool_schemas(dig(info, "environment_info.tool_defs")),
-    )
+    tools = tool_schemas(dig(info, "environment_info.tool_defs"))
     return Trace(
         trace_id=identifier(simulation.get("id")) or "",
-        transcript=Transcript(steps=steps, tools=tools, usage=usage),
+        transcript=Transcript(steps=steps, tools=tools, usage=usage_of(own, seconds=seconds, cost=cost)),
         outcome=outcome({"reward": dig(simulation, "reward_info.reward")}),
         task_id=identifier(simulation.get("task_id")),
         trial=identifier(simulation.get("trial")),

@@ -28,9 +28,8 @@ def plain(message: dict[str, Any]) -> list[dict[str, Any]]:
     parts = objects(message.get("parts"))
     if not any(map(_is_own, parts)):  # before 4.2
         used = [{"type": "tool-invocation", **used} for used in objects(message.get("toolInvocations"))]
-        parts = used + (
-            parts or [{"type": "text", "text": message.get("content")}] * bool(message.get("content"))
-        )
+        words = [{"type": "text", "text": message["content"]}] if message.get("content") else []
+        parts = used + (parts or words)
     said: list[dict[str, Any]] = [{"role": message["role"], "content": []}]
     reply = said[0]
     for part in parts:
