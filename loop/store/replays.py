@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import select
 
-from loop.store import traces
+from loop.store import search, traces
 from loop.store.engine import Store, among, insert_all
 from loop.store.tables.traces import ModelReply, TraceRow
 from loop.traces.formats.fields import total
@@ -27,6 +27,7 @@ def save(
             replayed = {s.span_id for s in trace.spans if s.reply_id and owners[s.reply_id] != trace.trace_id}
             own_parts.append(_without(trace, replayed) if replayed else trace)
         saved = traces.save(session, own_parts, label, met)
+        search.forget(store, session, [name for t, how, name in saved if how == "updated" and t.secret_forms])
         rows = [
             {"label": label, "reply_id": reply_id, "trace_id": trace_id}
             for (_, _, trace_id), new in zip(saved, claims, strict=True)

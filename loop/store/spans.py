@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 from judges.digests import digest
 from judges.redaction.lookalikes import form_of, lookalikes
 from judges.redaction.secrets import without
-from loop.store import notes, screening
+from loop.store import notes, screening, search
 from loop.store.engine import Store, among, insert_all
 from loop.store.tables.traces import SpanBatch, TraceRow
 from loop.store.trace_writer import TraceWriter
@@ -40,13 +40,15 @@ def save(
 ) -> list[Saved]:
     """`live` spans come from a running agent; others, from files. `scores` came with them, over OTLP."""
     with store.writing() as session:
-        saved = _save(session, arrived, label, live)
+        saved = _save(store, session, arrived, label, live)
         for note in notes.placed(session, scores, label):
             notes.put(session, note, "otlp")
         return saved
 
 
-def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live: bool) -> list[Saved]:
+def _save(
+    store: Store, session: Session, arrived: Mapping[str, list[Piece]], label: str, live: bool
+) -> list[Saved]:
     writer = TraceWriter(session, label, list(arrived))
     sizes = _sizes(session, [trace_id for source_id in arrived for trace_id in writer.peers(source_id)])
     holding = screening.with_secrets(session, sizes)
@@ -85,6 +87,7 @@ def _save(session: Session, arrived: Mapping[str, list[Piece]], label: str, live
         columns = {"active_at": _active_at(trace, heard, live)} if pieces else {}
         columns |= {"unscored_since": heard} if live else {}
         if trace_id:
+            search.forget(store, session, [trace_id] if news else [])  # its words may hold the secret
             writer.update(trace_id, trace, content, **columns)
             session.connection().execute(delete(SpanBatch).where(col(SpanBatch.trace_id) == trace_id))
             saved.append((trace, "updated", trace_id))

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from sqlmodel import Session, col, func, select
 
 from judges.errors import InputError
+from judges.redaction.lookalikes import lookalikes
+from judges.redaction.secrets import without
 from loop.store.engine import Store, pages
 from loop.store.tables import TraceBody, TraceRow
 from loop.store.tables.traces import NOT_RERUN
@@ -40,6 +42,11 @@ def _save(writer: TraceWriter, trace: Trace, met: Met) -> tuple[Change, str]:
     # A conversation id may be all the id that a thousand turns have; only a recent one can still be growing.
     for trace_id in list(peers)[: -NAMESAKES - 1 : -1]:
         stored = writer.stored(trace_id)
+        if trace.secret_forms:  # its new steps may give away a secret that the stored ones still show
+            known = stored.plain()
+            stored = Trace(
+                **without(known, lookalikes(known["transcript"], trace.secret_forms, trace.plain()))
+            )
         if _grew(trace, stored):
             return "unchanged", trace_id
         # Within one import, the same conversation with another label is another trial, and no correction.
@@ -151,10 +158,7 @@ def stream(store: Store, trace_ids: Iterable[str] | None = None) -> Iterator[Tra
 
 def bodies(store: Store, trace_ids: Iterable[str]) -> dict[str, str]:
     """The JSON of those that exist."""
-    query = select(TraceBody.trace_id, TraceBody.body)
-    return dict(
-        row for page in pages(trace_ids) for row in store.all(query.where(col(TraceBody.trace_id).in_(page)))
-    )
+    return dict(store.among(select(TraceBody.trace_id, TraceBody.body), TraceBody.trace_id, trace_ids))
 
 
 def parsed(trace_id: str, body: str) -> Trace:
@@ -171,20 +175,16 @@ def namesakes(store: Store, source_ids: Collection[str], label: str) -> dict[str
     """The traces under this label that came with each id, the oldest first."""
     found = defaultdict[str, list[str]](list)
     query = select(TraceRow.source_id, TraceRow.trace_id).order_by(col(TraceRow.number))
-    for page in pages(source_ids):
-        for name, trace_id in store.all(
-            query.where(TraceRow.label == label, col(TraceRow.source_id).in_(page))
-        ):
-            found[name].append(trace_id)
+    for name, trace_id in store.among(
+        query.where(TraceRow.label == label), TraceRow.source_id, set(source_ids)
+    ):
+        found[name].append(trace_id)
     return dict(found)
 
 
 def lengths(store: Store, trace_ids: Collection[str]) -> dict[str, int]:
     """How many steps each has, if it is stored."""
-    query = select(TraceRow.trace_id, TraceRow.steps)
-    return dict(
-        row for page in pages(trace_ids) for row in store.all(query.where(col(TraceRow.trace_id).in_(page)))
-    )
+    return dict(store.among(select(TraceRow.trace_id, TraceRow.steps), TraceRow.trace_id, trace_ids))
 
 
 def get(store: Store, trace_id: str) -> Trace:

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from loop.store import search
 from tests.support import spans
 from tests.support.chats import call, log, say, user
 
@@ -178,9 +179,19 @@ def test_a_secret_goes_from_the_spans_and_notes_that_come_before_or_after_it(pro
     }
     for name in order.split() * 2:
         project.run("import", files[name])
+        search.index(project.workspace.store)
     [trace], [note] = project.json("traces"), project.json("notes")
     assert "Welcome ([REDACTED])." in str(project.json("traces", "show", trace["trace_id"]))
     assert note["summary"] == "It said [REDACTED]!"
+    assert found_in(contents(project.folder / ".regrade"), SECRETS) == []
+
+
+def test_a_log_that_has_grown_loses_the_secret_that_only_its_new_steps_name(project):
+    opening = user(f"Here you are: {SECRETS[0]}")
+    for parts in ([opening], [opening, call("sign_in", password=SECRETS[0])]):
+        project.run("import", project.write("in/runs.jsonl", [log("t", *parts)]))
+        search.index(project.workspace.store)
+    assert [row["steps"] for row in project.json("traces")] == [3]
     assert found_in(contents(project.folder / ".regrade"), SECRETS) == []
 
 

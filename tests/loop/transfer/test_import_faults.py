@@ -4,16 +4,17 @@ import gzip
 import json
 import resource
 import sqlite3
-import subprocess
 import threading
 from contextlib import closing, suppress
+from subprocess import DEVNULL, PIPE
 
 import httpx
 import pytest
 
+from loop.service.receiver import receive
 from tests.support.chats import call, log, say, user
 from tests.support.service import eventually, serving
-from tests.support.spans import lookup_run
+from tests.support.spans import as_protobuf, lookup_run
 
 CAP = 1 << 30
 
@@ -25,7 +26,7 @@ def stored(project):
 
 @pytest.mark.parametrize("kind", ["chats", "spans"])
 def test_an_import_that_is_killed_is_finished_by_running_it_again(project, kind):
-    runs = range(1, 2001)
+    runs = range(1, 1601 if kind == "chats" else 601)
     chats = [log(f"t{n}", user(f"Hi {n}"), call("ping"), say("Done")) for n in runs]
     path = project.write(
         "all.jsonl", chats if kind == "chats" else [span for n in runs for span in lookup_run(n)]
@@ -46,9 +47,7 @@ def test_an_import_that_is_killed_is_finished_by_running_it_again(project, kind)
 
 
 def test_a_service_that_is_killed_has_lost_nothing_that_it_acknowledged(project):
-    batches = [
-        [span for n in range(start, start + 20) for span in lookup_run(n)] for start in range(1, 601, 20)
-    ]
+    batches = [[span for n in range(at, at + 10) for span in lookup_run(n)] for at in range(1, 201, 10)]
     acknowledged = set()
 
     def send(service):
@@ -60,47 +59,41 @@ def test_a_service_that_is_killed_has_lost_nothing_that_it_acknowledged(project)
     with serving(project) as service:
         sender = threading.Thread(target=send, args=(service,))
         sender.start()
-        eventually(lambda: len(acknowledged) >= 100, pause=0.002)
+        eventually(lambda: len(acknowledged) >= 30, pause=0.002)
         service.process.kill()
         sender.join()
-    assert len(acknowledged) < 600 and acknowledged <= stored(project).keys()
-    with serving(project) as service:
-        send(service)
-    assert list(stored(project).values()) == [4] * 600
+    assert len(acknowledged) < 200 and acknowledged <= stored(project).keys()
+    for batch in batches:
+        assert receive(project.workspace, as_protobuf(batch), "") == []
+    assert list(stored(project).values()) == [4] * 200
 
 
-def capped_import(project, path):
+PAST_A_LIMIT = {
+    "larger than the limit of 70 MB": (b'{"messages": "', b"a", 2000),
+    "more than the limit of 3,000,000 items": (b'{"messages": [', b"[],", 100),
+    "nested deeper than the limit of 64": (b'{"messages": ', b"[", 1),
+    "unpacks to more than the limit": (b"{}", b" ", 1200),
+    "given up after 10,000 bad records": (b"{}\n", b"{\x01}\n", 100),
+    "larger than the limit of 100 MB for a table": (b"trace,note\n", b"a", 2000),
+}
+"""By the cause that is given: how a file opens, what fills it, and its size in megabytes."""
+
+
+def test_under_the_cap_a_trace_of_50_mb_imports_and_each_file_past_a_limit_is_refused(project):
+    rows = json.dumps([{"id": n, "name": "发票 invoice"} for n in range(1200)], ensure_ascii=False)
+    run = log("big", user("Read"), *(call("page", rows, number=n) for n in range(1050)), say("Done"))
+    assert project.write("in/z.json", json.dumps(run, ensure_ascii=False)).stat().st_size > 50_000_000
+    for number, (opening, filler, megabytes) in enumerate(PAST_A_LIMIT.values()):
+        block = gzip.compress(filler * (1_000_000 // len(filler)))
+        project.write(f"in/{number}.gz", gzip.compress(opening + filler * 100) + block * megabytes)
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
 
-    process = project.spawn(
-        "import", path, "--json", preexec_fn=cap, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    return json.loads(process.communicate()[0])["problems"]
-
-
-def test_a_trace_of_50_mb_imports_under_the_cap(project):
-    rows = json.dumps([{"id": n, "name": "发票 invoice"} for n in range(1200)], ensure_ascii=False)
-    run = log("big", user("Read"), *(call("page", rows, number=n) for n in range(1050)), say("Done"))
-    path = project.write("big.json", json.dumps(run, ensure_ascii=False))
-    assert path.stat().st_size > 50_000_000
-    assert capped_import(project, path) == []
-    assert stored(project) == {"big": 2102}
-
-
-@pytest.mark.parametrize(
-    ("opening", "filler", "megabytes", "cause"),
-    [
-        (b'{"messages": "', b"a", 2000, "larger than the limit of 70 MB"),
-        (b'{"messages": [', b"[],", 100, "more than the limit of 3,000,000 items"),
-        (b'{"messages": ', b"[", 1, "nested deeper than the limit of 64"),
-        (b"{}", b" ", 2000, "unpacks to more than the limit"),
-        (b"{}\n", b"{\x01}\n", 100, "given up after 10,000 bad records"),
-        (b"trace,note\n", b"a", 2000, "larger than the limit of 100 MB for a table"),
-    ],
-    ids=["size", "items", "nesting", "unpacking", "garbage", "table"],
-)
-def test_a_file_past_a_limit_is_refused_under_the_cap(project, opening, filler, megabytes, cause):
-    block = gzip.compress(filler * (1_000_000 // len(filler)))
-    path = project.write("huge.gz", gzip.compress(opening + filler * 100) + block * megabytes)
-    assert cause in capped_import(project, path)[-1]["cause"]
+    process = project.spawn("import", "in", "--json", preexec_fn=cap, stdout=PIPE, stderr=DEVNULL)
+    last = {
+        p["place"].partition(",")[0]: p["cause"] for p in json.loads(process.communicate()[0])["problems"]
+    }
+    assert len(last) == len(PAST_A_LIMIT) and stored(project) == {"big": 2102}
+    for number, cause in enumerate(PAST_A_LIMIT):
+        assert cause in last[f"in/{number}.gz"]

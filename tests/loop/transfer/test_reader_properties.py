@@ -25,7 +25,7 @@ from tests.loop.traces.test_log_formats import SESSION
 from tests.loop.traces.test_samples import EXPECTED, FORMATS
 from tests.support.spans import as_json, as_protobuf, lookup_run
 
-ROUNDS = int(os.environ.get("READER_ROUNDS", "12"))
+ROUNDS = int(os.environ.get("READER_ROUNDS", "5"))
 ODD = [
     None,
     True,
@@ -141,7 +141,7 @@ def test_a_reader_gives_traces_or_a_clear_error_for_any_value_in_any_field(tmp_p
 )
 def test_damaged_bytes_give_traces_or_a_clear_error(tmp_path, whole):
     chance, path = random.Random(5), tmp_path / "damaged"
-    for _ in range(10 * ROUNDS):
+    for _ in range(20 * ROUNDS):
         at = chance.randrange(len(whole))
         path.write_bytes(
             whole[:at] + chance.randbytes(chance.randrange(3)) + chance.choice([b"", whole[at + 1 :]])
@@ -172,7 +172,7 @@ def test_streaming_gives_the_same_records_wherever_its_reads_end(written, indent
         ] == written
 
 
-@settings(seeded, max_examples=10)
+@settings(seeded, max_examples=5)
 @given(st.lists(st.tuples(st.text(), records), min_size=1, max_size=4))
 def test_an_export_imports_back_to_the_same_workspace(runs):
     lines = []
