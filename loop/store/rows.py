@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, Date, DateTime, Table, UniqueConstraint, func, insert, select
 from sqlalchemy.exc import StatementError
-from sqlmodel import SQLModel, col
+from sqlmodel import SQLModel
 
 from judges.digests import digest
 from loop.store import tables
@@ -19,7 +19,8 @@ from loop.store.engine import Store
 
 Row = dict[str, Any]
 _BATCH_BYTES = 5_000_000
-_NOTE, _TRACE = col(tables.Feedback.feedback_id), col(tables.TraceRow.trace_id)
+_TABLES = SQLModel.metadata.tables
+_NOTE, _TRACE = _TABLES["feedback"].c.feedback_id, _TABLES["trace"].c.trace_id
 _PARTS = {"point": _NOTE, "imported_note": _NOTE, "imported_trace": _TRACE}
 """Rows that would be untrue of the store's own note or trace of that id."""
 

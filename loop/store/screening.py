@@ -1,6 +1,7 @@
 """A secret that a trace gave away is kept out of its notes too, whichever of them arrives first."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -38,12 +39,14 @@ def screen_stored(session: Session, traces: Mapping[str, Trace]) -> None:
         trace, first = traces[row.trace_id], rewording.as_note(row)
         if (note := screened(first, trace)) == first:
             continue
-        keys = {"feedback_id": note.own_id(), "content_hash": note.content_hash()}
+        keys: dict[str, Any] = {"feedback_id": note.own_id(), "content_hash": note.content_hash()}
         again: list[Feedback | ImportedNote] = [Feedback(**row.model_dump() | note.model_dump() | keys)]
         for past in session.exec(select(ImportedNote).filter_by(feedback_id=row.feedback_id)):
             before = screened(Note(**past.replaced), trace).model_dump() if past.replaced else {}
             given = note.own_id() if past.given_id == row.feedback_id else past.given_id
-            again.append(ImportedNote(**past.model_dump() | keys | {"given_id": given, "replaced": before}))
+            again.append(
+                ImportedNote.model_validate(past, update=keys | {"given_id": given, "replaced": before})
+            )
         rewording.remove(session, [row])
         for new in again:
             session.merge(new)
