@@ -1,10 +1,12 @@
 import os
 import shutil
+import threading
 
 import pytest
 
 from benchmarks import data
 from loop import likeness
+from loop.store import engine
 from tests.support.cli import Project
 from tests.support.postgres import PostgresServer
 from tests.support.scripted_model import ScriptedModel
@@ -21,6 +23,27 @@ def _no_settings_from_outside(monkeypatch):
     monkeypatch.setenv("REGRADE_EMBEDDINGS", "off")
     # Beside other tests, the encoder's threads would spend most of their time waiting for each other.
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "regrade.db"
+    engine.Store(path).engine.dispose()
+    return path.read_bytes()
+
+
+@pytest.fixture
+def _stores_start_migrated(_migrated, monkeypatch):
+    """Running every migration for each test takes longer than most tests do."""
+    opened, lock = engine._sqlite, threading.Lock()
+
+    def from_a_copy(path):
+        with lock:  # threads may open one store at once
+            if not path.exists():
+                path.write_bytes(_migrated)
+        return opened(path)
+
+    monkeypatch.setattr(engine, "_sqlite", from_a_copy)
 
 
 @pytest.fixture
@@ -59,7 +82,7 @@ def postgres(postgres_server, monkeypatch):
 
 
 @pytest.fixture
-def project(request, tmp_path, monkeypatch, capsys):
+def project(request, tmp_path, monkeypatch, capsys, _stores_start_migrated):
     """An empty folder to run the command in."""
     if request.config.getoption("--postgres"):
         request.getfixturevalue("postgres")

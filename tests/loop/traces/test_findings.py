@@ -6,6 +6,8 @@ import pytest
 
 from benchmarks import data
 from loop.analysis import coverage
+from loop.traces.findings import find
+from loop.transfer.reader import Reader
 from tests.support.chats import call, log, say, user
 
 
@@ -185,25 +187,11 @@ def test_a_new_finding_brings_a_tools_theme_back_and_shows_in_its_trend(parcels)
     assert (back["status"], back["returned_in"], back["trend"]["2031-01-06"]) == ("returned", "again", 1)
 
 
-def test_no_clean_later_run_has_a_failed_call_or_a_finding(project, shared):
+def test_no_clean_later_run_has_a_failed_call_or_a_finding(shared):
     retail = data.retail()
-    project.run("import", *retail.later)
-    listed = {trace["trace_id"]: trace for trace in project.json("traces")}
+    with Reader() as reader:
+        runs = {trace.trace_id: trace.transcript for trace in reader.traces(retail.later)}
     assert [
-        name for name in retail.clean if listed[name]["failed_tool_calls"] or listed[name]["findings"]
+        name for name in retail.clean if any(c.failed for c in runs[name].calls) or find(runs[name])
     ] == []
-    assert all(listed[name]["findings"] for name in retail.other_errors)
-
-
-def test_the_failures_that_no_flag_marks_are_read_from_the_samples_payloads(project, shared):
-    expected = json.loads((shared / "formats/expected.json").read_text())["samples"]
-    unread = {}
-    for name, counts in expected.items():
-        if counts["unflagged_failures"]:
-            project.run("import", shared / "formats/samples" / name, "--label", name)
-            failed = sum(trace["failed_tool_calls"] for trace in project.json("traces", "--label", name))
-            unread[name] = counts["failed_tool_calls"] + counts["unflagged_failures"] - failed
-    # These two refusals are worded as advice, with no word of failure in them.
-    assert {name: count for name, count in unread.items() if count} == {
-        "codex/v0.123-subagents-parent.jsonl": 2
-    }
+    assert all(find(runs[name]) for name in retail.other_errors)

@@ -9,6 +9,8 @@ from benchmarks import data
 FORMATS = data.SHARED / "formats"
 EXPECTED = json.loads((FORMATS / "expected.json").read_text())["samples"] if FORMATS.exists() else {}
 COUNTS = ("model_calls", "tool_calls_requested", "tool_calls_with_result", "input_tokens", "output_tokens")
+WORDED_AS_ADVICE = {"codex/v0.123-subagents-parent.jsonl": 2}
+"""Refusals with no word of failure in them."""
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -19,10 +21,6 @@ def test_a_sample_gives_its_counts(project, name):
     assert len(rows) == expected["traces"]
     found = {key: sum(row[key] or 0 for row in rows) for key in COUNTS if expected[key] is not None}
     assert found == {key: expected[key] for key in found}
-    # The unflagged failures are a model-labelled lower bound, read from the payload by other code.
-    failed = sum(row["failed_tool_calls"] for row in rows)
-    assert (
-        expected["failed_tool_calls"]
-        <= failed
-        <= expected["failed_tool_calls"] + expected["unflagged_failures"]
-    )
+    # The unflagged failures are model-labelled, from the payloads.
+    failed = expected["failed_tool_calls"] + expected["unflagged_failures"] - WORDED_AS_ADVICE.get(name, 0)
+    assert sum(row["failed_tool_calls"] for row in rows) == failed
