@@ -11,14 +11,14 @@ from loop.common.git import git, git_or_none
 from loop.runs.agents.launching import is_file, names_a_file, words_of
 
 
-def from_workspace(agent: str | None, root: Path) -> str | None:
-    """`--agent` as typed, whose paths start at the current folder, with paths that start at the workspace."""
+def from_workspace(agent: str | None, root: Path, here: Path = Path()) -> str | None:
+    """`--agent` as typed, whose paths start `here`, with paths that start at the workspace."""
     if not agent or agent.startswith(("http://", "https://")):
         return agent
-    top = Path(git_or_none(root, "rev-parse", "--show-toplevel") or root).resolve()
+    top = Path(git_or_none(root, "rev-parse", "--show-toplevel") or root.anchor).resolve()
 
     def moved(word: str) -> str:
-        path = Path(word).parent.resolve() / Path(word).name
+        path = (here / word).parent.resolve() / Path(word).name
         if not path.is_relative_to(top):
             return str(path)
         relative = os.path.relpath(path, root.resolve())
@@ -26,12 +26,12 @@ def from_workspace(agent: str | None, root: Path) -> str | None:
 
     file = re.sub(r"(?<=\.py):\w+$", "", agent)
     if file.endswith((".py", ".md", ".txt")):
-        if is_file(Path(file)):
+        if is_file(here / file):
             return moved(file) + agent.removeprefix(file)
         if len(file.split()) == 1:
             raise InputError(f"{file}: no such file")
     words = words_of(agent)
-    argv = [moved(word) if names_a_file(word, Path()) else word for word in words]
+    argv = [moved(word) if names_a_file(word, here) else word for word in words]
     return agent if argv == words else shlex.join(argv)
 
 

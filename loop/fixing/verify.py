@@ -17,7 +17,7 @@ from loop.runs import gate
 from loop.runs.baseline import Cases, Key, Standing
 from loop.runs.pool import Agents, Pool
 from loop.runs.report import UnrecordedCall, unrecorded_calls
-from loop.runs.runner import cases_of, chosen_evals
+from loop.runs.runner import cases_of, chosen_evals, playable
 from loop.settings import Settings, read_settings
 from loop.suite.files import load_evals
 from loop.workspace import Workspace
@@ -91,9 +91,8 @@ def verify(
         folder, _ = chosen_evals(old, options.suite, options.eval_ids)
         suite = folder.name if folder != old.suites else None
         files, changed = load_evals(old, suite), base_commit.changed_paths(root, found.base, commit)
-        if files and (
-            touched := base_commit.tampered(changed, base_commit.gate_paths(old_root, settings, files))
-        ):
+        touched = base_commit.tampered(changed, base_commit.gate_paths(old_root, settings, files))
+        if files and touched:
             now, added = ([], []) if commit else recordings.added(workspace, suite, files, touched)
             if not (added and recordings.vouched(workspace, added, options.ask)):
                 how = " A person vouches for new recordings by running `regrade verify` in a terminal."
@@ -101,10 +100,7 @@ def verify(
                 found.refusals.append(("gate_changed", what + how * bool(added)))
                 return found
             files = now
-        cases = {
-            key: pair for key, pair in cases_of(files).items() if not pair[1].obstacle(settings.run.own_tools)
-        }
-        if not cases:
+        if not (cases := playable(cases_of(files), settings.run.own_tools)):
             raise InputError(
                 f"the base commit {found.base[:12]} has no eval with a case; commit suites/ before the fix, "
                 "and name that commit with --base"
@@ -118,16 +114,14 @@ def verify(
 
         def pool_at(place: Path) -> Pool:
             there = Workspace(place, old.settings)
-            agents = Agents(there, agent.replace(f"{root}/", ""), place, **import_path(root, place))
+            agents = Agents(there, agent.replace(f"{root}/", ""), **import_path(root, place))
             return stack.enter_context(closing(Pool(there, agents, cases, progress)))
 
         new_root = base_commit.export(root, commit, Path(scratch, "change")) if commit else root
         before, after = pool_at(old_root), pool_at(new_root)
         found.refusals += _compare(found, before, after, cases, options)
     visible = [key for key, (_, case) in cases.items() if not case.held_back]
-    found.unrecorded_calls = unrecorded_calls(
-        t for side in (after, before) for key in visible for t in side.trials[key]
-    )
+    found.unrecorded_calls = unrecorded_calls(t for k in visible for t in after.trials[k] + before.trials[k])
     return found
 
 
@@ -148,39 +142,27 @@ def _compare(
         for when, side in (("After", after), ("Before", before)):
             side.play(cases, times)
             if errors := side.errors():
-                visible = (trial.reason for trial in errors if not cases[trial.key][1].held_back)
+                visible = (trial.reason for trial in errors if not cases[trial.key].case.held_back)
                 yield "error", f"{when} the change, {next(visible, 'a held-back case could not be scored')}."
                 return
     failing = [key for key in cases if before.failures(key)]
     found.targets = list(options.eval_ids or dict.fromkeys(eval_id for eval_id, _ in failing))
     if not found.targets:
         yield "not_failing_before", "No eval fails on the base commit, so there is nothing to fix."
-    for eval_id in dict.fromkeys(eval_id for eval_id, _ in cases):
+    for eval_id in dict.fromkeys([*(eval_id for eval_id, _ in cases), *found.targets]):
         own, targeted = [key for key in cases if key[0] == eval_id], eval_id in found.targets
         broken, times = [key for key in own if key in failing and targeted], options.repeat
-        while (
-            broken
-            and not any(map(after.failures, broken))
-            and _may_be_luck(before, after, broken)
-            and times < MOST_REPEATS
-        ):
+        while times < MOST_REPEATS and _may_be_luck(before, after, broken):
             times *= 2
             before.play(broken, times)
             after.play(broken, times)
-        bad = [
-            key for key in own if after.failures(key) and (key in broken or _regressed(before, after, key))
-        ]
+        bad = [k for k in own if after.failures(k) and (k in broken or _regressed(before, after, k))]
         yield from _refusals({key: cases[key] for key in bad}, after, broken, targeted)
         if targeted and not broken:
-            yield (
-                "not_failing_before",
-                f"{eval_id} does not fail on the base commit, so passing it shows nothing.",
-            )
-        elif broken and not bad and _may_be_luck(before, after, broken):
-            yield (
-                "could_be_luck",
-                f"{eval_id} failed too seldom before, in {times} tries a case, to show a fix.",
-            )
+            reason = f"{eval_id} does not fail on the base commit, so passing it shows nothing."
+            yield "not_failing_before", reason
+        elif not bad and _may_be_luck(before, after, broken):
+            yield "could_be_luck", f"{eval_id} failed too seldom before, in {times} tries, to show a fix."
         found.evals.append({"eval_id": eval_id, "before": _tally(before, own), "after": _tally(after, own)})
     if after.errors():
         yield "error", "A trial ended in error."
@@ -194,7 +176,9 @@ def _tally(side: Pool, keys: Sequence[Key]) -> dict[str, int]:
 
 
 def _may_be_luck(before: Pool, after: Pool, keys: Sequence[Key]) -> bool:
-    """Whether all the failures could well fall before a change that made no difference (Fisher's exact test)."""
+    """Whether they pass now, as they well might after a change that made no difference (Fisher's exact test)."""
+    if not keys or any(map(after.failures, keys)):
+        return False
     failures = sum(len(before.failures(key)) for key in keys)
     earlier, later = (_tally(side, keys)["trials"] for side in (before, after))
     return math.comb(earlier, failures) / math.comb(earlier + later, failures) >= LUCK

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import NonNegativeInt, PositiveInt, ValidationError
 
@@ -19,7 +19,14 @@ TRIALS = 5
 """Fewer would say too little about a case's pass rate for the gate to tell a break from bad luck."""
 Key = tuple[str, str]
 """An eval's id and a case's."""
-Cases = dict[Key, tuple[EvalSpec, Case]]
+
+
+class EvalCase(NamedTuple):
+    spec: EvalSpec
+    case: Case
+
+
+Cases = dict[Key, EvalCase]
 
 
 class Standing(Data):

@@ -4,7 +4,6 @@ import threading
 from bisect import insort
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
 
 from judges.transcript import Transcript
 from loop.common.progress import Progress
@@ -27,11 +26,11 @@ BATCH_SECONDS = 0.25
 class Agents:
     """Each thread that plays keeps one agent, and one process for each live tool."""
 
-    def __init__(self, workspace: Workspace, name: str, base: Path, **variables: str) -> None:
+    def __init__(self, workspace: Workspace, name: str, **variables: str) -> None:
         self._workspace, self._env = workspace, environment(workspace.settings) | variables
-        self._make, self.files = agent_factory(workspace, name, base, self._env)
-        run, root = workspace.settings.run, workspace.root
-        self._live = {tool: python_command(name, root, workspace)[0] for tool, name in run.live_tools.items()}
+        self._make, self.files = agent_factory(workspace, name, self._env)
+        run = workspace.settings.run
+        self._live = {tool: python_command(name, workspace)[0] for tool, name in run.live_tools.items()}
         code = (file.read_bytes() for file in self.files)
         self.fingerprint = fingerprint(
             [name, run.model, run.sampling, run.own_tools, sorted(self._live), *code]

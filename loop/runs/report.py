@@ -108,7 +108,9 @@ def build(
     decision = gate.decide(judged, standings, settings, objectives)
     past = [{r.key: r for r in report.results if r.verdict != "error"} for report in earlier]
     results = [
-        _case(cases[key][1], result, standings.get(key), [then[key].verdict for then in past if key in then])
+        _case(
+            cases[key].case, result, standings.get(key), [then[key].verdict for then in past if key in then]
+        )
         for key, result in judged.items()
     ]
     said = {name: value for trial in planned for name, value in trial.conditions.items()}

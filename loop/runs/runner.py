@@ -3,16 +3,17 @@
 import platform
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from judges.digests import digest
 from judges.errors import InputError
 from loop.common.progress import Progress, silent
 from loop.runs import baseline, gate, history, report
-from loop.runs.baseline import Cases, Key
-from loop.runs.conditions import conditions_of, fingerprint
+from loop.runs.baseline import Cases, EvalCase, Key
+from loop.runs.conditions import conditions_of
 from loop.runs.pool import Agents, Pool
 from loop.runs.trial import Trial
 from loop.store import runs
@@ -32,7 +33,6 @@ BYPASS = (
 
 @dataclass(frozen=True)
 class RunOptions:
-    agent: str | None = None
     suite: str | None = None
     eval_ids: Sequence[str] = ()
     repeat: int = 1
@@ -41,8 +41,6 @@ class RunOptions:
     resume: bool = False
     cases: Sequence[str] = ()
     """Each as `eval_id/case_id`; by default, all."""
-    base: Path = field(default_factory=Path.cwd)
-    """Where a relative path in `agent` starts."""
     record: Callable[[str, str, list[Recording]], object] | None = None
     """Takes an eval's id, a case's id, and what the live tools answered to its calls that had no recording."""
 
@@ -62,20 +60,19 @@ def chosen_evals(
 
 
 def cases_of(files: Sequence[EvalFile]) -> Cases:
-    return {
-        (file.spec.eval_id, case.case_id): (file.spec, case) for file in files for case in file.spec.cases
-    }
+    return {(f.spec.eval_id, case.case_id): EvalCase(f.spec, case) for f in files for case in f.spec.cases}
+
+
+def playable(cases: Cases, own_tools: bool) -> Cases:
+    return {key: one for key, one in cases.items() if not one.case.obstacle(own_tools)}
 
 
 def _chosen_cases(files: Sequence[EvalFile], options: RunOptions) -> Cases:
     cases, wanted = cases_of(files), set(options.cases)
     if unknown := wanted - set(map("/".join, cases)):
         raise InputError(f"no case is called {min(unknown)!r}; `regrade cases` lists them")
-    return {
-        k: pair
-        for k, pair in cases.items()
-        if not wanted or "/".join(k) in wanted or k[0] in options.eval_ids
-    }
+    chosen = [key for key in cases if "/".join(key) in wanted or key[0] in options.eval_ids]
+    return {key: cases[key] for key in chosen} if wanted else cases
 
 
 def run(
@@ -86,8 +83,7 @@ def run(
 ) -> report.RunReport:
     """The report. `alert` hears at once of an agent that seems to bypass the recorded tools, and may raise."""
     settings = workspace.settings
-    agent, base = (options.agent, options.base) if options.agent else (settings.run.agent, workspace.root)
-    if not agent:
+    if not (agent := settings.run.agent):
         raise InputError(
             "name the agent with --agent (such as my_agent.py:run), or `agent` under [run] in regrade.toml"
         )
@@ -95,11 +91,8 @@ def run(
     folder, files = chosen_evals(workspace, options.suite, eval_ids)
     check_thresholds(workspace, files)
     specs, chosen = [file.spec for file in files], _chosen_cases(files, options)
-    obstacles = {
-        key: why for key, (_, case) in chosen.items() if (why := case.obstacle(settings.run.own_tools))
-    }
-    cases = {key: pair for key, pair in chosen.items() if key not in obstacles}
-    recorded = [key for key, (_, case) in cases.items() if case.recordings and not settings.run.own_tools]
+    cases = playable(chosen, own_tools := settings.run.own_tools)
+    recorded = [key for key, (_, case) in cases.items() if case.recordings and not own_tools]
     accepted = None if options.save_baseline else baseline.read(folder)
     if settings.gate.no_new_failure and accepted is None and not options.save_baseline:
         raise InputError(
@@ -107,20 +100,16 @@ def run(
         )
     standings = baseline.standings(accepted, cases) if accepted else {}
     repeat = max(options.repeat, baseline.TRIALS) if options.save_baseline else options.repeat
-    agents = Agents(workspace, agent, base)
+    agents = Agents(workspace, agent)
     conditions = conditions_of(workspace, agent, agents.files, specs)
-    plan = fingerprint(
-        [conditions, repeat, options.name, options.save_baseline, list(cases), platform.node()]
-    )
+    plan = digest([conditions, repeat, options.name, options.save_baseline, list(cases), platform.node()])
     with closing(Pool(workspace, agents, cases, progress, bool(options.record))) as pool:
-        stored, done = history.begin(
-            workspace, folder.name, options.name, conditions, plan or "", options.resume
-        )
+        stored, done = history.begin(workspace, folder.name, options.name, conditions, plan, options.resume)
         pool.keep, trials = partial(history.keep, workspace, stored), pool.trials
         for trial in done:
             pool.add(trial)
         # One case that calls for a tool is played alone, before the others can do anything for real.
-        first = sorted(recorded, key=lambda key: cases[key][1].expects is None)[:1]
+        first = sorted(recorded, key=lambda key: cases[key].case.expects is None)[:1]
         pool.play(first, 1)
         for warning in _bypassed(trials, first):
             alert(warning)
@@ -132,7 +121,10 @@ def run(
         if options.record and (new := [recording for trial in tried for recording in trial.recorded]):
             options.record(*key, new)
             warnings += [f"{'/'.join(key)} has new recordings; read them, and commit them."]
-    warnings += [f"{'/'.join(key)} was not run: {why}." for key, why in obstacles.items()]
+    left_out = {
+        "/".join(key): one.case.obstacle(own_tools) for key, one in chosen.items() if key not in cases
+    }
+    warnings += [f"{name} was not run: {why}." for name, why in left_out.items()]
     warnings += [f"{spec.eval_id} has no case, so it was not run." for spec in specs if not spec.cases]
     earlier = history.earlier_reports(workspace, stored.suite)
     document = report.build(stored, settings.gate, cases, trials, standings, repeat, earlier)

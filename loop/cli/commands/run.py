@@ -68,6 +68,7 @@ def run(
 ) -> None:
     """Rerun the agent on the suite's cases, with recorded tools, and gate on the result."""
     from loop.common.atomic_files import refuse_folder, write_whole
+    from loop.fixing.locating import from_workspace
     from loop.runs import rendering, runner
 
     for output in filter(None, (junit, markdown)):
@@ -77,6 +78,7 @@ def run(
     if malformed := [pair for pair in live or () if "=" not in pair]:
         raise InputError(f"--live takes TOOL=FILE:FUNCTION, such as {malformed[0]}=tools.py:{malformed[0]}")
     given = {
+        "agent": from_workspace(agent, workspace.root, agent_from),
         "model": model,
         "python": python and str(python.absolute() if python.exists() else python),
         "own_tools": own_tools,
@@ -86,9 +88,7 @@ def run(
         "live_tools": {**settings.live_tools, **dict(pair.split("=", 1) for pair in live or ())},
     }
     workspace.settings.run = settings.changed(**{name: value for name, value in given.items() if value})
-    options = runner.RunOptions(
-        agent, suite, eval_ids or (), repeat, label, save_baseline, resume, cases or (), agent_from.absolute()
-    )
+    options = runner.RunOptions(suite, eval_ids or (), repeat, label, save_baseline, resume, cases or ())
     if record:
         from loop.review.cases import add_recordings
 

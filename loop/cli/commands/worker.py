@@ -18,8 +18,9 @@ def worker(agent: AgentName = None) -> None:
     if not workspace.settings.temporal:
         raise InputError("set `temporal` in regrade.toml, or REGRADE_TEMPORAL, to the server's host:port")
     workspace.require("temporalio", "temporal")
+    from loop.fixing.locating import from_workspace
     from loop.service.worker import serve
 
     queue = workspace.settings.task_queue
     ready = f"Serving the task queue {queue!r}. Next: `regrade run`, with the same `temporal` setting."
-    asyncio.run(serve(workspace, agent, lambda: say(ready)))
+    asyncio.run(serve(workspace, from_workspace(agent, workspace.root), lambda: say(ready)))

@@ -10,12 +10,12 @@ from loop.runs.agents.launching import command_line, is_file, python_command
 from loop.runs.agents.process import CommandAgent, PythonAgent
 from loop.workspace import Workspace
 
+Factory = Callable[[], Agent]
 
-def agent_factory(
-    workspace: Workspace, name: str, base: Path, env: dict[str, str]
-) -> tuple[Callable[[], Agent], list[Path]]:
-    """What makes one agent for each worker, and the files that define it. Relative paths start at `base`."""
-    settings = workspace.settings
+
+def agent_factory(workspace: Workspace, name: str, env: dict[str, str]) -> tuple[Factory, list[Path]]:
+    """What makes one agent for each worker, and the files that define it. Paths start at the workspace."""
+    settings, base = workspace.settings, workspace.root
     is_address = re.match(r"https?://", name)
     is_prompt = name.endswith((".md", ".txt")) and (" " not in name or is_file(base / name))
     is_function = re.fullmatch(r"\S+:\w+|\S+\.py", name) or is_file(base / name.rpartition(":")[0])
@@ -39,7 +39,7 @@ def agent_factory(
         model, prompt = agent_model(settings), (base / name).read_text(encoding="utf-8-sig")
         return lambda: PromptedAgent(model, prompt, settings.run.sampling), [base / name]
     elif is_function:
-        hosting, files = python_command(name, base, workspace)
+        hosting, files = python_command(name, workspace)
         return lambda: PythonAgent(hosting, workspace, env), files
     argv = command_line(name, base)
     return lambda: kind(argv, env), [Path(word) for word in argv[1:] or argv if is_file(Path(word))]

@@ -66,12 +66,12 @@ def command_line(command: str, base: Path) -> list[str]:
     return argv
 
 
-def python_command(name: str, base: Path, workspace: Workspace) -> tuple[list[str], list[Path]]:
+def python_command(name: str, workspace: Workspace) -> tuple[list[str], list[Path]]:
     """What hosts `file.py:function` or `module:function`, and that file. The default function is `run`."""
     python = command_line(shlex.quote(workspace.settings.run.python or sys.executable), workspace.root)
     where, _, function = (f"{name}:run" if name.endswith(".py") else name).rpartition(":")
     if not where.endswith(".py"):
         return [*python, host.__file__, name], []
-    if not (base / where).is_file():
+    if not (file := workspace.root / where).is_file():
         raise InputError(f"{where}: no such file")
-    return [*python, host.__file__, f"{(base / where).absolute()}:{function}"], [base / where]
+    return [*python, host.__file__, f"{file}:{function}"], [file]

@@ -143,11 +143,14 @@ def test_the_base_runs_its_own_code_though_the_package_is_installed_as_editable(
     checks = [{"type": "contains", "value": "pong"}]
     project.write_eval("e", deterministic_assertions=checks, cases=[{"messages": "Hi"}])
     project.write("src/shop.py", "def run(task):\n    return 'no'\n")
+    project.write_eval("untried", deterministic_assertions=checks)
     for command in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "Base")):
         git(*command)
     project.write("src/shop.py", "def run(task):\n    return 'pong'\n")
     monkeypatch.setenv("PYTHONPATH", str(project.folder / "src"))
     project.run("verify", "--agent=shop:run")
+    with_no_case = project.json("verify", "--agent=shop:run", "--eval=untried", status=1)
+    assert [reason["code"] for reason in with_no_case["reasons"]] == ["not_failing_before"]
 
 
 def test_verify_finds_the_agent_from_the_current_folder(repository, monkeypatch):
@@ -155,7 +158,11 @@ def test_verify_finds_the_agent_from_the_current_folder(repository, monkeypatch)
     path.write_text(path.read_text().replace(CONDITION, HONEST))
     (repository.folder / "sub").mkdir()
     monkeypatch.chdir("sub")
-    repository.run("verify", "--agent", "../agent.py:run", "--eval", REFUND)
+    repository.run("verify", "--agent", "../agent.py:run", "--eval", REFUND, "--repeat=2")
+    assert (
+        repository.json("run", "--agent=../agent.py:run", "--eval", REFUND)["conditions"]["agent"]
+        == "agent.py:run"
+    )
     assert "no such file" in repository.run("verify", "--agent", "agent.py:run", status=2).err
 
 

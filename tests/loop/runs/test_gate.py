@@ -9,24 +9,24 @@ from loop.settings import GateSettings
 SIMULATIONS = 200
 
 
-def tried(chance, rate, case, times):
-    return [
-        Trial(eval_id="e", case_id=str(case), number=n, verdict="pass" if chance.random() < rate else "fail")
-        for n in range(times)
-    ]
+FAILED, PASSED = (Trial(eval_id="e", case_id="c", number=0, verdict=verdict) for verdict in ("fail", "pass"))
+
+
+def tried(chance, rate, times):
+    return [PASSED if chance.random() < rate else FAILED for _ in range(times)]
 
 
 def gate_status(chance, before, after):
     """Saves a baseline at the rates `before`, and gates a run at the rates `after`, as the runner does."""
     standings, results = {}, {}
     for case, (old, new) in enumerate(zip(before, after, strict=True)):
-        passes = sum(gate.outcomes(tried(chance, old, case, baseline.TRIALS)))
+        passes = sum(gate.outcomes(tried(chance, old, baseline.TRIALS)))
         standing = standings["e", str(case)] = baseline.Standing(
             passes=passes, trials=baseline.TRIALS, content=""
         )
-        trials = tried(chance, new, case, 1)
+        trials = tried(chance, new, 1)
         if gate.in_doubt(trials, standing):
-            trials += tried(chance, new, case, gate.RETRIALS - 1)
+            trials += tried(chance, new, gate.RETRIALS - 1)
         results["e", str(case)] = gate.judge_case(trials, standing, len(before))
     return gate.decide(results, standings, GateSettings(), []).status
 
