@@ -120,10 +120,10 @@ class Sources:
         ]
         in_theme = {entry.eval_id for view in self.views for entry in view.evals}
         listed = {entry.eval_id for topic in self.topics for entry in topic.evals}
-        for entry in self.approved:
+        for entry in (entry for entry in self.approved if entry.eval_id not in listed):
             # What was fixed or set aside is back only if its cases fail. Its old runs are history.
             topic = Topic(self, [entry], None, stored=entry.eval_id not in in_theme)
-            if entry.eval_id not in listed and (topic.runs or topic.failing_cases):
+            if topic.runs or topic.failing_cases:
                 self.topics.append(topic)
 
     def _read_reruns(self) -> None:

@@ -1,21 +1,31 @@
-"""Playing one case with an agent. This is the part of a trial that can happen on another machine."""
+"""Playing one case with an agent, which can happen on another machine, and scoring the steps that it added."""
 
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from judges.checks import Check
 from judges.errors import InputError
 from judges.redaction import remove_secrets
 from judges.transcript import Document, Step, Transcript, Usage
+from judges.verdict import errored
 from loop.runs.agents.base import Agent, Reply
 from loop.runs.conversation import AgentError, Conversation, LiveTools, StepTaken
+from loop.runs.next_step import as_proposed
+from loop.runs.trial import Trial, measures
 from loop.runs.usage import total
-from loop.suite.cases import Case, Recording
+from loop.runs.verdicts import case_verdict
+from loop.suite.cases import Action, Case, Recording
+from loop.suite.names import Known
+from loop.suite.spec import EvalSpec
 from loop.transfer.files.folders import read_folder
+
+if TYPE_CHECKING:
+    from judges.llm.gateway import Model
 
 
 class Played(BaseModel):
@@ -85,3 +95,37 @@ def play(
         unrecorded=talk.unrecorded,
         loose_matches=+talk.replay.loose,
     )
+
+
+def score(
+    spec: EvalSpec, case: Case, number: int, played: Played, kpis: Mapping[str, Check], model: "Model | None"
+) -> tuple[Trial, Transcript]:
+    if case.rerun == "next_step":
+        played = played.model_copy(update={"steps": [as_proposed(s, spec.profile) for s in played.steps]})
+    transcript = spec.view_of(played.transcript(case))
+    unrecorded = [call for call in transcript.scored_calls if call.step in played.unrecorded]
+    result, failure_type = errored(played.crash or ""), ""
+    if not played.crash:
+        result, failure_type = case_verdict(spec, case, transcript, unrecorded, model, number)
+    passed_to = Known()
+    passed_to.see(transcript)
+    trial = Trial(
+        eval_id=spec.eval_id,
+        case_id=case.case_id,
+        number=number,
+        verdict=result.verdict,
+        step=result.step,
+        gates=not result.by_judge or spec.judge_gates(model.judge.name if model else None),
+        failure_type=failure_type if result.verdict == "fail" else None,
+        scenario=case.scenario,
+        tools_called=list(dict.fromkeys(call.name for call in transcript.scored_calls)),
+        arguments_passed={tool: sorted(taken) for tool, taken in passed_to.tools.items()},
+        expected_tools=case.expected_tools,
+        reason=result.reason,
+        unrecorded=[Action(tool=call.name, arguments=call.arguments) for call in unrecorded],
+        recorded=played.recorded,
+        loose_matches=played.loose_matches,
+        conditions=played.conditions,
+        **measures(transcript, {} if played.crash else kpis),
+    )
+    return trial, transcript

@@ -13,9 +13,9 @@ from loop.runs.agents.launching import environment, python_command
 from loop.runs.agents.process import PythonAgent
 from loop.runs.baseline import Cases, Key
 from loop.runs.conditions import fingerprint
-from loop.runs.play_case import Played, play
+from loop.runs.play_case import Played, play, score
 from loop.runs.replay import as_played, for_own_tools
-from loop.runs.trial import Trial, score
+from loop.runs.trial import Trial
 from loop.suite.cases import Case
 from loop.workspace import Workspace
 

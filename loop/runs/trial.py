@@ -1,8 +1,8 @@
-"""One try at one case, scored on the steps that the agent added."""
+"""What is kept of one try at one case."""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -11,16 +11,8 @@ from judges.checks.base import Undecidable
 from judges.checks.budgets import agent_steps
 from judges.checks.schemas import schema_fault
 from judges.transcript import Transcript, Usage
-from judges.verdict import Verdict, errored
-from loop.runs.next_step import as_proposed
-from loop.runs.play_case import Played
-from loop.runs.verdicts import case_verdict
-from loop.suite.cases import Action, Case, Recording
-from loop.suite.names import Known
-from loop.suite.spec import EvalSpec
-
-if TYPE_CHECKING:
-    from judges.llm.gateway import Model
+from judges.verdict import Verdict
+from loop.suite.cases import Action, Recording
 
 
 class Trial(BaseModel):
@@ -54,40 +46,6 @@ class Trial(BaseModel):
     @property
     def key(self) -> tuple[str, str]:
         return self.eval_id, self.case_id
-
-
-def score(
-    spec: EvalSpec, case: Case, number: int, played: Played, kpis: Mapping[str, Check], model: "Model | None"
-) -> tuple[Trial, Transcript]:
-    if case.rerun == "next_step":
-        played = played.model_copy(update={"steps": [as_proposed(s, spec.profile) for s in played.steps]})
-    transcript = spec.view_of(played.transcript(case))
-    unrecorded = [call for call in transcript.scored_calls if call.step in played.unrecorded]
-    result, failure_type = errored(played.crash or ""), ""
-    if not played.crash:
-        result, failure_type = case_verdict(spec, case, transcript, unrecorded, model, number)
-    passed_to = Known()
-    passed_to.see(transcript)
-    trial = Trial(
-        eval_id=spec.eval_id,
-        case_id=case.case_id,
-        number=number,
-        verdict=result.verdict,
-        step=result.step,
-        gates=not result.by_judge or spec.judge_gates(model.judge.name if model else None),
-        failure_type=failure_type if result.verdict == "fail" else None,
-        scenario=case.scenario,
-        tools_called=list(dict.fromkeys(call.name for call in transcript.scored_calls)),
-        arguments_passed={tool: sorted(taken) for tool, taken in passed_to.tools.items()},
-        expected_tools=case.expected_tools,
-        reason=result.reason,
-        unrecorded=[Action(tool=call.name, arguments=call.arguments) for call in unrecorded],
-        recorded=played.recorded,
-        loose_matches=played.loose_matches,
-        conditions=played.conditions,
-        **measures(transcript, {} if played.crash else kpis),
-    )
-    return trial, transcript
 
 
 def measures(transcript: Transcript, kpis: Mapping[str, Check]) -> dict[str, Any]:

@@ -4,9 +4,8 @@ from contextlib import chdir
 from types import SimpleNamespace
 
 from loop.runs.agents.base import Agent, Reply
-from loop.runs.play_case import play
+from loop.runs.play_case import play, score
 from loop.runs.replay import as_played
-from loop.runs.trial import score
 from loop.suite.spec import parse_spec
 
 
