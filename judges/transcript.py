@@ -101,6 +101,17 @@ class Usage(Data):
     seconds: float | None = None
     cost: float | None = None
 
+    @property
+    def tokens(self) -> int | None:
+        read, written = self.input_tokens, self.output_tokens
+        return None if read is None or written is None else read + written
+
+    @classmethod
+    def total(cls, parts: "list[Usage]") -> "Usage":
+        """One unknown part makes the sum unknown."""
+        amounts = {name: [getattr(part, name) for part in parts] for name in cls.model_fields}
+        return cls(**{name: sum(known) for name, known in amounts.items() if known and None not in known})
+
 
 @dataclass
 class Call:

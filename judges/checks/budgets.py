@@ -58,10 +58,9 @@ class Budget(Check):
     def evaluate(self, transcript: Transcript) -> Result:
         usage = transcript.usage
         counted = {"steps": agent_steps(transcript), "tool calls": [c.step for c in transcript.scored_calls]}
-        known = usage.input_tokens is not None and usage.output_tokens is not None
         used: dict[str, float | None] = {
             **{unit: len(steps) for unit, steps in counted.items()},
-            "tokens": (usage.input_tokens or 0) + (usage.output_tokens or 0) if known else None,
+            "tokens": usage.tokens,
             "seconds": usage.seconds,
             "US dollars": usage.cost,
         }

@@ -11,7 +11,6 @@ from loop.common.stats import pass_k, rate_of
 from loop.runs import history
 from loop.runs.conditions import fingerprint
 from loop.runs.difference import Difference, difference
-from loop.runs.usage import tokens
 from loop.store import traces
 from loop.store.tables.traces import RERUN
 from loop.traces.model import Trace
@@ -62,7 +61,7 @@ def _amounts(trace: Trace) -> dict[str, float | None]:
         "errors": sum(call.failed for call in calls),
         "result_size": sum(len(call.result or "") for call in calls),
         "seconds": usage.seconds,
-        "tokens": tokens(usage),
+        "tokens": usage.tokens,
         "cost": usage.cost,
     }
 

@@ -14,6 +14,7 @@ from loop.suite.cases import Case, Recording
 
 MAX_CALLS = 200
 MAX_GO_AHEADS = 2
+TOO_SLOW = "the agent did not answer within the time limit (`--timeout`)"
 LiveTools = dict[str, Callable[[dict[str, Any]], Answer]]
 
 

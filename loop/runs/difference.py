@@ -35,11 +35,8 @@ class Difference:
     def tasks_to_settle(self) -> int:
         """How many tasks would show the difference seen, or one of five points if less was seen."""
         needed = (POWER * self.deviation / max(abs(self.difference), WORTH_SHOWING)) ** 2
-        return max(
-            math.ceil(needed),
-            self.tasks + 1,
-            math.ceil(3 / WORTH_SHOWING) if not self.difference else FEWEST_MOVED,
-        )
+        fewest = FEWEST_MOVED if self.difference else math.ceil(3 / WORTH_SHOWING)  # the rule of three
+        return max(math.ceil(needed), self.tasks + 1, fewest)
 
 
 def difference(
@@ -66,9 +63,8 @@ def _paired(a: list[float], b: list[float], is_rate: bool) -> Difference:
         # The t interval is too sure of itself here, and with no move at all it has no width.
         unseen = 1 - 0.05 ** (1 / tasks) if is_rate else 0
         low, high = min(low, mean - unseen, 0), max(high, mean + unseen, 0)
-    return Difference(
-        fmean(a), fmean(b), (max(low, -1), min(high, 1)) if is_rate else (low, high), tasks, True, deviation
-    )
+    interval = (max(low, -1), min(high, 1)) if is_rate else (low, high)
+    return Difference(fmean(a), fmean(b), interval, tasks, True, deviation)
 
 
 def _unpaired(a: list[float], b: list[float], is_rate: bool) -> Difference:

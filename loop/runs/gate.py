@@ -72,11 +72,8 @@ def _is_worse(passes: int, trials: int, standing: Standing, cases: int) -> bool:
 
 def _drifted(results: Mapping[Key, CaseResult], standings: Mapping[Key, Standing]) -> str | None:
     """Only first trials count: the repeats were chosen because they had failed."""
-    firsts = [
-        (tried[0], s)
-        for key, s in standings.items()
-        if key in results and (tried := outcomes(results[key].trials)) and results[key].gates
-    ]
+    gating = {key: outcomes(results[key].trials) for key in standings if results[key].gates}
+    firsts = [(tried[0], standings[key]) for key, tried in gating.items() if tried]
     now = sum(passed for passed, _ in firsts)
     if now == len(firsts):
         return None

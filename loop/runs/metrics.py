@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from loop.common.stats import Rate, Spread, pass_k, rate_of, spread
 from loop.runs.trial import Trial
-from loop.runs.usage import tokens
 
 
 class Metrics(BaseModel):
@@ -56,7 +55,7 @@ def measure(trials: Sequence[Trial]) -> Metrics:
         schema_compliance=rate_of(by_case(lambda t: t.schema_fits)),
         kpis={name: kpi(name) for name in sorted({name for trial in scored for name in trial.kpis})},
         steps=spread([trial.steps for trial in scored], successes),
-        tokens=spread([tokens(trial.usage) for trial in scored], successes),
+        tokens=spread([trial.usage.tokens for trial in scored], successes),
         seconds=spread([trial.usage.seconds for trial in scored], successes),
         cost=spread([trial.usage.cost for trial in scored], successes),
     )

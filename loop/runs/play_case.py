@@ -17,7 +17,6 @@ from loop.runs.agents.base import Agent, Reply
 from loop.runs.conversation import AgentError, Conversation, LiveTools, StepTaken
 from loop.runs.next_step import as_proposed
 from loop.runs.trial import Trial, measures
-from loop.runs.usage import total
 from loop.runs.verdicts import case_verdict
 from loop.suite.cases import Action, Case, Recording
 from loop.suite.names import Known
@@ -88,7 +87,7 @@ def play(
         "conditions": {name: value for reply in replies for name, value in reply.conditions.items()},
         "crash": crash,
     }
-    usage = total([reply.usage for reply in replies]).changed(seconds=seconds)
+    usage = Usage.total([reply.usage for reply in replies]).changed(seconds=seconds)
     return Played(
         **remove_secrets(left, secret_patterns),
         usage=usage,

@@ -30,8 +30,7 @@ class Known:
         for _, example in spec.examples.stated():
             self.see(example)
         for case in spec.cases:
-            schemas = [tool.get("function", tool) for tool in case.tools or ()]
-            self.see(Transcript(steps=case.history, tools=schemas))
+            self.see(Transcript(steps=case.history, tools=case.schemas))
             for recording in case.recordings:
                 self._add(recording.tool, recording.arguments)
             if case.expects:

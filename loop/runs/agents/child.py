@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from judges.values import parse_json
-from loop.runs.conversation import AgentError
+from loop.runs.conversation import TOO_SLOW, AgentError
 
 MAX_OUTPUT = 20_000_000
 
@@ -73,7 +73,7 @@ class Child:
                 self._process.stdin.close()
             left = deadline - time.monotonic()
             if left <= 0:
-                raise AgentError("the agent did not answer within the time limit (`--timeout`)")
+                raise AgentError(TOO_SLOW)
             if select.select([self._out], [self._in] if self._unsent else [], [], left)[0]:
                 if not (chunk := os.read(self._out, 1 << 16)) and not self._unread:
                     return None

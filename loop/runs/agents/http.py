@@ -9,7 +9,7 @@ from judges.values import parse_json
 from loop.runs.agents.base import Agent, Reply, read_reply
 from loop.runs.agents.callback import Callback
 from loop.runs.agents.child import MAX_OUTPUT
-from loop.runs.conversation import AgentError, Conversation
+from loop.runs.conversation import TOO_SLOW, AgentError, Conversation
 
 
 def confirm(url: str) -> None:
@@ -33,17 +33,15 @@ class HttpAgent(Agent):
     def reply(self, talk: Conversation, deadline: float) -> Reply:
         body = b""
         with self._callback.serving(talk) as callback:
-            task = {**talk.task(), "callback": callback}
+            task, left = {**talk.task(), "callback": callback}, max(deadline - time.monotonic(), 0.01)
             try:
-                with self._client.stream(
-                    "POST", self._url, json=task, timeout=max(deadline - time.monotonic(), 0.01)
-                ) as response:
+                with self._client.stream("POST", self._url, json=task, timeout=left) as response:
                     for chunk in response.iter_bytes():
                         body += chunk
                         if time.monotonic() > deadline or len(body) > MAX_OUTPUT:
                             raise AgentError("the agent's reply passed the limit of time or size")
             except httpx.TimeoutException:
-                raise AgentError("the agent did not answer within the time limit (`--timeout`)") from None
+                raise AgentError(TOO_SLOW) from None
             except httpx.HTTPError as error:
                 raise AgentError(f"the agent's endpoint failed: {error}") from None
         if response.status_code != 200:

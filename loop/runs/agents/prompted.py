@@ -7,10 +7,10 @@ from typing import Any
 from judges.errors import InputError
 from judges.llm.config import Endpoint, ModelError
 from judges.llm.gateway import Model
+from judges.transcript import Usage
 from judges.values import parse_json
 from loop.runs.agents.base import Agent, Reply
-from loop.runs.conversation import AgentError, Conversation
-from loop.runs.usage import total
+from loop.runs.conversation import TOO_SLOW, AgentError, Conversation
 from loop.settings import Settings
 
 MAX_ROUNDS = 30
@@ -54,18 +54,15 @@ class PromptedAgent(Agent):
         spent = []
         for _ in range(MAX_ROUNDS):
             if (left := deadline - time.monotonic()) <= 0:
-                raise AgentError("the agent did not answer within the time limit (`--timeout`)")
+                raise AgentError(TOO_SLOW)
             try:
                 message, usage = self._model.chat(messages, **options, timeout=left)
             except ModelError as error:
                 raise AgentError(str(error)) from None
             spent.append(usage)
             if not message.get("tool_calls") or case.rerun == "next_step":
-                return Reply(
-                    text=json.dumps(message) if message.get("tool_calls") else message.get("content") or "",
-                    usage=total(spent),
-                    conditions={"model": self._model.name},
-                )
+                text = json.dumps(message) if message.get("tool_calls") else message.get("content") or ""
+                return Reply(text=text, usage=Usage.total(spent), conditions={"model": self._model.name})
             messages.append(message)
             for call in message["tool_calls"]:
                 name, arguments = call["function"]["name"], call["function"]["arguments"]
