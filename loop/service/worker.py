@@ -4,7 +4,6 @@ import asyncio
 import signal
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 from temporalio import activity
@@ -69,8 +68,7 @@ async def _beating(threads: ThreadPoolExecutor, work: Callable[[Any], Any], payl
 
 async def serve(workspace: Workspace, agent: str | None, ready: Callable[[], None]) -> None:
     settings = workspace.settings
-    name, base = (agent, Path.cwd()) if agent else (settings.run.agent, workspace.root)
-    agents = Agents(workspace, name, base) if name else None
+    agents = Agents(workspace, name) if (name := agent or settings.run.agent) else None
     own, stop = _Activities(workspace, agents), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
