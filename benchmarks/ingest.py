@@ -145,7 +145,7 @@ def _server(command: list[str], folder: Path, health: str) -> Iterator[httpx.Cli
         env={**os.environ, **_QUIET},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        process_group=0,
     )
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=300) as client:

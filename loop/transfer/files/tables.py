@@ -122,6 +122,6 @@ def _under_header(rows: _Rows, is_header: IsHeader) -> Iterator[Record | Problem
         elif any(cells[len(header) :]):
             advice = "put quotes around text that has the separator in it"
             yield Problem(place, f"{len(cells)} cells under {len(header)} columns; {advice}")
-        elif any(cells) and cells != header:
+        elif any(cells) and cells not in (header, ["```"]):  # a table that was pasted from a chat ends so
             filled = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
             yield Record(place, filled, tuple(name for name in names if name not in filled))

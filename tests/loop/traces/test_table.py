@@ -117,6 +117,11 @@ def test_a_session_keeps_each_turns_documents_and_the_trace_view_shows_them(proj
     assert f"[1] d1\n    ┆ {PASSAGE}" in project.run("traces", "show", "t").out
 
 
+def test_the_fence_around_a_pasted_table_is_no_row(project):
+    [trace] = read(project, f"```csv\nquestion,answer\n{Q},{A}\n```\n")
+    assert said(trace) == [("user", Q), ("assistant", A)]
+
+
 def test_the_refusal_suggests_map_which_reads_any_naming(project):
     path = project.write("t.csv", f"Nr,Frage,Antwort,Kritik\n5,{Q},{A},Zu knapp\n")
     refused = project.run("import", path, status=2).err
