@@ -138,6 +138,7 @@ def measure(browser: Browser, built: Path, rounds: int) -> dict[str, float]:
     times: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as copy, serving(shutil.copytree(built, Path(copy, "app"))) as address:
         page = browser.new_page(viewport=LAPTOP, base_url=address)
+        page.set_default_timeout(120_000)  # the server starts cold
         page.goto("/runs")
         for number in range(rounds):
             for name, act, shown in one_round(page, number):

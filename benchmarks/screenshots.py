@@ -50,6 +50,7 @@ def main() -> None:
         prepare(folder := Path(scratch, "billing"))
         with serving(folder) as address:
             page = browser.new_page(viewport=LAPTOP, base_url=address)
+            page.set_default_timeout(120_000)  # the server starts cold
             for name in ("overview", "runs", "queue"):
                 page.goto(f"/{name}")
                 take(page, name)

@@ -80,7 +80,8 @@ def test_a_search_shows_its_match_and_next_trace_keeps_to_the_list(opened):
     page.get_by_role("link", name="push-1").click()
     expect(page.locator(".step mark")).to_have_text(["Ship", "Reckless"])
 
-    opened("traces?label=v1&order=oldest").get_by_role("link", name="push-1").click()
+    page.goto("/traces?label=v1&order=oldest")
+    page.get_by_role("link", name="push-1").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("push-1")
     page.reload()
     for button in ("Mark as good", "Undo “good”"):
