@@ -1,5 +1,6 @@
 """A retrieval agent and a coding agent, from a note to a verified fix with no model."""
 
+import csv
 import gzip
 import json
 import shutil
@@ -53,15 +54,13 @@ REAL = {
 @pytest.mark.skipif(not data.DATA.exists(), reason=data.ABSENT)
 @pytest.mark.parametrize("name", REAL)
 def test_evals_drafted_from_real_runs_tell_agents_apart(project, name):
-    notes = data.DATA / name / "notes.csv"
-    runs = map(json.loads, gzip.decompress(notes.with_name("runs.jsonl.gz").read_bytes()).splitlines())
-    # The noted runs and a sixth of the others keep the analysis short.
-    few = [
-        r
-        for n, r in enumerate(runs)
-        if n % 6 == 0 or f",{r.get('instance_id', r.get('id'))}," in notes.read_text()
-    ]
-    project.run("import", project.write("runs.jsonl", few), notes)
+    folder = data.DATA / name
+    runs = map(json.loads, gzip.decompress((folder / "runs.jsonl.gz").read_bytes()).splitlines())
+    # One note of each kind's three, their runs and a twelfth of the others keep the analysis short.
+    notes = list(csv.DictReader((folder / "notes.csv").read_text().splitlines()))[::3]
+    noted = {note["trace_id"] for note in notes}
+    few = [r for n, r in enumerate(runs) if n % 12 == 0 or r.get("instance_id", r.get("id")) in noted]
+    project.run("import", project.write("runs.jsonl", few), project.write("notes.jsonl", notes))
     project.run("analyze")
     proven = [key for key, e in project.evals().items() if e["feedback_ids"] and e["proof"]["proven"]]
     assert len(proven) >= 3
