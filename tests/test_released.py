@@ -36,7 +36,8 @@ def test_a_released_workspace_or_export_opens_whole_and_still_gates(request, pro
         project.write(".regrade/regrade.db", gzip.decompress(stored.read_bytes()))
         shutil.copytree(release / "suites", "suites")
     for command, listed in json.loads((release / "listings.json").read_text()).items():
-        assert kept(project.json(*command.split()), listed) == listed
+        whole = ["--held-back"] if command.startswith("evals show") else []
+        assert kept(project.json(*command.split(), *whole), listed) == listed
     assert sum(result["verdict"] == "fail" for result in project.json("check", status=1)["results"]) == 6
     assert project.json("compare", "flawed", "mended")["verdict"] == "better"
     project.run("run", "--agent", ROOT / "examples/billing/mended.py")

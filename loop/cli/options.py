@@ -24,7 +24,7 @@ Env = Annotated[
 ]
 HeldBack = Annotated[
     bool,
-    typer.Option("--held-back", help="Also give the reasons of held-back cases. Not for a coding agent."),
+    typer.Option("--held-back", help="Also show what held-back cases hold. Not for a coding agent."),
 ]
 Targets = Annotated[
     list[str] | None,

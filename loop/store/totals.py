@@ -66,10 +66,9 @@ class Extent(NamedTuple):
 
 def extent(store: Store) -> Extent:
     start = col(TraceRow.started_at)
-    sums: list[Any] = [func.count(_TOKENS), func.sum(_TOKENS), func.sum(TraceRow.steps)]
-    return Extent(
-        *store.all(select(func.count(), *sums, func.min(start), func.max(start)).where(NOT_RERUN))[0]
-    )
+    sums: list[Any] = [func.count(), func.count(_TOKENS), func.sum(_TOKENS), func.sum(TraceRow.steps)]
+    sums += [func.min(start), func.max(start)]
+    return Extent(*store.all(select(*sums).where(NOT_RERUN))[0])
 
 
 def start_of(store: Store, place: int) -> tuple[datetime, int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from judges.errors import InputError
-from loop.cli.options import Json, MaxCost, Reason, Suite
+from loop.cli.options import HeldBack, Json, MaxCost, Reason, Suite
 from loop.cli.output import (
     agreed,
     by_default,
@@ -66,6 +66,7 @@ def _proof_lines(entry: "Entry") -> list[str]:
 def show(
     eval_id: str,
     yaml: Annotated[bool, typer.Option("--yaml", help="Print the eval as its file would be.")] = False,
+    held_back: HeldBack = False,
     as_json: Json = False,
 ) -> None:
     """Show an eval with its notes, proof and history."""
@@ -84,7 +85,7 @@ def show(
         decided = [d.model_dump(mode="json", include={"action", "who", "at", "reason"}) for d in made]
         grounds = [row.model_dump(include={"point", "standing", "points"}) for row in matches.grounds(entry)]
         more = {"runners_up": entry.row.runners_up, "grounds": grounds, "decisions": decided}
-        return emit({**entry.spec.shown().plain(), **listed(entry), **more})
+        return emit({**(entry.spec if held_back else entry.spec.shown()).plain(), **listed(entry), **more})
     if yaml:
         return say(as_yaml(entry).rstrip())
     words = point_words(entry)
