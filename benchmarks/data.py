@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from benchmarks.trades.dataset import Dataset
+from benchmarks.dataset import Dataset
 
 SHARED = Path(os.environ.get("REGRADE_SHARED", Path(__file__).parents[2] / "shared"))
 DATA = SHARED / "data"

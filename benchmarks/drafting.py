@@ -12,26 +12,21 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
-from benchmarks import data, note_sets
-from benchmarks.trades import airline, bank, clinic, devops, library
-from benchmarks.trades.dataset import Dataset
+from benchmarks import airline, data, note_sets
+from benchmarks.dataset import NOT_THE_AGENT, UNRELATED, Dataset
 
-SIMULATED = {trade.__name__.rpartition(".")[2]: trade.build for trade in (clinic, devops, bank, library)}
 DATASETS = {
     "retail": data.retail,
     "retail-no-reward": lambda: data.retail(rewards=False),
     "retail-note-only": lambda: data.retail(rewards=False, other_columns=False),
     "airline": lambda: airline.build(data.DATA),
-    **SIMULATED,
     "coding": lambda: note_sets.keyed("coding"),
     "rag": lambda: note_sets.keyed("rag"),
-    "coding-fitted": lambda: note_sets.invented("coding", "fitted"),
-    "rag-fitted": lambda: note_sets.invented("rag", "fitted"),
-    "coding-fresh": lambda: note_sets.invented("coding", "fresh"),
-    "rag-fresh": lambda: note_sets.invented("rag", "fresh"),
+    **{name: partial(note_sets.written, name) for name in note_sets.SETS},
 }
 CAUGHT, SPARED = 0.8, 0.03
 """A kind is caught when its evals fail this share of its later runs, and at most that share of the others."""
@@ -60,10 +55,10 @@ def regrade(folder, *arguments):
 
 
 def pairwise_f1(key, themes):
-    """Over the notes that blame the agent. Each `one_off` note is a theme of its own."""
-    notes = [note for note, kind in key.items() if kind != "not_the_agent"]
+    """Over the notes that blame the agent. Each unrelated or `one_off` note is a theme of its own."""
+    notes = [note for note, kind in key.items() if kind != NOT_THE_AGENT]
     found_in = {note: theme["theme_id"] for theme in themes for note in theme["feedback_ids"]}
-    wanted = {(a, b) for a, b in combinations(notes, 2) if key[a] == key[b] != "one_off"}
+    wanted = {(a, b) for a, b in combinations(notes, 2) if key[a] == key[b] not in ("one_off", UNRELATED)}
     found = {(a, b) for a, b in combinations(notes, 2) if found_in.get(a, a) == found_in.get(b, b)}
     return 2 * len(wanted & found) / (len(wanted) + len(found))
 
@@ -168,18 +163,16 @@ def report(name, found, drafts):
         )
 
 
-def unrelated(folder, notes):
-    """`notes` is a file of them on the retail runs, or else the fresh ones go beside retail's own."""
-    dataset = data.retail()
-    if notes:
-        dataset.notes += note_sets.read(notes)
-    else:
-        dataset = note_sets.with_unrelated(dataset, note_sets.MORE["unrelated"]["fresh"])
-    added = {note["feedback_id"] for note in dataset.notes[len(data.retail().notes) :]}
+def unrelated(name, folder, notes):
+    """`notes` is a file of them, to go beside retail's own."""
+    dataset = data.retail() if notes else DATASETS[name]()
+    for note in note_sets.read(notes) if notes else ():
+        dataset.add_note(note["trace_id"], note["step"], UNRELATED, note["summary"])
+    added = {note for note, kind in dataset.themes.items() if kind == UNRELATED}
     checks = [e for e in analyzed(dataset, folder)[0]["evals"] if e["scoring_method"] != "judge"]
     given = sorted(added.intersection(note for entry in checks for note in entry["feedback_ids"]))
     asked = added.intersection(question["feedback_id"] for question in regrade(folder, "questions"))
-    print(f"unrelated: given a rule {len(given)}/{len(added)} {given}, asked about {len(asked)}")
+    print(f"{name}: given a rule {len(given)}/{len(added)} {given}, asked about {len(asked)}")
 
 
 def growth(folder):
@@ -197,7 +190,7 @@ def growth(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    names = [*DATASETS, "unrelated", "growth"]
+    names = [*DATASETS, "growth"]
     parser.add_argument("names", nargs="*", metavar="SET", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--notes", type=Path, help="a CSV of other notes, for `coding`, `rag` or `unrelated`")
     parser.add_argument("--key", type=Path, help="their key, in the shape of the data's key.json")
@@ -207,10 +200,10 @@ def main():
         parser.error("with --notes, name one of coding, rag and unrelated")
     for name in options.names or names:
         with tempfile.TemporaryDirectory() as scratch:
-            if name not in SIMULATED and not data.DATA.exists():
+            if name not in note_sets.SIMULATED and not data.DATA.exists():
                 print(f"{name}: skipped, since {data.ABSENT}")
-            elif name == "unrelated":
-                unrelated(Path(scratch), options.notes)
+            elif name.startswith(UNRELATED):
+                unrelated(name, Path(scratch), options.notes)
             elif name == "growth":
                 growth(Path(scratch))
             else:

@@ -16,7 +16,7 @@ from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.trades import bank, clinic, devops, library
+from benchmarks import note_sets
 
 NEW_SHARE = 0.01
 
@@ -28,7 +28,7 @@ def write_lines(path, records):
 
 
 def write_data(folder, trace_count, note_count):
-    datasets = [trade.build() for trade in (clinic, bank, devops, library)]
+    datasets = [note_sets.written(name) for name in ("clinic", "bank", "devops", "library")]
     runs = [run for dataset in datasets for run in (*dataset.traces, *dataset.later)]
     by_id = {run["id"]: run for run in runs}
     notes = list(islice(cycle(note for dataset in datasets for note in dataset.notes), note_count))

@@ -68,11 +68,11 @@ def cluster(groups: Sequence[Group], likeness: Likeness) -> list[Group]:
     new = [group for group in groups if not group.theme_id]
     for start in range(0, len(new), BATCH):
         batch = [*done, *new[start : start + BATCH]]
-        done = _join(batch, _margins(batch, likeness), _apart(batch))
+        done = _join(batch, margins(batch, likeness), _apart(batch))
     return done
 
 
-def _margins(groups: list[Group], likeness: Likeness) -> Vectors:
+def margins(groups: list[Group], likeness: Likeness) -> Vectors:
     """By how much each two groups are more alike than it takes to be one."""
     every = [seen for group in groups for seen in group.members]
     sizes = np.array([len(group.members) for group in groups])
@@ -100,8 +100,8 @@ def _margins(groups: list[Group], likeness: Likeness) -> Vectors:
     length = means(np.array([[min(len(text.encode()) / 6, LONG)] for text in texts], np.float32))
     named = np.array([any(seen.note.theme for seen in group.members) for group in groups])
     bar = ALIKE + PER_WORD * (length + length.T) / 2 + NAMED_APART * np.outer(named, named)
-    margins = said + EVENT * events - SAME_RUN * agreement([seen.note.trace_id for seen in every]) - bar
-    return np.asarray(margins - EVENT * _spared(groups, margins >= -2 * EVENT), np.float32)
+    found = said + EVENT * events - SAME_RUN * agreement([seen.note.trace_id for seen in every]) - bar
+    return np.asarray(found - EVENT * _spared(groups, found >= -2 * EVENT), np.float32)
 
 
 def _tools(every: Sequence[Observation]) -> list[str | None]:
@@ -146,16 +146,16 @@ def _apart(groups: list[Group]) -> Vectors:
     return np.where(apart, -np.inf, 0).astype(np.float32)
 
 
-def _join(groups: list[Group], margins: Vectors, apart: Vectors) -> list[Group]:
-    margins, alive = margins + apart, dict(enumerate(groups))
+def _join(groups: list[Group], ahead: Vectors, apart: Vectors) -> list[Group]:
+    ahead, alive = ahead + apart, dict(enumerate(groups))
     while True:
-        a, b = (int(i) for i in np.unravel_index(margins.argmax(), margins.shape))
-        if margins[a, b] < 0:
+        a, b = (int(i) for i in np.unravel_index(ahead.argmax(), ahead.shape))
+        if ahead[a, b] < 0:
             return list(alive.values())
         first, second = alive[a], alive.pop(b)
         share = len(first.members) / (len(first.members) + len(second.members))
-        margins[a] = margins[:, a] = share * margins[a] + (1 - share) * margins[b]
-        margins[b] = margins[:, b] = -np.inf
+        ahead[a] = ahead[:, a] = share * ahead[a] + (1 - share) * ahead[b]
+        ahead[b] = ahead[:, b] = -np.inf
         alive[a] = Group(
             first.members + second.members, first.theme_id or second.theme_id, first.checks + second.checks
         )

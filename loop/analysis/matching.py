@@ -34,7 +34,7 @@ def explain(
         )
 
     rows = [
-        row(m, drafted[m.seen], "spelled_out" if choice.weights.spells_out(m) else "said")
+        row(m, drafted[m.seen], "spelled_out" if m.is_spelled_out else "said")
         for m in choice.meant
     ]
     rows += [row(match, check, "asked") for match, check in choice.asked]

@@ -11,9 +11,8 @@ from judges.records import names_a_record
 from judges.redaction import is_personal_field
 from judges.values import at, flat, leaves
 from loop.analysis.observation import Observation
-from loop.analysis.search.candidate import Candidate, propose, spoken
+from loop.analysis.search.candidate import Candidate, ignoring, propose, spoken
 from loop.analysis.search.corpus import Corpus, Use
-from loop.analysis.search.literals import numbers_in
 from loop.analysis.words import terms
 
 MAX_ARGUMENTS = 30
@@ -53,14 +52,13 @@ def narrowed(corpus: Corpus, seen: Observation, use: Use, candidate: Candidate) 
             usual = {str(other.call.arguments.get(name)) for other in corpus.ordinary(use.call.name)}
             tests += [{"equals": value}] * (1 < len(usual | {str(value)}) < MAX_CHOICES)
         if is_number(value) and not names_a_record(name):
-            stated = numbers_in(seen.text, *corpus.guidance(use.call.name))
-            tests += [{"above": limit} for limit in stated if value > limit]
+            tests += [{"above": limit} for limit in corpus.limits(seen, use.call.name) if value > limit]
         for test in tests:
             yield candidate.changed(*map(str, test.values()), when={"field": name, **test})
 
 
 def bounds(
-    base: dict[str, Any], name: str, values: list[Any], limits: list[int | float]
+    base: dict[str, Any], name: str, values: list[Any], limits: dict[Any, list[Any]]
 ) -> Iterator[Candidate]:
     """A number against each limit that the note or the instructions state."""
     if not values or not all(map(is_number, values)) or names_a_record(name):
@@ -68,14 +66,14 @@ def bounds(
     what = spoken(name)
     if min(values) <= 0:
         yield propose({**base, "above": 0}, "too little", f"the {what} is zero or negative", name)
-    for limit in limits:
+    for limit, quotes in limits.items():
         if max(values) > limit:
             yield propose(
-                {**base, "at_most": limit}, "too much", f"{what} over {limit}", name, quotes=[limit]
+                {**base, "at_most": limit}, "too much", f"{what} over {limit}", name, quotes=quotes
             )
         if min(values) < limit:
             yield propose(
-                {**base, "at_least": limit}, "too little", f"{what} under {limit}", name, quotes=[limit]
+                {**base, "at_least": limit}, "too little", f"{what} under {limit}", name, quotes=quotes
             )
 
 
@@ -119,12 +117,12 @@ def _alone(
     path, values = base["argument"], flat(found)
     name = path.rsplit(".", 1)[-1]
     what, told = spoken(name), [seen.text, *corpus.guidance(base["tool"])]
-    yield from bounds(base, name, values, numbers_in(*told))
+    yield from bounds(base, name, values, corpus.limits(seen, base["tool"]))
     if found and isinstance(found[0], list):
-        for limit in numbers_in(*told):
+        for limit, quotes in corpus.limits(seen, base["tool"]).items():
             if isinstance(limit, int) and len(values) > limit > 0:
                 rule = {**base, "max_length": limit}
-                yield propose(rule, "too much", f"more than {limit} {what}", name, quotes=[limit])
+                yield propose(rule, "too much", f"more than {limit} {what}", name, quotes=quotes)
         if len(set(map(str, values))) < len(values):
             yield propose({**base, "unique": True}, "twice", f"the same {what} is listed twice", name)
     if not values or any(
@@ -139,7 +137,8 @@ def _alone(
         if rest and not names_a_record(path) and not is_personal_field(path):
             rule = {**base, "one_of": sorted(stated if len(stated) > 1 else rest, key=str)}
             says = f"{spoken(*values)} is not an allowed {what}"
-            yield propose(rule, "invalid", says, name, *map(str, values))
+            ignored = ignoring(corpus, rule, 1 / (len(rule["one_of"]) + 1))
+            yield propose(rule, "invalid", says, name, ignored=ignored)
         return
     if all(isinstance(value, str) for value in values) and choices:
         shape, count = Counter(shape_of(value) for value in usual if isinstance(value, str)).most_common(1)[0]

@@ -9,8 +9,18 @@ from typing import Any
 from judges.checks import Check, parse_check
 from judges.transcript import Call
 from judges.values import name_words
+from judges.verdict import Breach
 from loop.analysis.observation import Observation
-from loop.analysis.search.corpus import key_of
+from loop.analysis.search.corpus import Corpus, key_of
+
+DESCRIBED = 0.15
+"""The `meaning` from which a note speaks of this very error or mark."""
+FOLLOWING = 0.3
+"""The echo at which a note may mean a word, path or limit that only like notes give."""
+AGREED = 0.5
+"""The echo from one other note that is much alike and leaves no doubt."""
+HEEDING = 0.4
+"""An agent that knows a rule breaks it at most this often, against one that chooses blindly."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,8 @@ class Candidate:
     """The fields, values and other tools that it is about, which a note may inflect."""
     quotes: tuple[str, ...] = ()
     """The limits, commands, paths and phrases that it is about, which a note would give to the letter."""
+    ignored: float = 0
+    """For a rule on which values are allowed: the chance that the agent takes no notice of them."""
 
     @cached_property
     def fields(self) -> dict[str, Any]:
@@ -59,8 +71,8 @@ class Match:
     """A candidate that breaks at or near a note."""
 
     seen: Observation
-    trace_id: str
     candidate: Candidate
+    breach: Breach
     call: Call | None
     """The one that breaks it."""
     distance: int
@@ -75,11 +87,48 @@ class Match:
         """The note gives a whole name or literal of the check."""
         return self.features["names"] + self.features["quotes"] >= 1
 
+    @property
+    def is_spelled_out(self) -> bool:
+        """The note names the rule, and makes its sort of complaint or has like notes that do."""
+        is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
+        is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
+        return self.is_named and is_whole and is_meant
+
+    @property
+    def is_possible(self) -> bool:
+        return self.is_founded or self.features["echo"] > FOLLOWING
+
+    @property
+    def is_founded(self) -> bool:
+        """Every step has some rare word, path or size. Such a rule has to come from a note, and not from the step."""
+        candidate = self.candidate
+        if candidate.complaint in ("erred", "format"):  # these are described as often as they are quoted
+            return self.is_named or self.features["meaning"] >= DESCRIBED
+        if any(quote[:1].isdigit() for quote in candidate.quotes):
+            return self.features["quotes"] > 0
+        return self.is_named or not (candidate.quotes or candidate.complaint in ("wording", "opening"))
+
 
 def propose(
-    fields: dict[str, Any], complaint: str, says: str, *names: str, quotes: Iterable[object] = ()
+    fields: dict[str, Any],
+    complaint: str,
+    says: str,
+    *names: str,
+    quotes: Iterable[object] = (),
+    ignored: float = 0,
 ) -> Candidate:
-    return Candidate(json.dumps(fields), complaint, says, names, tuple(map(str, quotes)))
+    return Candidate(json.dumps(fields), complaint, says, names, tuple(map(str, quotes)), ignored)
+
+
+def ignoring(corpus: Corpus, rule: dict[str, Any], share: float) -> float:
+    """The chance that the agent takes no notice of a rule which a blind choice would break this `share` of the time.
+
+    It acts on closed accounts far less often than it meets them, and on northern ones just as often.
+    """
+    behaviour = corpus.behaviour(parse_check(rule))
+    share = min(share, 1 - HEEDING)
+    odds = HEEDING ** len(behaviour.broken) * ((1 - share * HEEDING) / (1 - share)) ** min(behaviour.kept, 200)
+    return round(float(1 / (1 + odds)), 2)
 
 
 def spoken(*names: object) -> str:

@@ -1,10 +1,10 @@
 """For each note, the check that it means or a question; and from those, drafts with no two alike."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from judges.checks import CallCheck, Check
@@ -12,23 +12,24 @@ from judges.checks.arguments import Arguments
 from judges.checks.base import named
 from judges.checks.precondition import Precondition
 from loop.analysis.observation import Observation
-from loop.analysis.search import score
 from loop.analysis.search.candidate import Match
 from loop.analysis.search.corpus import Corpus
 from loop.analysis.search.literals import listed_with
 from loop.analysis.search.states import strict_unless_normal
-from loop.analysis.words import terms
 from loop.common.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from loop.analysis.search.score import Weights
     from loop.likeness import Likeness
 
 LIKELY = 4
 """Checks that are kept for a note: its draft, and the runners-up."""
 SAME_MISTAKE = 0.6
-"""A check gives way to another that has this share of its breaches."""
-CLOSE = 1.5
-"""Two scores that are nearer than this, odds of about four to one, do not tell which check a note means."""
+"""A check that has this share of another's breaches is about the same mistake."""
+CLEAR = 0.5
+"""The lead that a check needs over all those that fail other runs, and over none: odds of about five to three."""
+FAR = 3
+"""A score that is lower by this, odds of twenty to one, is not what the note means."""
 TWIN_CALLS = 10
 """Calls of a twin tool that have to keep a rule before it is bound by it."""
 WORTH_ASKING = -3.0
@@ -48,46 +49,41 @@ class Choice:
     meant: list[Match]
     asked: list[tuple[Match, Check]]
     """A rule that breaks at a note's step, though the note does not say it."""
-    weights: score.Weights
+    weights: "Weights"
 
 
 def choose(
     corpus: Corpus, observations: Sequence[Observation], likeness: "Likeness", progress: Progress = silent
 ) -> Choice:
+    from loop.analysis.search import reading, score  # numpy
+
     weights = score.BY_WORDS if likeness.lacking else score.BY_MEANING
-    peers = score.peers_of(observations, likeness)
-    matches = score.matches(corpus, peers, likeness, progress)
-    score.add_echoes(matches, peers, weights)
-    ranked: dict[Observation, list[Match]] = defaultdict(list)
-    for match in sorted(
-        matches, key=lambda match: (-weights.total(match), -len(match.candidate.says), match.candidate.key)
-    ):
-        ranked[match.seen] += [match] * score.is_telling(match)
-    for seen, own in ranked.items():  # telling personal data is slow, so it is done last
-        likely = [match for match in own[:LIKELY] if weights.total(match) > WORTH_ASKING]
-        ranked[seen] = [m for m in likely if not _is_personal(corpus, m)]
-    # A note that does not say its likeliest rule does not get the next one instead.
-    accepted = {
-        seen: sorted(
-            filter(weights.accepts, ranked[seen]), key=partial(_preference, weights, ranked[seen][0])
-        )
-        for seen in observations
-        if ranked[seen] and weights.accepts(ranked[seen][0]) and not _is_torn(corpus, ranked[seen], weights)
+    readings = reading.read(observations, likeness)
+    matches = score.matches(corpus, readings, progress)
+    score.add_echoes(matches, readings, weights)
+    ranked: dict[Observation, list[Match]] = {seen: [] for seen in observations}
+    for match in sorted(matches, key=lambda m: (-weights.total(m), len(m.candidate.bare), m.candidate.key)):
+        ranked[match.seen] += [match] * match.is_possible
+    likely = {  # telling personal data is slow, so it is done last
+        seen: [m for m in own[:LIKELY] if weights.total(m) > WORTH_ASKING and not _is_personal(corpus, m)]
+        for seen, own in ranked.items()
     }
+    accepted = {seen: found for seen, own in likely.items() if (found := _accepted(corpus, own, weights))}
     groups = _merged(corpus, accepted, weights)
     final = {key: _finished(corpus, group[0].candidate.check) for key, group in groups.items()}
+    meant = {match.seen: match for group in groups.values() for match in group}
+    drafted = {m.seen: m for m in matches if m.candidate.key in final and m.seen.step and not m.distance}
     asked = []
-    for seen in (seen for seen in observations if seen not in accepted):
-        here = [m for m in ranked[seen] if not m.distance and m.candidate.check.names_a_cause]
-        known = [m for m in matches if m.seen is seen and m.candidate.key in final and not m.distance]
-        for match in [*known * bool(seen.step), *here][:1]:
+    for seen in (seen for seen in observations if seen not in meant):
+        here = (m for m in likely[seen] if not m.distance and m.candidate.check.names_a_cause)
+        if match := drafted.get(seen) or next(here, None):
             asked.append((match, final.get(match.candidate.key) or _finished(corpus, match.candidate.check)))
     drafts = []
     for key, group in groups.items():
         others = {m.candidate.key: m.candidate.check for own in group for m in accepted[own.seen]}
         runners_up = [check for other, check in others.items() if other != key][: LIKELY - 1]
         drafts.append(Chosen(final[key], [match.seen for match in group], runners_up))
-    return Choice(_across_tools(drafts), [m for group in groups.values() for m in group], asked, weights)
+    return Choice(_across_tools(drafts), list(meant.values()), asked, weights)
 
 
 def _is_personal(corpus: Corpus, match: Match) -> bool:
@@ -96,83 +92,54 @@ def _is_personal(corpus: Corpus, match: Match) -> bool:
     return corpus.is_personal(match.seen.note.trace_id, candidate.fields, words)
 
 
-def _overlap(corpus: Corpus, match: Match, other: Match) -> float:
-    """The share of one check's breaches that another has too."""
-    own, others = (corpus.behaviour(m.candidate.check, m.candidate.key).broken for m in (match, other))
-    return len(own & others) / len(own)
+def _covers(corpus: Corpus, wider: Match, match: Match, share: float = SAME_MISTAKE) -> bool:
+    own, others = (corpus.behaviour(m.candidate.check, m.candidate.key).broken for m in (match, wider))
+    return len(own & others) >= share * len(own)
 
 
-def _is_torn(corpus: Corpus, ranked: list[Match], weights: score.Weights) -> bool:
-    """The note is about as near to two rules that fail different runs, and names nothing that tells them apart."""
-    best = ranked[0]
-    close = [m for m in ranked if weights.accepts(m) and weights.total(m) > weights.total(best) - CLOSE]
-    rivals = [m for m in close if min(_overlap(corpus, m, best), _overlap(corpus, best, m)) < SAME_MISTAKE]
-    if best.candidate.is_on_records:  # two such rules of one sort differ only in their reach
-        rivals = [m for m in rivals if m.candidate.complaint != best.candidate.complaint]
-    tools = set(named(best.candidate.check, "tool"))
-    is_reversed = len(tools) > 1 and any(set(named(m.candidate.check, "tool")) == tools for m in rivals)
-    is_vague = not any(m.is_named or m.foretells >= score.FORETOLD for m in close)
-    return is_reversed or (is_vague and bool(rivals))
+def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[Match]:
+    """The checks that a note says, with the one that it means first. None, if it may as well mean another rule."""
+    if not ranked or not weights.accepts(best := ranked[0]):  # it does not get the next one instead
+        return []
+    rivals = [m for m in ranked if not (_covers(corpus, m, best) or _covers(corpus, best, m))]
+    doubt = math.log(1 + sum(math.exp(weights.total(m)) for m in rivals if m.is_named >= best.is_named))
+    if weights.total(best) < doubt + CLEAR and not best.features["quotes"] and rivals:
+        return []
 
+    def preference(match: Match) -> tuple[float, ...]:
+        """A cause beats a symptom, and a list that the note gives beats a part of it."""
+        lists = (listed_with(match.seen.text, quote) for quote in match.candidate.quotes)
+        listed = max([1, *(sum(one in match.candidate.bare for one in found) for found in lists)])
+        is_far = weights.total(match) < weights.total(best) - FAR
+        return not match.candidate.check.names_a_cause, is_far, -listed
 
-def _words(texts: Sequence[str]) -> set[str]:
-    return set(terms(" ".join(texts)))
-
-
-def _listed(match: Match) -> int:
-    """How many of the things that the note lists together are in the check. One of two does not say the note."""
-    lists = (listed_with(match.seen.text, quote) for quote in match.candidate.quotes)
-    return max([1, *(sum(one in match.candidate.bare for one in found) for found in lists)])
-
-
-def _preference(weights: score.Weights, best: Match, match: Match) -> tuple[float, ...]:
-    """Among the checks that a note says, a cause beats a symptom, and then its very words beat a paraphrase."""
-    said, is_far = match.features, weights.total(match) < weights.total(best) - 2 * CLOSE
-    # "Said it was sent, but it failed" retells a word, and has nothing against the word.
-    is_retold = match.candidate.complaint == "wording" and said["complaint"] <= 0
-    return (
-        not match.candidate.check.names_a_cause,
-        is_far,
-        -said["quotes"],
-        is_retold or not said["names"],
-        -_listed(match),
-    )
+    return sorted((m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference)
 
 
 def _merged(
-    corpus: Corpus, accepted: dict[Observation, list[Match]], weights: score.Weights
+    corpus: Corpus, accepted: dict[Observation, list[Match]], weights: "Weights"
 ) -> dict[str, list[Match]]:
-    """By check. One gives way to a better backed one that its notes also say, and that breaks where it does."""
+    """By check. From the least backed on, each gives way to another that all its notes say as well."""
     groups: dict[str, list[Match]] = defaultdict(list)
     for found in accepted.values():
         groups[found[0].candidate.key].append(found[0])
+    groups = {key: group for key, group in groups.items() if any(match.is_founded for match in group)}
 
     def stands_for(other: Match, own: Match) -> bool:
-        is_close = weights.total(other) > weights.total(own) - CLOSE
-        is_same, is_part = (_overlap(corpus, *pair) >= SAME_MISTAKE for pair in ((own, other), (other, own)))
-        if own.features["quotes"] and set() < _words(other.candidate.names) < _words(own.candidate.quotes):
-            return is_same and is_part  # a word of a quoted phrase does not stand for the phrase
-        return (is_same and (is_close or other.is_named)) or (is_part and is_close)
+        """What a note gives to the letter has to stay caught."""
+        is_close = weights.total(other) > weights.total(own) - FAR
+        return _covers(corpus, other, own, 1) if own.features["quotes"] else is_close
 
-    def backing(key: str) -> tuple[int, int, float, str]:
-        group = groups[key]
-        return -max(map(_listed, group)), -len(group), -max(map(weights.total, group)), key
-
-    kept: dict[str, list[Match]] = {}
-    for key in sorted(groups, key=backing):
-        for other in kept:
-            also = {
-                m.seen: m
-                for own in groups[key]
-                for m in accepted[own.seen]
-                if m.candidate.key == other and stands_for(m, own)
-            }
-            if len(also) == len(groups[key]):
-                kept[other] += also.values()
-                break
-        else:
-            kept[key] = groups[key]
-    return kept
+    for key in sorted(groups, key=lambda key: (sum(map(weights.total, groups[key])), key)):
+        instead: dict[str, dict[Observation, Match]] = defaultdict(dict)
+        for own in groups[key]:
+            for m in accepted[own.seen]:
+                if m.candidate.key in groups and m.candidate.key != key and stands_for(m, own):
+                    instead[m.candidate.key][m.seen] = m
+        if other := next((other for other, found in instead.items() if len(found) == len(groups[key])), None):
+            groups[other] += instead[other].values()
+            del groups[key]
+    return groups
 
 
 def _finished(corpus: Corpus, check: Check) -> Check:

@@ -125,7 +125,7 @@ def _in_turn(activities: dict[str, Any]) -> Iterator[Candidate]:
     for (name, which), (other, others) in permutations(
         (activities | {"edit": {"command": EDITS}}).items(), 2
     ):
-        if tokens(name).isdisjoint(tokens(other)) or (" " in name and " " in other):
+        if other != "edit" and (tokens(name).isdisjoint(tokens(other)) or (" " in name and " " in other)):
             for relation, complaint, says in (
                 ("only_after", "too early", f"{name} without running {other} first"),
                 ("followed_by", "unfinished", f"did not run {other} after the last {name}"),

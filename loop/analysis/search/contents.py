@@ -29,6 +29,13 @@ CLOSING = 0.9
 """The share of a command's calls that end their run, for it to be the one that hands the work in."""
 _IN_A_DIFF = {"files": "diff --git ", "added lines": r"\+[^+]", "changed lines": "[+-][^+-]"}
 """How the line of each starts."""
+_OF_A_DIFF = {
+    "a new file": "new file mode",
+    "a deleted file": "deleted file mode",
+    "trailing whitespace": r"\+.*[ \t]\r?$",
+    "an added comment": r"\+\s*(?:#|//) ",
+    "a removed comment": r"-\s*(?:#|//) ",
+}
 _PLACES = {"matches": "its arguments", "result": "its result"}
 _OF_ANY_DIFF = set(terms("the submitted final diff or patch adds a new line of code and changes a file"))
 """A note uses these to say where the mistake is, and not what it is."""
@@ -56,7 +63,7 @@ def candidates(corpus: Corpus, seen: Observation, call: Call, peers: Peers) -> I
             is_literal = phrase in quoted_in(note) or (" " not in phrase and gives(note, phrase))
             if is_literal and not re.search(r"\d", phrase):
                 says = f'"{phrase}" in {_PLACES[field]}'
-                rule = _banned(scope, **{field: "(?i)" + escaped(phrase)}, says=says)
+                rule = _banned(scope, **{field: "(?i)" * phrase.islower() + escaped(phrase)}, says=says)
                 yield propose(rule, complaint, f"used {phrase}" if text is given else phrase, quotes=[phrase])
     for phrase in (
         () if (paths and seen.step) or not output else contrast(corpus, seen, peers, _outputs, pieces)
@@ -82,9 +89,13 @@ def _of_a_diff(note: str, call: Call, paths: list[str], scope: dict[str, Any]) -
             says = f"the patch changes {shape.strip('*')} files"
             rule = _banned(scope, diff=listed_with(note, shape))
             yield propose(rule, "touched", says, shape, quotes=[shape.lstrip("*")])
-    for file in ("new file", "deleted file"):
-        rule = _banned(scope, result=f"(?m)^{file} mode", says=f"a {file} in its diff")
-        yield propose(rule, "touched", f"the patch has a {file}", file)
+    for what, pattern in _OF_A_DIFF.items():
+        rule = _banned(scope, result=f"(?m)^{pattern}", says=f"{what} in its diff")
+        yield propose(rule, "touched", f"the patch has {what}", what, quotes=[what])
+    for limit in limits_in(note):
+        says = f"a line of over {limit} characters"
+        rule = _banned(scope, result=rf"(?m)^\+[^+\n].{{{limit}}}", says=f"{says} in its diff")
+        yield propose(rule, "big", f"the patch adds {says}", "line", "characters", quotes=[limit])
     lines = "\n".join(re.findall(r"(?m)^\+(?!\+).*", call.result or ""))
     for phrase in (p for p in echoed(note, lines) if not set(terms(p)) <= _OF_ANY_DIFF):
         added = rf"(?m)^\+(?:[^+].*\W|[^+\w])?{escaped(phrase)}"

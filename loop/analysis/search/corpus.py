@@ -11,8 +11,10 @@ from judges.checks import CallCheck, Check
 from judges.meaning import phrases
 from judges.redaction import Crowd, StandIns
 from judges.transcript import Call, Transcript
+from judges.values import leaves, map_strings
 from judges.verdict import Result
 from loop.analysis.observation import Observation
+from loop.analysis.search.literals import numbers_in
 from loop.analysis.words import terms
 
 T = TypeVar("T")
@@ -88,7 +90,7 @@ class Corpus:
         )
         # Cut out of a reply and in lower case, part of a name or an address no longer looks like one.
         replies = [text for _, text in self.transcripts[trace_id].replies]
-        return bool(stand_ins.data(data) != data) or any(
+        return bool(map_strings(data, stand_ins.known) != data) or any(
             word.lower() in text.lower() and word.lower() not in stand_ins.text(text).lower()
             for word in words
             for text in replies
@@ -100,6 +102,32 @@ class Corpus:
             ("ordinary", tool),
             lambda: [u for u in self.uses[tool] if not u.call.failed and u.key not in self.noted],
         )
+
+    def values_of(self, field: str) -> Counter[Any]:
+        """How often the tools showed each value in a field of this name."""
+
+        def count() -> dict[str, Counter[Any]]:
+            found: dict[str, Counter[Any]] = defaultdict(Counter)
+            for run in self.transcripts.values():
+                for path, value in (leaf for call in run.calls for leaf in leaves(call.data)):
+                    found[path.rpartition(".")[2]][value] += 1
+            return found
+
+        return self.once("values", count)[field]
+
+    def limits(self, seen: Observation, tool: str) -> dict[int | float, list[int | float]]:
+        """The instructions' numbers, and the note's that no record in its run holds; each with what it quotes.
+
+        "Only 52 were left" retells the run, and sets no limit for others.
+        """
+        calls = seen.transcript.calls if seen.transcript else []
+        held = self.once(
+            ("held", seen.note.trace_id),
+            lambda: {value for call in calls if not call.failed for _, value in leaves(call.data)},
+        )
+        noted = numbers_in(seen.text)
+        told = {n: [n] * (n in noted) for n in numbers_in(*self.guidance(tool))}
+        return {n: [n] for n in noted if n not in held} | told
 
     def telling_terms(self, tool: str, beside: str = "") -> frozenset[str]:
         """The terms that tell a tool from most others, and from the one `beside` it."""

@@ -35,14 +35,16 @@ def numbers_in(*texts: str) -> list[int | float]:
     """The numbers that these texts state, step numbers aside, as limits that a rule might have."""
     text = re.sub(r"(?i)step\s*\d+|第\s*\d+\s*步", " ", "\n".join(texts))
     values = [figure.value for figure in figures(text)]
+    values += [int(count) - 1 for count in re.findall(r"\b(\d{1,2})(?:\+| or more\b)", text)]  # "5+" is over 4
     values += [_SPELLED[word] for word in re.findall(r"[a-z]+|[一-龥]", text.lower()) if word in _SPELLED]
     return list(dict.fromkeys(int(v) if float(v).is_integer() else v for v in values))[:MAX_NUMBERS]
 
 
 @lru_cache(maxsize=1024)
 def quoted_in(note: str) -> list[str]:
-    """Latin words in a Chinese or Japanese note stand out as quoted ones do."""
+    """Words-strung-on-hyphens stand out as quoted ones do, and so do Latin ones in Chinese or Japanese."""
     found = ["".join(groups) for groups in _QUOTED.findall(note)]
+    found += [words.replace("-", " ") for words in re.findall(r"(?<![\w/.-])(?:[A-Za-z']+-){3,}[a-z]+", note)]
     if _UNSPACED.search(note):
         found += re.findall(r"[A-Za-z][A-Za-z' ]+[A-Za-z]", note)
     return list(dict.fromkeys(phrase.strip(" .,。…") or phrase for phrase in found))
@@ -93,7 +95,9 @@ def listed_with(note: str, literal: str) -> list[str]:
     shapes = [f'{quote}[^"`“”「」,]{{1,80}}?{quote}(?![A-Za-z])', re.escape(literal)]
     if len(parts) == 2:
         shapes += [rf"{re.escape(parts[0])} [A-Za-z-]+", rf"[a-z][a-z\d-]* {re.escape(parts[1])}"]
-    elif not literal.isalpha():
+    elif literal.isalpha():  # "or" may join any two words of a sentence, and these marks seldom do
+        shapes += [r"\b[A-Za-z]+(?=\s*[/、或])|(?<=[/、或])[A-Za-z]+|(?<=或 )[A-Za-z]+"]
+    else:
         shapes += [r"[A-Za-z_*-]*[./][A-Za-z_./*-]*[A-Za-z/]|[A-Za-z_-]+/"]
     item = "|".join(shapes)
     for found in re.finditer(f"(?:{item})(?:{_JOIN}(?:{item}))+", note, re.IGNORECASE):

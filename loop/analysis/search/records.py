@@ -9,10 +9,9 @@ from judges.records import names_a_record
 from judges.redaction import is_personal_field
 from loop.analysis.observation import Observation
 from loop.analysis.search.arguments import bounds, comparable, is_number, narrowed
-from loop.analysis.search.candidate import Candidate, propose, spoken
+from loop.analysis.search.candidate import Candidate, ignoring, propose, spoken
 from loop.analysis.search.corpus import Corpus, Use
 from loop.analysis.search.fields import LOOK_BACK, Field, fields_seen, is_state
-from loop.analysis.search.literals import numbers_in
 from loop.analysis.search.states import alternatives, states_allowed
 from loop.analysis.words import terms
 
@@ -46,7 +45,7 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
                 yield from narrowed(corpus, seen, use, candidate)
         if len(values) == 1 or field[0] == "record":
             yield from _alone(corpus, seen, base, values, others)
-            yield from _against_arguments(use, base, values[0])
+            yield from _against_arguments(corpus, use, field, base)
             yield from _against_records(fields_seen(corpus, use), field, base)
     yield from alternatives(seen, corpus.guidance(tool), states)
 
@@ -81,15 +80,24 @@ def _alone(
     action, what = spoken(base["tool"]), spoken(name)
     if held in EMPTY and others:
         yield propose({**base, "present": True}, "missing", f"{action} although there is no {what}", name)
-    if held not in EMPTY and any(found[0] in EMPTY for found in others):
-        yield propose({**base, "present": False}, "state", f"{action} although it has {what}", name)
-    if is_number(held) and held > 0 and sum(found == [0] for found in others) > len(others) / 2:
-        yield propose({**base, "at_most": 0}, "state", f"{action} although it has {what}", name)
-    yield from bounds(base, name, values, numbers_in(seen.text, *corpus.guidance(base["tool"])))
+    for test, none in (({"present": False}, EMPTY), ({"at_most": 0}, [0] * is_number(held))):
+        if held not in none and any(found[0] in none for found in others):
+            shown = corpus.values_of(name)
+            having = sum(count for value, count in shown.items() if value not in none) / (shown.total() or 1)
+            ignored = ignoring(corpus, base | test, having) if shown else 0.5
+            yield propose(base | test, "state", f"{action} although it has {what}", name, ignored=ignored)
+    yield from bounds(base, name, values, corpus.limits(seen, base["tool"]))
 
 
-def _against_arguments(use: Use, base: dict[str, Any], held: Any) -> Iterator[Candidate]:
-    field = base["field"].rsplit(".", 1)[-1]
+def _is_copied(corpus: Corpus, tool: str, argument: str, place: Field) -> bool:
+    """The argument has this field's value in most calls, whatever the two are named."""
+    uses = corpus.ordinary(tool)
+    same = sum(fields_seen(corpus, use).get(place) == [use.call.arguments.get(argument)] for use in uses)
+    return same > len(uses) / 2
+
+
+def _against_arguments(corpus: Corpus, use: Use, place: Field, base: dict[str, Any]) -> Iterator[Candidate]:
+    field, held = place[2].rsplit(".", 1)[-1], fields_seen(corpus, use)[place][0]
     for name, given in use.call.arguments.items():
         if name == base.get("record") or isinstance(given, dict):
             continue
@@ -105,6 +113,8 @@ def _against_arguments(use: Use, base: dict[str, Any], held: Any) -> Iterator[Ca
             tests += [("not_equals", "state", "is among")]
         elif type(held) is type(given) and (akin or (names_a_record(name) and names_a_record(field))):
             tests += [("equals", "different", "is not"), ("not_equals", "same", "is the same as")]
+        elif held != given and _is_copied(corpus, use.call.name, name, place):
+            tests += [("equals", "different", "is not")]
         for test, complaint, relation in tests:
             yield propose({**base, test: other}, complaint, f"the {a} {relation} the {b}", field, name)
 

@@ -9,7 +9,7 @@ from judges.checks import Check
 from judges.checks.precondition import Precondition
 from judges.values import canonical
 from loop.analysis.observation import Observation
-from loop.analysis.search.candidate import Candidate, propose, spoken
+from loop.analysis.search.candidate import Candidate, ignoring, propose, spoken
 from loop.analysis.search.corpus import Corpus, Use
 from loop.analysis.search.fields import Field, fields_seen, is_state
 from loop.analysis.words import mentioned_terms, terms
@@ -47,13 +47,15 @@ def states_allowed(
             open_ended = len(allowed) > MAX_ALLOWED and isinstance(bad, str)
             test = {"none_of": [bad]} if open_ended else {"one_of": sorted(allowed, key=canonical)}
             was = f"it is {'' if bad else 'not '}{spoken(name)}"
-            # A note with a value that the call has too may only be describing the call.
-            values = [
-                v for v in (bad, allowed[0]) if isinstance(v, str) and v not in use.call.arguments.values()
-            ]
+            values = [v for v in allowed[:1] if isinstance(v, str) and not open_ended]
             if isinstance(bad, str):
                 was = f"the {spoken(name)} is {spoken(bad)}, not {spoken(*allowed[:2])}"
-            yield propose({**base, **test}, "state", f"{spoken(tool)} although {was}", name, *values)
+            shown = corpus.values_of(name)
+            breaking = shown[bad] if open_ended else shown.total() - sum(shown[v] for v in allowed)
+            ignored = ignoring(corpus, base | test, breaking / (shown.total() or 1))
+            if ignored < 0.5 or not seen.terms.isdisjoint(terms(spoken(name, bad, *values))):
+                says = f"{spoken(tool)} although {was}"
+                yield propose(base | test, "state", says, name, *values, ignored=ignored)
 
 
 def _refused(corpus: Corpus, tool: str, field: Field) -> set[Any]:
@@ -83,7 +85,7 @@ def alternatives(seen: Observation, instructions: list[str], states: list[Candid
     """
 
     def named_in(said: frozenset[str]) -> list[Candidate]:
-        return [c for c in states if any(set() < set(terms(name)) <= said for name in c.names[:2])]
+        return [c for c in states if any(set() < set(terms(name)) <= said for name in c.names)]
 
     noted = named_in(seen.terms)
     echoed = [
@@ -103,6 +105,5 @@ def alternatives(seen: Observation, instructions: list[str], states: list[Candid
                     for fields in written
                 ]
                 says = " and ".join([group[0].says, *(c.says.partition(" although ")[2] for c in group[1:])])
-                yield propose(
-                    {**first, "any_of": conditions}, "state", says, *(n for c in group for n in c.names)
-                )
+                names, ignored = (n for c in group for n in c.names), max(c.ignored for c in group)
+                yield propose({**first, "any_of": conditions}, "state", says, *names, ignored=ignored)

@@ -1,11 +1,11 @@
-"""The shape that every trade's data takes."""
+"""The shape that every data set takes."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 Json = dict[str, Any]
 
-NOT_THE_AGENT = "not_the_agent"
+NOT_THE_AGENT, UNRELATED = "not_the_agent", "unrelated"
 
 
 @dataclass
@@ -31,6 +31,7 @@ class Dataset:
         return [run for run, kinds in self.recurrences.items() if kind in kinds]
 
     def add_note(self, trace_id: str, step: int | None, kind: str, text: str) -> None:
-        feedback_id = f"note-{len(self.notes) + 1:02}"
-        self.notes.append({"feedback_id": feedback_id, "trace_id": trace_id, "step": step, "note": text})
+        feedback_id = f"{UNRELATED if kind == UNRELATED else 'note'}-{len(self.notes) + 1:02}"
+        column = "summary" if self.notes and "summary" in self.notes[0] else "note"
+        self.notes.append({"feedback_id": feedback_id, "trace_id": trace_id, "step": step, column: text})
         self.themes[feedback_id] = kind

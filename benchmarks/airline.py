@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from .dataset import NOT_THE_AGENT, Dataset, Json
+from benchmarks.dataset import NOT_THE_AGENT, Dataset, Json
 
 WRONG_TOTAL = "payment_does_not_match_price"
 SHORT_GIFT_CARD = "gift_card_balance_too_low"

@@ -1,0 +1,92 @@
+"""What a note says of a candidate: by its words, by its sort of complaint and by its meaning."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from judges.meaning import phrases
+from loop.analysis.clustering import Group, margins
+from loop.analysis.observation import Observation
+from loop.analysis.search import complaints
+from loop.analysis.search.candidate import Candidate
+from loop.analysis.search.literals import gives, quoted_in
+from loop.analysis.words import is_among, terms
+from loop.likeness import Likeness
+
+MAX_SENTENCES = 4
+MAX_PEERS = 8
+HARDLY, SURELY = -0.3, 0.2
+"""The margins, against what it takes to be one theme, from which two notes may be on one mistake, and surely are."""
+SURE_PEER = 0.5
+"""A note that is less alike than this is not expected to break the same rule."""
+PEERS_COUNT = 0.5
+"""What like notes, all together, may add to the reading of a note's sort. Its own words count as one."""
+LEAST_CHANCE = 0.01
+"""Of a sort of complaint. The examples are too few to rule one out more firmly."""
+ENOUGH = 2
+"""Names, or words given to the letter. More say nothing more."""
+UNLIKE = -0.1
+"""A short note is often nearer to its subject than to a whole breach, so a greater gap says no more."""
+
+
+@dataclass
+class Reading:
+    seen: Observation
+    likeness: Likeness
+    parts: list[str]
+    """The complaint, and its first sentences by themselves, since the encoder blurs a long text."""
+    sorts: dict[str, float]
+    peers: dict[Observation, float]
+    """The like notes on other runs, the nearest first, each with the chance that it is on the same mistake."""
+
+    def complaint(self, candidate: Candidate) -> float:
+        """The log of the odds of its sort, against those that no check states."""
+        unstated = sum(self.sorts[sort] for sort in complaints.UNSTATED)
+        return math.log((self.sorts[candidate.complaint] + LEAST_CHANCE) / (unstated + LEAST_CHANCE))
+
+    def names(self, candidate: Candidate, usual: str = "") -> float:
+        """Each counts by the square of the share of its words that the note has, the `usual` ones aside."""
+        said = self.seen.terms
+        if candidate.complaint in ("wording", "opening"):  # a word of a quoted phrase is not the phrase
+            longer = [re.escape(phrase) for phrase in quoted_in(self.seen.text) if " " in phrase]
+            said = frozenset(terms(re.sub("|".join(longer).replace(r"\ ", "[ -]"), "", self.seen.text)))
+        names = [wanted for name in set(candidate.names) if (wanted := set(terms(name)) - set(terms(usual)))]
+        return min(ENOUGH, sum((sum(is_among(term, said) for term in n) / len(n)) ** 2 for n in names))
+
+    def given(self, candidate: Candidate) -> list[str]:
+        return [literal for literal in candidate.quotes if gives(self.seen.text, literal)]
+
+    def quotes(self, candidate: Candidate) -> float:
+        given = self.given(candidate)
+        if all(re.fullmatch(r"\d", literal) for literal in given) and not self.names(candidate):
+            return 0  # a small number is seldom a limit, unless the note says of what
+        return min(ENOUGH, sum(len(literal.split()) for literal in given))
+
+    def meaning(self, breach: list[str], subjects: list[str]) -> float:
+        """How much nearer some part of it is to the breach than to a subject of it, or to a vague complaint."""
+        others = [*complaints.VAGUE, *(text for text in subjects if text and not text[0].isdigit())]
+        near, other = (self.likeness.between(self.parts, texts).max(axis=1) for texts in (breach, others))
+        return max(UNLIKE, float((near - other).max()))
+
+
+def read(observations: Sequence[Observation], likeness: Likeness) -> list[Reading]:
+    if not observations:
+        return []
+    parts = [list(dict.fromkeys([s.said, *phrases.sentences(s.text)[:MAX_SENTENCES]])) for s in observations]
+    likeness.vectors([part for own in parts for part in own])  # in batches
+    sorts = np.array([complaints.chances(likeness, own).mean(axis=0) for own in parts])
+    alike = (margins([Group([seen]) for seen in observations], likeness) - HARDLY) / (SURELY - HARDLY)
+    runs = np.array([seen.note.trace_id for seen in observations])
+    found = []
+    for n, seen in enumerate(observations):
+        row = alike[n].clip(0, 1) * (runs != runs[n])  # two notes on one run are one piece of evidence
+        nearest = [other for other in np.argsort(-row, kind="stable")[:MAX_PEERS] if row[other]]
+        shares = row[nearest] ** 2
+        pooled = sorts[n] + PEERS_COUNT * shares @ sorts[nearest] / max(1, shares.sum())
+        chances = dict(zip(complaints.examples(), (pooled / pooled.sum()).tolist(), strict=True))
+        peers = {observations[other]: float(row[other]) for other in nearest}
+        found.append(Reading(seen, likeness, parts[n], chances, peers))
+    return found
