@@ -13,7 +13,9 @@ from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search.corpus import Corpus, key_of
 
-DESCRIBED = 0.15
+MOST_BROKEN = 0.6
+"""A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
+DESCRIBED = 0.18
 """The `meaning` from which a note speaks of this very error or mark."""
 FOLLOWING = 0.3
 """The echo at which a note may mean a word, path or limit that only like notes give."""
@@ -91,7 +93,7 @@ class Match:
     def is_spelled_out(self) -> bool:
         """The note names the rule, and makes its sort of complaint or has like notes that do."""
         is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
-        is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
+        is_meant = (self.features["complaint"] > 0 and self.chance < MOST_BROKEN) or self.features["echo"] > AGREED
         return self.is_named and is_whole and is_meant
 
     @property
@@ -102,7 +104,7 @@ class Match:
     def is_founded(self) -> bool:
         """Every step has some rare word, path or size. Such a rule has to come from a note, and not from the step."""
         candidate = self.candidate
-        if candidate.complaint in ("erred", "format"):  # these are described as often as they are quoted
+        if candidate.complaint in ("erred", "format") or (candidate.complaint == "touched" and not candidate.quotes):
             return self.is_named or self.features["meaning"] >= DESCRIBED
         if any(quote[:1].isdigit() for quote in candidate.quotes):
             return self.features["quotes"] > 0

@@ -97,6 +97,13 @@ def _covers(corpus: Corpus, wider: Match, match: Match, share: float = SAME_MIST
     return len(own & others) >= share * len(own)
 
 
+def _listed(match: Match) -> int:
+    """How many of the things that the note lists together are in the check."""
+    candidate = match.candidate
+    lists = (listed_with(match.seen.text, one) for one in candidate.quotes or candidate.names[:1])
+    return max([1, *(sum(one.lower() in candidate.bare.lower() for one in found) for found in lists)])
+
+
 def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[Match]:
     """The checks that a note says, with the one that it means first. None, if it may as well mean another rule."""
     if not ranked or not weights.accepts(best := ranked[0]):  # it does not get the next one instead
@@ -108,10 +115,8 @@ def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[M
 
     def preference(match: Match) -> tuple[float, ...]:
         """A cause beats a symptom, and a list that the note gives beats a part of it."""
-        lists = (listed_with(match.seen.text, quote) for quote in match.candidate.quotes)
-        listed = max([1, *(sum(one in match.candidate.bare for one in found) for found in lists)])
         is_far = weights.total(match) < weights.total(best) - FAR
-        return not match.candidate.check.names_a_cause, is_far, -listed
+        return not match.candidate.check.names_a_cause, is_far, -_listed(match)
 
     return sorted((m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference)
 
@@ -128,7 +133,7 @@ def _merged(
     def stands_for(other: Match, own: Match) -> bool:
         """What a note gives to the letter has to stay caught."""
         is_close = weights.total(other) > weights.total(own) - FAR
-        return _covers(corpus, other, own, 1) if own.features["quotes"] else is_close
+        return _covers(corpus, other, own, 1) if own.features["quotes"] or _listed(own) > 1 else is_close
 
     for key in sorted(groups, key=lambda key: (sum(map(weights.total, groups[key])), key)):
         instead: dict[str, dict[Observation, Match]] = defaultdict(dict)

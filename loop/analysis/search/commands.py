@@ -125,7 +125,8 @@ def _in_turn(activities: dict[str, Any]) -> Iterator[Candidate]:
     for (name, which), (other, others) in permutations(
         (activities | {"edit": {"command": EDITS}}).items(), 2
     ):
-        if other != "edit" and (tokens(name).isdisjoint(tokens(other)) or (" " in name and " " in other)):
+        is_apart = tokens(name).isdisjoint(tokens(other)) or (" " in name and " " in other)
+        if other != "edit" and is_apart and tokens(name) != tokens(other):
             for relation, complaint, says in (
                 ("only_after", "too early", f"{name} without running {other} first"),
                 ("followed_by", "unfinished", f"did not run {other} after the last {name}"),

@@ -91,7 +91,7 @@ def _of_a_diff(note: str, call: Call, paths: list[str], scope: dict[str, Any]) -
             yield propose(rule, "touched", says, shape, quotes=[shape.lstrip("*")])
     for what, pattern in _OF_A_DIFF.items():
         rule = _banned(scope, result=f"(?m)^{pattern}", says=f"{what} in its diff")
-        yield propose(rule, "touched", f"the patch has {what}", what, quotes=[what])
+        yield propose(rule, "touched", f"the patch has {what}", what)
     for limit in limits_in(note):
         says = f"a line of over {limit} characters"
         rule = _banned(scope, result=rf"(?m)^\+[^+\n].{{{limit}}}", says=f"{says} in its diff")

@@ -10,7 +10,7 @@ from judges.transcript import Call
 from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search import arguments, commands, conduct, contents, records, replies, sequences, writing
-from loop.analysis.search.candidate import Candidate, Match
+from loop.analysis.search.candidate import MOST_BROKEN, Candidate, Match
 from loop.analysis.search.corpus import Corpus, Use, error_gist
 from loop.analysis.search.reading import SURE_PEER, Reading
 from loop.common.progress import Progress
@@ -23,10 +23,10 @@ SHORTLIST, TRIED = 8, 90
 SORT_COUNTS, CROWDING, BEHIND = 0.5, 0.3, 2.5
 """For the shortlist, in names: what the log of a sort's chance is worth, how much less each further candidate of one
 sort counts, and how far behind the first one may be."""
+FORETOLD = 0.55
+"""From here on, a rule is taken for the reason why the tool refused."""
 GLANCED = 12
 """Runs. Enough to tell a rule that most break from one that few do."""
-MOST_BROKEN = 0.6
-"""A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
 
 
 def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> list[Match]:
@@ -42,7 +42,14 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
         listed |= dict.fromkeys(islice(_shortlist(corpus, reading, found), most))
     listed |= dict.fromkeys(_recurring(corpus, raised))
     progress(f"Trying {len(listed):,} checks on the traces")
-    return [match for reading in readings for c in listed if (match := _match(corpus, reading, c))]
+    return [match for reading in readings for match in _at_note(corpus, reading, listed)]
+
+
+def _at_note(corpus: Corpus, reading: Reading, candidates: Iterable[Candidate]) -> list[Match]:
+    """That the tool must not refuse is no rule, where another says why it does."""
+    found = [match for candidate in candidates if (match := _match(corpus, reading, candidate))]
+    causes = {m.breach.step for m in found if m.foretells >= FORETOLD and m.candidate.check.names_a_cause}
+    return [m for m in found if m.candidate.check.names_a_cause or m.breach.step not in causes]
 
 
 def proposed(corpus: Corpus, seen: Observation, peers: Sequence[Observation]) -> Iterator[Candidate]:
@@ -150,7 +157,7 @@ def _distance(seen: Observation, breach: Breach) -> int:
 
 
 def _foretells(corpus: Corpus, broken: set[tuple[str, int | None]], call: Call) -> float:
-    """The share of the breaches that were refused as this call was, times that of such refusals that are breaches."""
+    """The share of such refusals that are breaches, times the root of the reverse: a tool need not refuse all."""
     gist = error_gist(call)
     refused = {use.key for use in corpus.uses[call.name] if error_gist(use.call) == gist}
-    return len(broken & refused) ** 2 / (len(broken) * len(refused))
+    return len(broken & refused) / len(refused) * math.sqrt(len(broken & refused) / len(broken))

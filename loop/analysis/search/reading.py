@@ -26,6 +26,7 @@ PEERS_COUNT = 0.5
 """What like notes, all together, may add to the reading of a note's sort. Its own words count as one."""
 LEAST_CHANCE = 0.01
 """Of a sort of complaint. The examples are too few to rule one out more firmly."""
+MISTAKEN = 0.0
 ENOUGH = 2
 """Names, or words given to the letter. More say nothing more."""
 UNLIKE = -0.1
@@ -45,7 +46,8 @@ class Reading:
     def complaint(self, candidate: Candidate) -> float:
         """The log of the odds of its sort, against those that no check states."""
         unstated = sum(self.sorts[sort] for sort in complaints.UNSTATED)
-        return math.log((self.sorts[candidate.complaint] + LEAST_CHANCE) / (unstated + LEAST_CHANCE))
+        own = self.sorts[candidate.complaint] + MISTAKEN * (1 - unstated)
+        return math.log((own + LEAST_CHANCE) / (unstated + LEAST_CHANCE))
 
     def names(self, candidate: Candidate, usual: str = "") -> float:
         """Each counts by the square of the share of its words that the note has, the `usual` ones aside."""

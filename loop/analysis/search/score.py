@@ -20,8 +20,7 @@ from loop.proof.features import CIRCUMSTANCES, SAYS
 
 RAREST = 0.02
 """A few hundred runs cannot tell a smaller chance from this."""
-FORETOLD = 0.5
-"""From here on, a note that says what the tool's refusal says, says what the rule says."""
+ROUNDS, ANY_NOTE, ENOUGH_VOTES = 1, 0, 3
 HINTED = -2
 """The score from which a note that is too terse for a draft of its own still lends its support to others."""
 
@@ -51,7 +50,7 @@ def _weights(*of: float, start: float, bar: float) -> Weights:
     return Weights(dict(zip([*SAYS, *CIRCUMSTANCES], of, strict=True)), start, bar)
 
 
-BY_MEANING = _weights(1.7, 0.7, 0.55, 7, 4.8, -1, 0.65, 1.5, -1, -0.9, -0.4, start=-2.8, bar=-1)
+BY_MEANING = _weights(1.45, 1, 0.9, 4.1, 3.9, -1, 0.6, 1.8, -1, -1.25, -0.4, start=-1.85, bar=-0.5)
 BY_WORDS = _weights(1.7, 0.7, 0.55, 7, 4.8, -1, 0.65, 1.5, -1, -0.9, -0.4, start=-2.8, bar=-1)
 
 
@@ -64,9 +63,10 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
     for match in found:
         reading, candidate = reading_of[match.seen], match.candidate
         tool = match.call.name if match.call else ""
-        refusal = [error_gist(match.call)] if match.call and match.foretells >= FORETOLD else []
+        refusal = [error_gist(match.call)] if match.call and match.foretells >= pool.FORETOLD else []
         sure = {peer: alike for peer, alike in reading.peers.items() if alike >= SURE_PEER}
         missed = sum(alike for peer, alike in sure.items() if (peer, candidate.key) not in breaking)
+        missed *= all(literal[0].isdigit() for literal in reading.given(candidate))  # each may quote its own
         parts = [str(v) for path, v in leaves(candidate.fields) if not path.endswith(("if_unseen", "says"))]
         match.features = {
             "names": reading.names(candidate, tool),  # a word of the tool's name is in any note about it
@@ -88,13 +88,21 @@ def add_echoes(matches: Sequence[Match], readings: Sequence[Reading], weights: W
 
     So three terse notes on one mistake can say together what none says alone.
     """
-    votes: dict[Observation, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for match in matches:
-        match.features["echo"] = 0
-        votes[match.seen][match.candidate.key] += math.exp(weights.total(match)) * match.is_founded
-    whole = {seen: math.exp(HINTED) + sum(own.values()) for seen, own in votes.items()}
     peers = {reading.seen: reading.peers for reading in readings}
     for match in matches:
-        alike, key = peers[match.seen], match.candidate.key
-        shares = (alike[peer] * votes[peer][key] / whole[peer] for peer in alike if peer in whole)
-        match.features["echo"] = math.log1p(sum(shares))
+        match.features["echo"] = 0
+    for _ in range(ROUNDS):
+        odds = [math.exp(weights.total(match)) * match.is_founded for match in matches]
+        whole: dict[Observation, float] = defaultdict(lambda: math.exp(HINTED))
+        votes: dict[str, dict[Observation, float]] = defaultdict(lambda: defaultdict(float))
+        for match, one in zip(matches, odds, strict=True):
+            whole[match.seen] += one
+            votes[match.candidate.key][match.seen] += one
+        for match in matches:
+            alike, least = peers[match.seen], ANY_NOTE * match.candidate.is_on_records
+            shares = (
+                max(alike.get(other, 0), least) * one / whole[other]
+                for other, one in votes[match.candidate.key].items()
+                if other.note.trace_id != match.seen.note.trace_id
+            )
+            match.features["echo"] = math.log1p(min(sum(shares), ENOUGH_VOTES))
