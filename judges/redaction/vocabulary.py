@@ -56,6 +56,8 @@ def is_word(word: str) -> bool:
 
 def is_no_name(word: str) -> bool:
     """Whether it is so plainly a word that a capital does not make it someone's name."""
+    if word.endswith(("Error", "Exception", "Warning")):  # as programs name their faults
+        return True
     is_participle = word.endswith("ed") and rank(word.title()) == UNSEEN
     return (
         len(word) >= SHORTEST and is_word(word) and (rank(word.lower()) < rank(word.title()) or is_participle)
