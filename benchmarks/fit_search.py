@@ -5,7 +5,6 @@ on a mistake that no check can state, and each unrelated note, should be given n
 over a note's checks and "none". Each note counts among the other notes and, for less, alone, as in the app.
 """
 
-import argparse
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from benchmarks.drafting import CAUGHT, DATASETS, SPARED, files, imported
 from loop import likeness
 from loop.analysis.context import Analysis
 from loop.analysis.points import find_points
-from loop.analysis.search import complaints, reading, score
+from loop.analysis.search import reading, score
 from loop.common.progress import silent
 from loop.proof.features import CIRCUMSTANCES, SAYS
 from loop.transfer.reader import Reader
@@ -29,7 +28,7 @@ from loop.workspace import Workspace
 FEATURES = [*SAYS, *CIRCUMSTANCES]
 AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
-LEAST = {"quotes": 1, "parts": 0.4, "missed": 1}
+LEAST = {"quotes": 0.8, "parts": 0.4}
 """Set by hand. Few sets have a note that quotes a phrase which its like notes lack, or a needlessly narrow rule."""
 HELD_OUT = ()
 """The sets whose first-try figures are in the docs."""
@@ -160,14 +159,8 @@ def report(sets):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sorts", action="store_true", help="only fit the sorts of complaint, and save that")
     with tempfile.TemporaryDirectory() as scratch:
         encoders = likeness.load(Workspace(Path(scratch))), likeness.Likeness(likeness.spelling.encode, "off")
-        if parser.parse_args().sorts:
-            weights = complaints.fit(encoders[0]).astype(np.float16)
-            np.savez_compressed(complaints.FITTED, weights=weights, witness=complaints.witness(encoders[0]))
-            return
         names = [name for name in DATASETS if name not in HELD_OUT and not name.startswith("retail-")]
         gathered = [gather(name, Path(scratch) / name, encoders) for name in names]
     for label, sets in zip(("BY_MEANING", "BY_WORDS"), zip(*gathered, strict=True), strict=True):

@@ -82,7 +82,8 @@ def candidates(corpus: Corpus, seen: Observation, use: Use) -> Iterator[Candidat
     base = {"type": "arguments", "tool": tool}
     others = [other.call.arguments for other in corpus.ordinary(tool)]
     for name, count in Counter(name for other in others for name in other).items():
-        if count > len(others) / 2 and arguments.get(name) in (None, "", [], {}):
+        is_paired = arguments.get(name) == [] and any(isinstance(v, list) and v for v in arguments.values())
+        if count > len(others) / 2 and arguments.get(name) in (None, "", [], {}) and not is_paired:
             rule = {**base, "argument": name, "present": True}
             yield propose(rule, "missing", f"{spoken(tool)} with no {spoken(name)}", name)
     for (a, first), (b, second) in combinations(arguments.items(), 2):

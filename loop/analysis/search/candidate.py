@@ -13,6 +13,8 @@ from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search.corpus import Corpus, key_of
 
+OF_WORDS = ("wording", "opening")
+"""The sorts of complaint about a reply's very words."""
 MOST_BROKEN = 0.6
 """A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
 DESCRIBED = 0.18
@@ -108,7 +110,7 @@ class Match:
             return self.is_named or self.features["meaning"] >= DESCRIBED
         if any(quote[:1].isdigit() for quote in candidate.quotes):
             return self.features["quotes"] > 0
-        return self.is_named or not (candidate.quotes or candidate.complaint in ("wording", "opening"))
+        return self.is_named or not (candidate.quotes or candidate.complaint in OF_WORDS)
 
 
 def propose(

@@ -2,9 +2,11 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from judges.checks import CallCheck, Check
@@ -12,7 +14,7 @@ from judges.checks.arguments import Arguments
 from judges.checks.base import named
 from judges.checks.precondition import Precondition
 from loop.analysis.observation import Observation
-from loop.analysis.search.candidate import Match
+from loop.analysis.search.candidate import OF_WORDS, Match
 from loop.analysis.search.corpus import Corpus
 from loop.analysis.search.literals import listed_with
 from loop.analysis.search.states import strict_unless_normal
@@ -26,8 +28,6 @@ LIKELY = 4
 """Checks that are kept for a note: its draft, and the runners-up."""
 SAME_MISTAKE = 0.6
 """A check that has this share of another's breaches is about the same mistake."""
-CLEAR = 0.5
-"""The lead that a check needs over all those that fail other runs, and over none: odds of about five to three."""
 FAR = 3
 """A score that is lower by this, odds of twenty to one, is not what the note means."""
 TWIN_CALLS = 10
@@ -88,7 +88,7 @@ def choose(
 
 def _is_personal(corpus: Corpus, match: Match) -> bool:
     candidate = match.candidate
-    words = (*candidate.names, *candidate.quotes) if candidate.complaint in ("wording", "opening") else ()
+    words = (*candidate.names, *candidate.quotes) if candidate.complaint in OF_WORDS else ()
     return corpus.is_personal(match.seen.note.trace_id, candidate.fields, words)
 
 
@@ -101,7 +101,8 @@ def _listed(match: Match) -> int:
     """How many of the things that the note lists together are in the check."""
     candidate = match.candidate
     lists = (listed_with(match.seen.text, one) for one in candidate.quotes or candidate.names[:1])
-    return max([1, *(sum(one.lower() in candidate.bare.lower() for one in found) for found in lists)])
+    held = partial(re.search, string=candidate.bare, flags=re.IGNORECASE)
+    return max([1, *(sum(bool(held(rf"(?<!\w){re.escape(x)}(?!\w)")) for x in found) for found in lists)])
 
 
 def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[Match]:
@@ -110,7 +111,7 @@ def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[M
         return []
     rivals = [m for m in ranked if not (_covers(corpus, m, best) or _covers(corpus, best, m))]
     doubt = math.log(1 + sum(math.exp(weights.total(m)) for m in rivals if m.is_named >= best.is_named))
-    if weights.total(best) < doubt + CLEAR and not best.features["quotes"] and rivals:
+    if weights.total(best) < doubt and not best.features["quotes"]:
         return []
 
     def preference(match: Match) -> tuple[float, ...]:

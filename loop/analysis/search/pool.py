@@ -23,7 +23,7 @@ SHORTLIST, TRIED = 8, 90
 SORT_COUNTS, CROWDING, BEHIND = 0.5, 0.3, 2.5
 """For the shortlist, in names: what the log of a sort's chance is worth, how much less each further candidate of one
 sort counts, and how far behind the first one may be."""
-FORETOLD = 0.55
+FORETOLD = 0.75
 """From here on, a rule is taken for the reason why the tool refused."""
 GLANCED = 12
 """Runs. Enough to tell a rule that most break from one that few do."""
@@ -73,9 +73,9 @@ def proposed(corpus: Corpus, seen: Observation, peers: Sequence[Observation]) ->
 def _shortlist(corpus: Corpus, reading: Reading, candidates: set[Candidate]) -> Iterator[Candidate]:
     """Those that break at the note, by what can be told without the other runs."""
     words = {c: reading.names(c) + reading.quotes(c) for c in candidates}
-    promise = {c: words[c] + SORT_COUNTS * reading.complaint(c) - c.ignored for c in candidates}
+    promise = {c: words[c] + SORT_COUNTS * reading.complaint(c.complaint) - c.ignored for c in candidates}
     # A rule on calls may still be worth a question, and one on replies only if the note has something of it.
-    likely = (c for c in candidates if words[c] or "tool" in c.fields or reading.complaint(c) > -1)
+    likely = (c for c in candidates if words[c] or "tool" in c.fields or reading.complaint(c.complaint) > -1)
     ranked, before = sorted(likely, key=lambda c: (len(c.bare), c.bare, c.says)), Counter[str]()
     for candidate in sorted(ranked, key=lambda c: -promise[c]):
         promise[candidate] -= CROWDING * math.log1p(before[candidate.complaint])

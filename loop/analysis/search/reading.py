@@ -11,7 +11,7 @@ from judges.meaning import phrases
 from loop.analysis.clustering import Group, margins
 from loop.analysis.observation import Observation
 from loop.analysis.search import complaints
-from loop.analysis.search.candidate import Candidate
+from loop.analysis.search.candidate import OF_WORDS, Candidate
 from loop.analysis.search.literals import gives, quoted_in
 from loop.analysis.words import is_among, terms
 from loop.likeness import Likeness
@@ -22,11 +22,8 @@ HARDLY, SURELY = -0.3, 0.2
 """The margins, against what it takes to be one theme, from which two notes may be on one mistake, and surely are."""
 SURE_PEER = 0.5
 """A note that is less alike than this is not expected to break the same rule."""
-PEERS_COUNT = 0.5
-"""What like notes, all together, may add to the reading of a note's sort. Its own words count as one."""
 LEAST_CHANCE = 0.01
 """Of a sort of complaint. The examples are too few to rule one out more firmly."""
-MISTAKEN = 0.0
 ENOUGH = 2
 """Names, or words given to the letter. More say nothing more."""
 UNLIKE = -0.1
@@ -43,16 +40,15 @@ class Reading:
     peers: dict[Observation, float]
     """The like notes on other runs, the nearest first, each with the chance that it is on the same mistake."""
 
-    def complaint(self, candidate: Candidate) -> float:
-        """The log of the odds of its sort, against those that no check states."""
-        unstated = sum(self.sorts[sort] for sort in complaints.UNSTATED)
-        own = self.sorts[candidate.complaint] + MISTAKEN * (1 - unstated)
+    def complaint(self, *sorts: str) -> float:
+        """The log of the odds of these sorts, against those that no check states."""
+        own, unstated = (sum(map(self.sorts.__getitem__, {*some})) for some in (sorts, complaints.UNSTATED))
         return math.log((own + LEAST_CHANCE) / (unstated + LEAST_CHANCE))
 
     def names(self, candidate: Candidate, usual: str = "") -> float:
         """Each counts by the square of the share of its words that the note has, the `usual` ones aside."""
         said = self.seen.terms
-        if candidate.complaint in ("wording", "opening"):  # a word of a quoted phrase is not the phrase
+        if candidate.complaint in OF_WORDS:  # a word of a quoted phrase is not the phrase
             longer = [re.escape(phrase) for phrase in quoted_in(self.seen.text) if " " in phrase]
             said = frozenset(terms(re.sub("|".join(longer).replace(r"\ ", "[ -]"), "", self.seen.text)))
         names = [wanted for name in set(candidate.names) if (wanted := set(terms(name)) - set(terms(usual)))]
@@ -65,6 +61,8 @@ class Reading:
         given = self.given(candidate)
         if all(re.fullmatch(r"\d", literal) for literal in given) and not self.names(candidate):
             return 0  # a small number is seldom a limit, unless the note says of what
+        if candidate.complaint in OF_WORDS:  # any note may quote a reply, and at any length
+            return bool(given)
         return min(ENOUGH, sum(len(literal.split()) for literal in given))
 
     def meaning(self, breach: list[str], subjects: list[str]) -> float:
@@ -86,9 +84,9 @@ def read(observations: Sequence[Observation], likeness: Likeness) -> list[Readin
     for n, seen in enumerate(observations):
         row = alike[n].clip(0, 1) * (runs != runs[n])  # two notes on one run are one piece of evidence
         nearest = [other for other in np.argsort(-row, kind="stable")[:MAX_PEERS] if row[other]]
-        shares = row[nearest] ** 2
-        pooled = sorts[n] + PEERS_COUNT * shares @ sorts[nearest] / max(1, shares.sum())
-        chances = dict(zip(complaints.examples(), (pooled / pooled.sum()).tolist(), strict=True))
+        shares = row[nearest] ** 2  # all together, like notes say no more of its sort than its own words do
+        pooled = sorts[n] + shares @ sorts[nearest] / max(1, shares.sum())
+        chances = dict(zip(complaints.sorts(), (pooled / pooled.sum()).tolist(), strict=True))
         peers = {observations[other]: float(row[other]) for other in nearest}
         found.append(Reading(seen, likeness, parts[n], chances, peers))
     return found

@@ -20,8 +20,9 @@ from loop.proof.features import CIRCUMSTANCES, SAYS
 
 RAREST = 0.02
 """A few hundred runs cannot tell a smaller chance from this."""
-ROUNDS, ANY_NOTE, ENOUGH_VOTES = 1, 0, 3
-HINTED = -2
+PARTLY_FORETOLD, REFUSED = 0.5, ("refused", "invalid")
+"""From here on, a note that only calls the call illegal makes the rule's complaint."""
+HINTED = -3
 """The score from which a note that is too terse for a draft of its own still lends its support to others."""
 
 
@@ -50,7 +51,7 @@ def _weights(*of: float, start: float, bar: float) -> Weights:
     return Weights(dict(zip([*SAYS, *CIRCUMSTANCES], of, strict=True)), start, bar)
 
 
-BY_MEANING = _weights(1.45, 1, 0.9, 4.1, 3.9, -1, 0.6, 1.8, -1, -1.25, -0.4, start=-1.85, bar=-0.5)
+BY_MEANING = _weights(1.3, 0.8, 0.9, 4.5, 3.5, -0.85, 0.66, 1.25, -0.4, -1.35, -0.4, start=-1.9, bar=-0.5)
 BY_WORDS = _weights(1.7, 0.7, 0.55, 7, 4.8, -1, 0.65, 1.5, -1, -0.9, -0.4, start=-2.8, bar=-1)
 
 
@@ -71,7 +72,7 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
         match.features = {
             "names": reading.names(candidate, tool),  # a word of the tool's name is in any note about it
             "quotes": reading.quotes(candidate),
-            "complaint": reading.complaint(candidate),
+            "complaint": reading.complaint(candidate.complaint, *REFUSED * (match.foretells >= PARTLY_FORETOLD)),
             "meaning": reading.meaning([candidate.says, *refusal], [spoken(tool), *reading.given(candidate)]),
             "missed": missed / max(1, sum(sure.values())),
             "rarity": -math.log(max(match.chance, RAREST)),
@@ -88,21 +89,13 @@ def add_echoes(matches: Sequence[Match], readings: Sequence[Reading], weights: W
 
     So three terse notes on one mistake can say together what none says alone.
     """
-    peers = {reading.seen: reading.peers for reading in readings}
+    votes: dict[Observation, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for match in matches:
         match.features["echo"] = 0
-    for _ in range(ROUNDS):
-        odds = [math.exp(weights.total(match)) * match.is_founded for match in matches]
-        whole: dict[Observation, float] = defaultdict(lambda: math.exp(HINTED))
-        votes: dict[str, dict[Observation, float]] = defaultdict(lambda: defaultdict(float))
-        for match, one in zip(matches, odds, strict=True):
-            whole[match.seen] += one
-            votes[match.candidate.key][match.seen] += one
-        for match in matches:
-            alike, least = peers[match.seen], ANY_NOTE * match.candidate.is_on_records
-            shares = (
-                max(alike.get(other, 0), least) * one / whole[other]
-                for other, one in votes[match.candidate.key].items()
-                if other.note.trace_id != match.seen.note.trace_id
-            )
-            match.features["echo"] = math.log1p(min(sum(shares), ENOUGH_VOTES))
+        votes[match.seen][match.candidate.key] += math.exp(weights.total(match)) * match.is_founded
+    whole = {seen: math.exp(HINTED) + sum(own.values()) for seen, own in votes.items()}
+    peers = {reading.seen: reading.peers for reading in readings}
+    for match in matches:
+        alike, key = peers[match.seen], match.candidate.key
+        shares = (alike[peer] * votes[peer][key] / whole[peer] for peer in alike if peer in whole)
+        match.features["echo"] = math.log1p(sum(shares))
