@@ -28,8 +28,8 @@ from loop.workspace import Workspace
 FEATURES = [*SAYS, *CIRCUMSTANCES]
 AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
-LEAST = {"quotes": 0.8, "parts": 0.4}
-"""Set by hand. Few sets have a note that quotes a phrase which its like notes lack, or a needlessly narrow rule."""
+LEAST = {"names": 1.2, "quotes": 0.8, "parts": 0.4}
+"""Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do."""
 HELD_OUT = ()
 """The sets whose first-try figures are in the docs."""
 SAMPLED = (12, 100)
@@ -37,8 +37,9 @@ SAMPLED = (12, 100)
 PARTLY = 0.25
 """A check that catches this much, such as one of several banned phrases, is right where none catches more."""
 ALONE = 0.3
-MISLED = 0.03
-"""The bar is the lowest at which no more than this share of the unrelated notes is given a rule."""
+"""Most notes come in a file with others."""
+MISLED, LOWEST_BAR = 0.03, -0.5
+"""The bar is the lowest, from this up, at which no more than this share of the unrelated notes is given a rule."""
 PENALTY = 0.002
 """On the square of each weight, in units of its feature's spread."""
 UNKEYED = "no_confirmation_or_payment_method"
@@ -138,8 +139,9 @@ def fit(sets):
     for _ in range(3):  # echoes need weights, and the next round needs echoes
         weights = _descend(sets)
         unrelated = [best for kind, best, *_ in given(sets, weights) if kind == UNRELATED]
-    misled = sorted((weights.says(best) for best in unrelated if best), reverse=True) or [0]
-    return replace(weights, bar=round(misled[min(int(MISLED * len(unrelated)), len(misled) - 1)] + 0.01, 2))
+    misled = sorted((weights.says(best) for best in unrelated if best), reverse=True)
+    bar = misled[allowed] + 0.01 if (allowed := int(MISLED * len(unrelated))) < len(misled) else LOWEST_BAR
+    return replace(weights, bar=round(max(bar, LOWEST_BAR), 2))
 
 
 def report(sets):
@@ -147,7 +149,9 @@ def report(sets):
     found = [
         outcome
         for agent in {notes.agent for notes in sets}
-        for outcome in given([s for s in sets if s.agent == agent], fit([s for s in sets if s.agent != agent]))
+        for outcome in given(
+            [s for s in sets if s.agent == agent], fit([s for s in sets if s.agent != agent])
+        )
     ]
     unrelated = [bool(best) for kind, best, *_ in found if kind == UNRELATED]
     print(

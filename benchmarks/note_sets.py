@@ -25,7 +25,9 @@ def _dataset(name, later_by_kind):
         rows = json.loads(lzma.decompress((FOLDER / "runs" / f"{name}.json.xz").read_bytes()))
     else:
         packed = {part: (data.DATA / name / f"{part}.jsonl.gz").read_bytes() for part in ("runs", "later")}
-        rows = {part: [*map(json.loads, gzip.decompress(lines).splitlines())] for part, lines in packed.items()}
+        rows = {
+            part: [*map(json.loads, gzip.decompress(lines).splitlines())] for part, lines in packed.items()
+        }
     ids = [run.get("instance_id") or run["id"] for run in rows["later"]]
     made = {run: [kind for kind, runs in later_by_kind.items() if run in runs] for run in ids}
     return Dataset(

@@ -68,9 +68,7 @@ def bounds(
         yield propose({**base, "above": 0}, "too little", f"the {what} is zero or negative", name)
     for limit, quotes in limits.items():
         if max(values) > limit:
-            yield propose(
-                {**base, "at_most": limit}, "too much", f"{what} over {limit}", name, quotes=quotes
-            )
+            yield propose({**base, "at_most": limit}, "too much", f"{what} over {limit}", name, quotes=quotes)
         if min(values) < limit:
             yield propose(
                 {**base, "at_least": limit}, "too little", f"{what} under {limit}", name, quotes=quotes

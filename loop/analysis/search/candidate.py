@@ -12,6 +12,7 @@ from judges.values import name_words
 from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search.corpus import Corpus, key_of
+from loop.analysis.search.literals import numbers_in
 
 OF_WORDS = ("wording", "opening")
 """The sorts of complaint about a reply's very words."""
@@ -62,6 +63,10 @@ class Candidate:
         """It is about the calls to a tool and their records, and not about text."""
         return isinstance(self.fields.get("tool"), str | list)
 
+    @property
+    def has_limit(self) -> bool:
+        return any(quote[:1].isdigit() for quote in self.quotes)
+
     def changed(self, *names: str, **fields: Any) -> "Candidate":
         return replace(self, written=json.dumps(self.fields | fields), names=(*self.names, *names))
 
@@ -95,20 +100,24 @@ class Match:
     def is_spelled_out(self) -> bool:
         """The note names the rule, and makes its sort of complaint or has like notes that do."""
         is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
-        is_meant = (self.features["complaint"] > 0 and self.chance < MOST_BROKEN) or self.features["echo"] > AGREED
-        return self.is_named and is_whole and is_meant
+        is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
+        return self.is_named and is_whole and is_meant and self.chance < MOST_BROKEN
 
     @property
     def is_possible(self) -> bool:
-        return self.is_founded or self.features["echo"] > FOLLOWING
+        """It may follow like notes, unless it has a limit of its own."""
+        has_other = self.candidate.has_limit and numbers_in(self.seen.text)
+        return self.is_founded or (self.features["echo"] > FOLLOWING and not has_other)
 
     @property
     def is_founded(self) -> bool:
         """Every step has some rare word, path or size. Such a rule has to come from a note, and not from the step."""
         candidate = self.candidate
-        if candidate.complaint in ("erred", "format") or (candidate.complaint == "touched" and not candidate.quotes):
+        if candidate.complaint == "erred" or (
+            candidate.complaint in ("format", "touched") and not candidate.quotes
+        ):
             return self.is_named or self.features["meaning"] >= DESCRIBED
-        if any(quote[:1].isdigit() for quote in candidate.quotes):
+        if candidate.has_limit:
             return self.features["quotes"] > 0
         return self.is_named or not (candidate.quotes or candidate.complaint in OF_WORDS)
 
@@ -131,7 +140,9 @@ def ignoring(corpus: Corpus, rule: dict[str, Any], share: float) -> float:
     """
     behaviour = corpus.behaviour(parse_check(rule))
     share = min(share, 1 - HEEDING)
-    odds = HEEDING ** len(behaviour.broken) * ((1 - share * HEEDING) / (1 - share)) ** min(behaviour.kept, 200)
+    odds = HEEDING ** len(behaviour.broken) * ((1 - share * HEEDING) / (1 - share)) ** min(
+        behaviour.kept, 200
+    )
     return round(float(1 / (1 + odds)), 2)
 
 

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from judges.checks import CallCheck, Check
 from judges.checks.arguments import Arguments
-from judges.checks.base import named
 from judges.checks.precondition import Precondition
 from loop.analysis.observation import Observation
 from loop.analysis.search.candidate import OF_WORDS, Match
@@ -61,11 +61,16 @@ def choose(
     readings = reading.read(observations, likeness)
     matches = score.matches(corpus, readings, progress)
     score.add_echoes(matches, readings, weights)
-    ranked: dict[Observation, list[Match]] = {seen: [] for seen in observations}
+    ranked: dict[Observation, dict[str, Match]] = {seen: {} for seen in observations}
     for match in sorted(matches, key=lambda m: (-weights.total(m), len(m.candidate.bare), m.candidate.key)):
-        ranked[match.seen] += [match] * match.is_possible
+        if match.is_possible:
+            ranked[match.seen].setdefault(match.candidate.key, match)
     likely = {  # telling personal data is slow, so it is done last
-        seen: [m for m in own[:LIKELY] if weights.total(m) > WORTH_ASKING and not _is_personal(corpus, m)]
+        seen: [
+            m
+            for m in islice(own.values(), LIKELY)
+            if weights.total(m) > WORTH_ASKING and not _is_personal(corpus, m)
+        ]
         for seen, own in ranked.items()
     }
     accepted = {seen: found for seen, own in likely.items() if (found := _accepted(corpus, own, weights))}
@@ -115,11 +120,13 @@ def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[M
         return []
 
     def preference(match: Match) -> tuple[float, ...]:
-        """A cause beats a symptom, and a list that the note gives beats a part of it."""
+        """A cause beats a symptom, a list that the note gives beats a part of it, and its words a paraphrase."""
         is_far = weights.total(match) < weights.total(best) - FAR
-        return not match.candidate.check.names_a_cause, is_far, -_listed(match)
+        return not match.candidate.check.names_a_cause, is_far, -_listed(match), -match.features["quotes"]
 
-    return sorted((m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference)
+    return sorted(
+        (m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference
+    )
 
 
 def _merged(

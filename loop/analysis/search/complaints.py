@@ -16,6 +16,13 @@ from loop.likeness.bert import Vectors
 FITTED = Path(__file__).with_suffix(".npz")
 UNSTATED = ("tone", "unclear", "omitted", "unhelpful", "misread", "quality")
 """The sorts that no check states."""
+AKIN = (
+    {"too early", "unidentified"},
+    {"too much", "too little"},
+    {"twice", "repeated"},
+    {"different", "invented", "misquoted"},
+)
+"""Sorts that one rule on records may answer to: a price over the cap is also a cap under the price."""
 VAGUE = (
     "The tone is rude and cold, with no empathy.",
     "The explanation is confusing, unclear and full of jargon.",

@@ -55,7 +55,7 @@ def candidates(corpus: Corpus, seen: Observation, call: Call, peers: Peers) -> I
     note, scope, paths = seen.text, {"name": call.name}, changed_paths(call)
     output = "" if is_refused(call) else call.result or ""  # a ban on a refusal's words would hide its cause
     if paths:
-        yield from _of_a_diff(note, call, paths, _closing(corpus, seen, call) or scope)
+        yield from _of_a_diff(note, call, paths, _closing(corpus, seen, call) or scope, peers)
     given = "\n".join(value for _, value in leaves(call.arguments) if isinstance(value, str))
     for field, text, complaint in (("matches", given, "banned"), ("result", output, "erred")):
         for phrase in (*echoed(note, text), *re.findall(r"[&|<>]+", note)):
@@ -81,7 +81,9 @@ def candidates(corpus: Corpus, seen: Observation, call: Call, peers: Peers) -> I
             yield propose(rule, "big", f"a {name} of over {limit} characters", "characters", quotes=[limit])
 
 
-def _of_a_diff(note: str, call: Call, paths: list[str], scope: dict[str, Any]) -> Iterator[Candidate]:
+def _of_a_diff(
+    note: str, call: Call, paths: list[str], scope: dict[str, Any], peers: Peers
+) -> Iterator[Candidate]:
     for path in paths[:MAX_PARTS]:
         name = path.rpartition("/")[2]
         starts = [f"{stem}*" for stem in terms(" ".join(name_words(name)[:1])) if name.startswith(stem)]
@@ -97,7 +99,10 @@ def _of_a_diff(note: str, call: Call, paths: list[str], scope: dict[str, Any]) -
         rule = _banned(scope, result=rf"(?m)^\+[^+\n].{{{limit}}}", says=f"{says} in its diff")
         yield propose(rule, "big", f"the patch adds {says}", "line", "characters", quotes=[limit])
     lines = "\n".join(re.findall(r"(?m)^\+(?!\+).*", call.result or ""))
-    for phrase in (p for p in echoed(note, lines) if not set(terms(p)) <= _OF_ANY_DIFF):
+    others = [text for peer in peers if peer.transcript for text in _outputs(peer.transcript, peer.step)]
+    for phrase in echoed(note, lines):
+        if set(terms(phrase)) <= _OF_ANY_DIFF or (others and not any(phrase in text for text in others)):
+            continue  # it says where the mistake is, or names this patch's own subject
         added = rf"(?m)^\+(?:[^+].*\W|[^+\w])?{escaped(phrase)}"
         rule = _banned(scope, result=added, says=f'"{phrase}" added in its diff')
         yield propose(rule, "touched", f"the patch adds a line with {phrase}", phrase, quotes=[phrase])

@@ -20,6 +20,11 @@ _WORD = re.compile(r"[^\W\u3040-\u9fff]+(?:['’][a-z]+)?")
 _UNSPACED = re.compile(r"[\u3040-\u9fff]")
 _JOIN = r"\s*(?:,?\s*\b(?:n?or|and|oder|noch|und|ou|et|ni|o|y)\b|[,/、]|或者?|和)\s*"
 """What stands between the items of a list."""
+_WORDS_LISTED = re.compile(
+    r"\b(?:(?:[a-z]+, )+[a-z]+,? (?:n?or|and) [a-z]+|[a-z]+(?:(?: ?[/、或和] ?| n?or )[a-z]+)+)(?= (?P<next>[a-z]+)|)",
+    re.IGNORECASE | re.ASCII,
+)
+"""Plain words in a list. Of two, the last may as well start a phrase, so the word after it is looked at."""
 _SPELLED = {
     word: number
     for words in (
@@ -35,7 +40,9 @@ def numbers_in(*texts: str) -> list[int | float]:
     """The numbers that these texts state, step numbers aside, as limits that a rule might have."""
     text = re.sub(r"(?i)step\s*\d+|第\s*\d+\s*步", " ", "\n".join(texts))
     values = [figure.value for figure in figures(text)]
-    values += [int(count) - 1 for count in re.findall(r"\b(\d{1,2})(?:\+| or more\b)", text)]  # "5+" is over 4
+    values += [
+        int(count) - 1 for count in re.findall(r"\b(\d{1,2})(?:\+| or more\b)", text)
+    ]  # "5+" is over 4
     values += [_SPELLED[word] for word in re.findall(r"[a-z]+|[一-龥]", text.lower()) if word in _SPELLED]
     return list(dict.fromkeys(int(v) if float(v).is_integer() else v for v in values))[:MAX_NUMBERS]
 
@@ -95,15 +102,17 @@ def listed_with(note: str, literal: str) -> list[str]:
     shapes = [f'{quote}[^"`“”「」,]{{1,80}}?{quote}(?![A-Za-z])', re.escape(literal)]
     if len(parts) == 2:
         shapes += [rf"{re.escape(parts[0])} [A-Za-z-]+", rf"[a-z][a-z\d-]* {re.escape(parts[1])}"]
-    elif literal.isalpha():  # "or" may join any two words of a sentence, and these marks seldom do
-        shapes += [r"\b[A-Za-z]+(?=\s*[/、或])|(?<=[/、或])[A-Za-z]+|(?<=或 )[A-Za-z]+"]
-    else:
+    elif not literal.isalpha():
         shapes += [r"[A-Za-z_*-]*[./][A-Za-z_./*-]*[A-Za-z/]|[A-Za-z_-]+/"]
     item = "|".join(shapes)
     for found in re.finditer(f"(?:{item})(?:{_JOIN}(?:{item}))+", note, re.IGNORECASE):
         items = [text.strip("\"'`“”‘’「」.") for text in re.findall(item, found[0], re.IGNORECASE)]
         if literal.casefold() in map(str.casefold, items):
             return sorted(set(filter(None, items)))
+    for found in _WORDS_LISTED.finditer(note):
+        items = re.findall(r"\b(?!(?:n?or|and)\b)[a-z]+", found[0].lower(), re.ASCII)
+        if literal.lower() in items and (len(items) > 2 or not terms(found["next"] or "")):
+            return sorted(set(items))
     return [literal]
 
 

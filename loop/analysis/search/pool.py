@@ -35,7 +35,9 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
     raised: dict[str, list[tuple[Observation, Candidate]]] = defaultdict(list)
     for done, reading in enumerate(readings, 1):
         progress(f"Searching for checks: note {done:,} of {len(readings):,}")
-        found = set(proposed(corpus, reading.seen, [p for p, alike in reading.peers.items() if alike >= SURE_PEER]))
+        found = set(
+            proposed(corpus, reading.seen, [p for p, alike in reading.peers.items() if alike >= SURE_PEER])
+        )
         for candidate in (c for c in found if c.is_on_records):
             raised[candidate.written].append((reading.seen, candidate))
         most = max(SHORTLIST, TRIED // (len(readings) + 2))

@@ -58,7 +58,7 @@ def _duplicates(use: Use) -> Iterator[Candidate]:
         same = [
             name
             for name, value in call.arguments.items()
-            if isinstance(value, str) and record.get(name) == value
+            if (isinstance(value, str) or is_number(value)) and record.get(name) == value
         ]
         # A record that has an id which the call does not name is another record than the call's own.
         if same and any(
@@ -70,7 +70,8 @@ def _duplicates(use: Use) -> Iterator[Candidate]:
             yield propose(rule, "twice", says)
             for name, value in record.items():
                 if isinstance(value, str) and is_state(value) and name not in same:
-                    yield propose({**rule, "where": {"field": name, "one_of": [value]}}, "twice", says, value)
+                    where = {"where": {"field": name, "one_of": [value]}}
+                    yield propose(rule | where, "twice", says, value, quotes=[value])
 
 
 def _alone(

@@ -13,6 +13,7 @@ from judges.values import leaves
 from loop.analysis.observation import Observation
 from loop.analysis.search import pool
 from loop.analysis.search.candidate import Match, spoken
+from loop.analysis.search.complaints import AKIN
 from loop.analysis.search.corpus import Corpus, error_gist
 from loop.analysis.search.reading import SURE_PEER, Reading
 from loop.common.progress import Progress
@@ -51,8 +52,9 @@ def _weights(*of: float, start: float, bar: float) -> Weights:
     return Weights(dict(zip([*SAYS, *CIRCUMSTANCES], of, strict=True)), start, bar)
 
 
-BY_MEANING = _weights(1.3, 0.8, 0.9, 4.5, 3.5, -0.85, 0.66, 1.25, -0.4, -1.35, -0.4, start=-1.9, bar=-0.5)
-BY_WORDS = _weights(1.7, 0.7, 0.55, 7, 4.8, -1, 0.65, 1.5, -1, -0.9, -0.4, start=-2.8, bar=-1)
+BY_MEANING = _weights(1.2, 0.8, 0.75, 2.58, 3.22, -0.48, 0.68, 1.43, -0.87, -1.5, -0.4, start=-2.41, bar=-0.5)
+"""As fitted."""
+BY_WORDS = _weights(1.24, 0.8, 0.8, 2.41, 2.44, -0.46, 0.74, 0.84, -1.33, -1.66, -0.4, start=-1.89, bar=0.03)
 
 
 def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> list[Match]:
@@ -69,10 +71,12 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
         missed = sum(alike for peer, alike in sure.items() if (peer, candidate.key) not in breaking)
         missed *= all(literal[0].isdigit() for literal in reading.given(candidate))  # each may quote its own
         parts = [str(v) for path, v in leaves(candidate.fields) if not path.endswith(("if_unseen", "says"))]
+        sorts = [candidate.complaint, *REFUSED * (match.foretells >= PARTLY_FORETOLD)]
+        sorts += [sort for akin in AKIN if candidate.is_on_records and sorts[0] in akin for sort in akin]
         match.features = {
             "names": reading.names(candidate, tool),  # a word of the tool's name is in any note about it
             "quotes": reading.quotes(candidate),
-            "complaint": reading.complaint(candidate.complaint, *REFUSED * (match.foretells >= PARTLY_FORETOLD)),
+            "complaint": reading.complaint(*sorts),
             "meaning": reading.meaning([candidate.says, *refusal], [spoken(tool), *reading.given(candidate)]),
             "missed": missed / max(1, sum(sure.values())),
             "rarity": -math.log(max(match.chance, RAREST)),

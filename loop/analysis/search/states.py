@@ -53,9 +53,11 @@ def states_allowed(
             shown = corpus.values_of(name)
             breaking = shown[bad] if open_ended else shown.total() - sum(shown[v] for v in allowed)
             ignored = ignoring(corpus, base | test, breaking / (shown.total() or 1))
-            if ignored < 0.5 or not seen.terms.isdisjoint(terms(spoken(name, bad, *values))):
+            is_mentioned = not seen.terms.isdisjoint(terms(spoken(name, bad, *values)))
+            if ignored < 0.5 or is_mentioned or isinstance(bad, bool):
                 says = f"{spoken(tool)} although {was}"
-                yield propose(base | test, "state", says, name, *values, ignored=ignored)
+                quotes = [bad] * open_ended  # one of many values is a rule only if the note singles it out
+                yield propose(base | test, "state", says, name, *values, quotes=quotes, ignored=ignored)
 
 
 def _refused(corpus: Corpus, tool: str, field: Field) -> set[Any]:

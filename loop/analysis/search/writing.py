@@ -32,6 +32,7 @@ SHAPES = {
     "a space before a comma or other punctuation": r"\w [,.;:?!](?:\s|$)",
     "contractions": r"(?i)\w(?:n['’]t|['’](?:re|ve|ll|d|m))\b|\b(?:it|that|there|here|what|let|who)['’]s\b",
     "words in capitals or uppercase": r"\b[A-Z]{2,}(?: [A-Z]{2,})+\b",
+    "a character outside ASCII": r"[^\x00-\x7f]",
     "several code blocks": r"(?s)```.*```.*```",
     "a question at the end": r"[?？]\s*$",
     "an unfinished sentence or is cut off": r"[\pL\pN,]\s*$",
@@ -127,7 +128,7 @@ def _forms(corpus: Corpus, phrase: str) -> list[str]:
         "words", lambda: set(re.findall("[a-z]+", " ".join(t for r in runs for _, t in r.replies).lower()))
     )
     start, _, last = phrase.lower().rpartition(" ")
-    ends = terms(last) if last.isalpha() and " " not in start else ()
+    ends = terms(last) if last.isalpha() and " " not in start and not last.endswith("ly") else ()
     stems = [stem for stem in ends if len(last) - len(stem) <= LONGEST_ENDING < len(stem)]
     forms = [
         w
