@@ -2,7 +2,7 @@
 
 A check is right for a note if it catches the note's kind of mistake in the later runs and spares the others. A note
 on a mistake that no check can state, and each unrelated note, should be given none. The weights are those of a softmax
-over a note's checks and "none". Each note counts among the other notes and, for less, alone, as in the app.
+over a note's checks and "none". Each note counts among the other notes and alone, as in the app.
 """
 
 import tempfile
@@ -28,7 +28,7 @@ from loop.workspace import Workspace
 FEATURES = [*SAYS, *CIRCUMSTANCES]
 AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
-LEAST = {"names": 1.2, "quotes": 0.8, "parts": 0.4}
+LEAST = {"names": 1.8, "quotes": 0.8, "parts": 0.4}
 """Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do."""
 HELD_OUT = ()
 """The sets whose first-try figures are in the docs."""
@@ -36,8 +36,6 @@ SAMPLED = (12, 100)
 """Later runs with a mistake, and without, that a check is tried on."""
 PARTLY = 0.25
 """A check that catches this much, such as one of several banned phrases, is right where none catches more."""
-ALONE = 0.3
-"""Most notes come in a file with others."""
 MISLED, LOWEST_BAR = 0.03, -0.5
 """The bar is the lowest, from this up, at which no more than this share of the unrelated notes is given a rule."""
 PENALTY = 0.002
@@ -97,12 +95,11 @@ def gather(name, folder, encoders):
 
 
 def _descend(sets):
-    rows, right, starts, counts = [], [], [], []
+    rows, right, starts = [], [], []
     for notes, alone in ((notes, alone) for notes in sets for alone in (False, True)):
         for matches in notes.by_note().values():
             fits = [id(match) in notes.right for match in matches]
             starts.append(len(rows))
-            counts.append(ALONE if alone else 1)
             features = (m.features | ({"echo": 0, "missed": 0} if alone else {}) for m in matches)
             rows += [[0] * (len(FEATURES) + 1), *([1, *map(one.get, FEATURES)] for one in features)]
             right += [not any(fits), *fits]
@@ -111,11 +108,13 @@ def _descend(sets):
     x, group = x / spread, np.repeat(np.arange(len(starts)), np.diff([*starts, len(x)]))
     signs = np.array([-1 if name in AGAINST else 1 for name in FEATURES])
     least = np.array([LEAST.get(name, 0) for name in FEATURES]) * spread[1:]
-    w, speed, shares = np.zeros(x.shape[1]), 0, np.array(counts)[group] / sum(counts)
+    w, speed = np.zeros(x.shape[1]), 0
     for _ in range(200):
         odds = np.exp(np.clip(x @ w, -30, 30))
         chosen, wanted = (part / np.add.reduceat(part, starts)[group] for part in (odds, odds * right))
-        speed = 0.85 * speed + 0.3 * ((wanted - chosen) * shares @ x - PENALTY * w * (np.arange(len(w)) > 0))
+        speed = 0.85 * speed + 0.3 * (
+            (wanted - chosen) @ x / len(starts) - PENALTY * w * (np.arange(len(w)) > 0)
+        )
         w += speed
         w[1:] = signs * np.maximum(w[1:] * signs, least)
     start, *weights = (w / spread).round(2).tolist()

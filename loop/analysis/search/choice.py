@@ -65,14 +65,10 @@ def choose(
     for match in sorted(matches, key=lambda m: (-weights.total(m), len(m.candidate.bare), m.candidate.key)):
         if match.is_possible:
             ranked[match.seen].setdefault(match.candidate.key, match)
-    likely = {  # telling personal data is slow, so it is done last
-        seen: [
-            m
-            for m in islice(own.values(), LIKELY)
-            if weights.total(m) > WORTH_ASKING and not _is_personal(corpus, m)
-        ]
-        for seen, own in ranked.items()
-    }
+    likely = {}
+    for seen, own in ranked.items():  # telling personal data is slow, so it is done last
+        best = (m for m in islice(own.values(), LIKELY) if weights.total(m) > WORTH_ASKING)
+        likely[seen] = [m for m in best if not _is_personal(corpus, m)]
     accepted = {seen: found for seen, own in likely.items() if (found := _accepted(corpus, own, weights))}
     groups = _merged(corpus, accepted, weights)
     final = {key: _finished(corpus, group[0].candidate.check) for key, group in groups.items()}

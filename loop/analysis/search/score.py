@@ -81,7 +81,7 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
             "missed": missed / max(1, sum(sure.values())),
             "rarity": -math.log(max(match.chance, RAREST)),
             "refusal": match.foretells,
-            "ignored": candidate.ignored,
+            "ignored": max(0, 2 * candidate.ignored - 1) ** 2,  # an even chance says nothing
             "distance": math.log1p(match.distance),
             "parts": math.log(sum(len(part.split()) ** 0.5 for part in parts)),
         }

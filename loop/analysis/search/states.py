@@ -47,7 +47,10 @@ def states_allowed(
             open_ended = len(allowed) > MAX_ALLOWED and isinstance(bad, str)
             test = {"none_of": [bad]} if open_ended else {"one_of": sorted(allowed, key=canonical)}
             was = f"it is {'' if bad else 'not '}{spoken(name)}"
-            values = [v for v in allowed[:1] if isinstance(v, str) and not open_ended]
+            # A note with a value that the call has too may only be describing the call.
+            values = [
+                v for v in (bad, allowed[0]) if isinstance(v, str) and v not in use.call.arguments.values()
+            ]
             if isinstance(bad, str):
                 was = f"the {spoken(name)} is {spoken(bad)}, not {spoken(*allowed[:2])}"
             shown = corpus.values_of(name)
@@ -87,7 +90,7 @@ def alternatives(seen: Observation, instructions: list[str], states: list[Candid
     """
 
     def named_in(said: frozenset[str]) -> list[Candidate]:
-        return [c for c in states if any(set() < set(terms(name)) <= said for name in c.names)]
+        return [c for c in states if any(set() < set(terms(name)) <= said for name in c.names[:2])]
 
     noted = named_in(seen.terms)
     echoed = [
