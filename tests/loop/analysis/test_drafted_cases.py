@@ -93,7 +93,8 @@ def test_one_note_yields_a_gate_that_a_correct_fix_passes(project, monkeypatch, 
     exec(source(body, flawed=True), agent)
     runs = []
     for number in range(100, 112):
-        task = Task([{"role": "user", "content": f"Please see to D-{number}."}])
+        task = Task()
+        task.messages = [{"role": "user", "content": f"Please see to D-{number}."}]
         task.messages.append({"role": "assistant", "content": agent["run"](task)})
         runs.append({"id": f"t{number}", "messages": task.messages})
     step = max(

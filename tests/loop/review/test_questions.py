@@ -55,7 +55,7 @@ def test_a_guess_that_fails_many_runs_is_proven_only_once_some_are_confirmed(pro
     ]
     project.run("import", project.write("t.jsonl", runs))
     project.run("notes", "add", "t0", "Once would have done.", "--step=4")
-    project.run("notes", "add", "t1", "repeated that", "--step=4")
+    project.run("notes", "add", "t1", "same thing twice running", "--step=4")
     project.run("analyze")
     [draft] = [entry for entry in project.evals().values() if entry["scoring_method"] == "deterministic"]
     assert "no note spells its rule out" in draft["proof"]["faults"][0]
