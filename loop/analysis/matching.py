@@ -33,7 +33,10 @@ def explain(
             points=choice.weights.points(match),
         )
 
-    rows = [row(m, drafted[m.seen], "spelled_out" if m.is_spelled_out else "said") for m in choice.meant]
+    rows = [
+        row(m, drafted[m.seen], "spelled_out" if m.seen in choice.spelled_out else "said")
+        for m in choice.meant
+    ]
     rows += [row(match, check, "asked") for match, check in choice.asked]
     points = {seen.id for seen in open_}
     matches.replace(store, points, [row for row in rows if row.point in points])

@@ -16,8 +16,9 @@ from loop.analysis.search.literals import numbers_in
 
 OF_WORDS = ("wording", "opening")
 """The sorts of complaint about a reply's very words."""
-MOST_BROKEN = 0.6
-"""A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
+EVERYDAY, PLAINLY = 0.35, 2.5
+"""A rule that other runs break this often is at many notes by chance. A note has to name it, or make its complaint at
+odds of twelve to one."""
 DESCRIBED = 0.18
 """The `meaning` from which a note speaks of this very error or mark."""
 FOLLOWING = 0.3
@@ -98,10 +99,13 @@ class Match:
 
     @property
     def is_spelled_out(self) -> bool:
-        """The note names the rule, and makes its sort of complaint or has like notes that do."""
+        """The note names the rule, and makes its sort of complaint or has like notes that do.
+
+        What most runs do takes more than a note to ban.
+        """
         is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
         is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
-        return self.is_named and is_whole and is_meant and self.chance < MOST_BROKEN
+        return self.is_named and is_whole and is_meant and self.chance < 0.5
 
     @property
     def is_possible(self) -> bool:
@@ -117,6 +121,8 @@ class Match:
             candidate.complaint in ("format", "touched") and not candidate.quotes
         ):
             return self.is_named or self.features["meaning"] >= DESCRIBED
+        if self.chance > EVERYDAY and not self.is_named and self.features["complaint"] < PLAINLY:
+            return False
         if candidate.has_limit:
             return self.features["quotes"] > 0
         return self.is_named or not (candidate.quotes or candidate.complaint in OF_WORDS)

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +18,7 @@ from loop.analysis.search.candidate import OF_WORDS, Match
 from loop.analysis.search.corpus import Corpus
 from loop.analysis.search.literals import listed_with
 from loop.analysis.search.states import strict_unless_normal
+from loop.analysis.words import is_among, terms
 from loop.common.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ SAME_MISTAKE = 0.6
 """A check that has this share of another's breaches is about the same mistake."""
 FAR = 3
 """A score that is lower by this, odds of twenty to one, is not what the note means."""
+A_CONDITION = 2
+"""Words. One that the notes share is most often another name for the same thing."""
 TWIN_CALLS = 10
 """Calls of a twin tool that have to keep a rule before it is bound by it."""
 WORTH_ASKING = -3.0
@@ -47,6 +50,7 @@ class Chosen:
 class Choice:
     drafts: list[Chosen]
     meant: list[Match]
+    spelled_out: set[Observation]
     asked: list[tuple[Match, Check]]
     """A rule that breaks at a note's step, though the note does not say it."""
     weights: "Weights"
@@ -84,7 +88,16 @@ def choose(
         others = {m.candidate.key: m.candidate.check for own in group for m in accepted[own.seen]}
         runners_up = [check for other, check in others.items() if other != key][: LIKELY - 1]
         drafts.append(Chosen(final[key], [match.seen for match in group], runners_up))
-    return Choice(_across_tools(drafts), list(meant.values()), asked, weights)
+    whole = (m for group in groups.values() if not _says_more(group) for m in group)
+    spelled_out = {match.seen for match in whole if match.is_spelled_out}
+    return Choice(_across_tools(drafts), list(meant.values()), spelled_out, asked, weights)
+
+
+def _says_more(group: list[Match]) -> bool:
+    """Its notes agree on words that the rule lacks, as "100 words with no line break" has beside "100 words"."""
+    own = frozenset(terms(" ".join(f"{m.candidate.says} {m.candidate.bare}" for m in group)))
+    counts = Counter(term for match in group for term in set(terms(match.seen.said)))
+    return sum(count > 1 and not is_among(term, own) for term, count in counts.items()) >= A_CONDITION
 
 
 def _is_personal(corpus: Corpus, match: Match) -> bool:

@@ -10,7 +10,7 @@ from judges.transcript import Call
 from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search import arguments, commands, conduct, contents, records, replies, sequences, writing
-from loop.analysis.search.candidate import MOST_BROKEN, Candidate, Match
+from loop.analysis.search.candidate import Candidate, Match
 from loop.analysis.search.corpus import Corpus, Use, error_gist
 from loop.analysis.search.reading import SURE_PEER, Reading
 from loop.common.progress import Progress
@@ -25,6 +25,8 @@ SORT_COUNTS, CROWDING, BEHIND = 0.5, 0.3, 2.5
 sort counts, and how far behind the first one may be."""
 FORETOLD = 0.75
 """From here on, a rule is taken for the reason why the tool refused."""
+MOST_BROKEN = 0.6
+"""A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
 GLANCED = 12
 """Runs. Enough to tell a rule that most break from one that few do."""
 

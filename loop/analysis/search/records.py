@@ -123,10 +123,10 @@ def _against_arguments(corpus: Corpus, use: Use, place: Field, base: dict[str, A
 def _against_records(
     fields: dict[Field, list[Any]], field: Field, base: dict[str, Any]
 ) -> Iterator[Candidate]:
-    """The field against a like-named field of another record that the call names."""
+    """The field against a like-named field of a record that the call names."""
     for (how, argument, name), values in fields.items():
         alike = set(terms(name)) & set(terms(field[2]))
-        if how == field[0] == "record" and argument != field[1] and alike and len(values) == 1:
+        if how == field[0] == "record" and (argument, name) != field[1:] and alike and len(values) == 1:
             other, a, b = {"argument": argument, "field": name}, spoken(field[2]), spoken(name)
             if comparable(fields[field][0], values[0]) and not names_a_record(name):
                 yield propose(

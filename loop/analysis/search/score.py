@@ -52,7 +52,9 @@ def _weights(*of: float, start: float, bar: float) -> Weights:
     return Weights(dict(zip([*SAYS, *CIRCUMSTANCES], of, strict=True)), start, bar)
 
 
-BY_MEANING = _weights(1.8, 0.8, 0.81, 2.45, 2.72, -0.67, 0.72, 1.31, -1.66, -1.55, -0.4, start=-2.27, bar=-0.5)
+BY_MEANING = _weights(
+    1.8, 0.8, 0.81, 2.45, 2.72, -0.67, 0.72, 1.31, -1.66, -1.55, -0.4, start=-2.27, bar=-0.5
+)
 """As fitted."""
 BY_WORDS = _weights(1.8, 0.8, 0.81, 1.82, 2.24, -0.49, 0.75, 0.79, -1.67, -1.72, -0.4, start=-1.94, bar=0.09)
 

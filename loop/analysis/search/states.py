@@ -55,7 +55,9 @@ def states_allowed(
                 was = f"the {spoken(name)} is {spoken(bad)}, not {spoken(*allowed[:2])}"
             shown = corpus.values_of(name)
             breaking = shown[bad] if open_ended else shown.total() - sum(shown[v] for v in allowed)
-            ignored = ignoring(corpus, base | test, breaking / (shown.total() or 1))
+            # Where the note speaks of the field, taking no notice of it may be the very mistake.
+            is_subject = not seen.terms.isdisjoint(set(terms(name)) - set(terms(tool)))
+            ignored = 0 if is_subject else ignoring(corpus, base | test, breaking / (shown.total() or 1))
             is_mentioned = not seen.terms.isdisjoint(terms(spoken(name, bad, *values)))
             if ignored < 0.5 or is_mentioned or isinstance(bad, bool):
                 says = f"{spoken(tool)} although {was}"
