@@ -131,7 +131,12 @@ def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[M
     def preference(match: Match) -> tuple[float, ...]:
         """A cause beats a symptom, a list that the note gives beats a part of it, and its words a paraphrase."""
         is_far = weights.total(match) < weights.total(best) - FAR
-        return not match.candidate.check.names_a_cause, is_far, -_listed(match), -match.features["quotes"]
+        return (
+            not match.candidate.check.names_a_cause,
+            is_far,
+            -_listed(match),
+            -match.features["quotes"] * (not match.candidate.has_limit),
+        )
 
     return sorted(
         (m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference

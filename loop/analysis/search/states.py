@@ -55,11 +55,11 @@ def states_allowed(
                 was = f"the {spoken(name)} is {spoken(bad)}, not {spoken(*allowed[:2])}"
             shown = corpus.values_of(name)
             breaking = shown[bad] if open_ended else shown.total() - sum(shown[v] for v in allowed)
-            # Where the note speaks of the field, taking no notice of it may be the very mistake.
-            is_subject = not seen.terms.isdisjoint(set(terms(name)) - set(terms(tool)))
+            # Of a flag, or a field that the note speaks of, taking no notice may be the very mistake.
+            is_subject = isinstance(bad, bool) or seen.terms & (set(terms(name)) - set(terms(tool)))
             ignored = 0 if is_subject else ignoring(corpus, base | test, breaking / (shown.total() or 1))
             is_mentioned = not seen.terms.isdisjoint(terms(spoken(name, bad, *values)))
-            if ignored < 0.5 or is_mentioned or isinstance(bad, bool):
+            if ignored < 0.5 or is_mentioned:
                 says = f"{spoken(tool)} although {was}"
                 quotes = [bad] * open_ended  # one of many values is a rule only if the note singles it out
                 yield propose(base | test, "state", says, name, *values, quotes=quotes, ignored=ignored)
@@ -104,7 +104,9 @@ def alternatives(seen: Observation, instructions: list[str], states: list[Candid
         for group in (group for size in (2, 3) for group in combinations(listed[:MAX_STATES], size)):
             written = [dict(candidate.fields) for candidate in group]
             places = {(fields.get("record"), fields["field"]) for fields in written}
-            if len(places) == len(group) and len({fields.get("result_of") for fields in written}) == 1:
+            words = [term for c in group for term in set(terms(c.names[0]))]  # one word does not name two
+            is_apart = len(places) == len(group) and len(set(words)) == len(words)
+            if is_apart and len({fields.get("result_of") for fields in written}) == 1:
                 first = written[0]
                 conditions = [
                     {key: fields.pop(key) for key in ("field", "one_of", "none_of") if key in fields}
