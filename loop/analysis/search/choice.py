@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from judges.checks import CallCheck, Check
 from judges.checks.arguments import Arguments
 from judges.checks.precondition import Precondition
+from judges.values import leaves
 from loop.analysis.observation import Observation
 from loop.analysis.search.candidate import OF_WORDS, Match
 from loop.analysis.search.corpus import Corpus
@@ -71,7 +72,8 @@ def choose(
             ranked[match.seen].setdefault(match.candidate.key, match)
     likely = {}
     for seen, own in ranked.items():  # telling personal data is slow, so it is done last
-        best = (m for m in islice(own.values(), LIKELY) if weights.total(m) > WORTH_ASKING)
+        lowest = max([WORTH_ASKING, *(weights.total(m) - 2 * FAR for m in islice(own.values(), 1))])
+        best = (m for m in islice(own.values(), LIKELY) if weights.total(m) > lowest)
         likely[seen] = [m for m in best if not _is_personal(corpus, m)]
     accepted = {seen: found for seen, own in likely.items() if (found := _accepted(corpus, own, weights))}
     groups = _merged(corpus, accepted, weights)
@@ -103,7 +105,9 @@ def _says_more(group: list[Match]) -> bool:
 def _is_personal(corpus: Corpus, match: Match) -> bool:
     candidate = match.candidate
     words = (*candidate.names, *candidate.quotes) if candidate.complaint in OF_WORDS else ()
-    return corpus.is_personal(match.seen.note.trace_id, candidate.fields, words)
+    # Reading a run for personal data is slow, and needless where the rule has no text of the run's.
+    has_text = any(isinstance(text, str) and path != "type" for path, text in leaves(candidate.fields))
+    return has_text and corpus.is_personal(match.seen.note.trace_id, candidate.fields, words)
 
 
 def _covers(corpus: Corpus, wider: Match, match: Match, share: float = SAME_MISTAKE) -> bool:

@@ -79,7 +79,7 @@ def _shortlist(corpus: Corpus, reading: Reading, candidates: set[Candidate]) -> 
     words = {c: reading.names(c) + reading.quotes(c) for c in candidates}
     promise = {c: words[c] + SORT_COUNTS * reading.complaint(c.complaint) - c.ignored for c in candidates}
     # A rule on calls may still be worth a question, and one on replies only if the note has something of it.
-    likely = (c for c in candidates if words[c] or "tool" in c.fields or reading.complaint(c.complaint) > -1)
+    likely = (c for c in candidates if words[c] or "tool" in c.fields or reading.complaint(c.complaint) > 0)
     ranked, before = sorted(likely, key=lambda c: (len(c.bare), c.bare, c.says)), Counter[str]()
     for candidate in sorted(ranked, key=lambda c: -promise[c]):
         promise[candidate] -= CROWDING * math.log1p(before[candidate.complaint])
