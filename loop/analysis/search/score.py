@@ -5,7 +5,7 @@ something else: the first four have a bar of their own. `benchmarks/fit_search.p
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,6 +23,9 @@ RAREST = 0.02
 """A few hundred runs cannot tell a smaller chance from this."""
 PARTLY_FORETOLD, REFUSED = 0.5, ("refused", "invalid")
 """From here on, a note that only calls the call illegal makes the rule's complaint."""
+NEARLY = 0.75
+"""Two notes whose likeliest rule on records is the same, and short of a draft by less than this, were right seven
+times in eight, however unlike their words."""
 HINTED = -3
 """The score from which a note that is too terse for a draft of its own still lends its support to others."""
 
@@ -105,3 +108,10 @@ def add_echoes(matches: Sequence[Match], readings: Sequence[Reading], weights: W
         alike, key = peers[match.seen], match.candidate.key
         shares = (alike[peer] * votes[peer][key] / whole[peer] for peer in alike if peer in whole)
         match.features["echo"] = math.log1p(sum(shares))
+    best = {
+        m.seen: m for m in sorted(matches, key=weights.total) if m.is_founded and m.candidate.is_on_records
+    }
+    nearly = [m for m in best.values() if weights.total(m) > -NEARLY and weights.says(m) >= weights.bar]
+    runs = Counter(key for key, _ in {(m.candidate.key, m.seen.note.trace_id) for m in nearly})
+    for match in nearly:
+        match.features["echo"] += NEARLY / weights.of["echo"] * (runs[match.candidate.key] > 1)
