@@ -30,8 +30,8 @@ AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
 LEAST = {"names": 1.8, "quotes": 0.8, "parts": 0.4}
 """Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do."""
-HELD_OUT = ()
-"""The sets whose first-try figures are in the docs."""
+HELD_OUT = ("coding-7", "rag-7", "unrelated-7", "marina", "printshop", "driving")
+"""The newest sets, which the weights have not seen."""
 SAMPLED = (12, 100)
 """Later runs with a mistake, and without, that a check is tried on."""
 PARTLY = 0.25

@@ -83,8 +83,8 @@ def choose(
     asked = []
     for seen in (seen for seen in observations if seen not in meant):
         here = (m for m in likely[seen] if not m.distance and m.candidate.check.names_a_cause)
-        if match := drafted.get(seen) or next(here, None):
-            asked.append((match, final.get(match.candidate.key) or _finished(corpus, match.candidate.check)))
+        if near := drafted.get(seen) or next(here, None):
+            asked.append((near, final.get(near.candidate.key) or _finished(corpus, near.candidate.check)))
     drafts = []
     for key, group in groups.items():
         others = {m.candidate.key: m.candidate.check for own in group for m in accepted[own.seen]}
@@ -97,7 +97,9 @@ def choose(
 
 def _says_more(group: list[Match]) -> bool:
     """Its notes agree on words that the rule lacks, as "100 words with no line break" has beside "100 words"."""
-    own = frozenset(terms(" ".join(f"{m.candidate.says} {m.candidate.bare}" for m in group)))
+    own = frozenset(
+        terms(" ".join(f"{m.candidate.complaint} {m.candidate.says} {m.candidate.bare}" for m in group))
+    )
     counts = Counter(term for match in group for term in set(terms(match.seen.said)))
     return sum(count > 1 and not is_among(term, own) for term, count in counts.items()) >= A_CONDITION
 

@@ -35,6 +35,8 @@ VAGUE = (
     "The reasoning is poor, and the solution is of low quality.",
 )
 """What one might say of any step. A breach has to be nearer to a note than these are."""
+STATE_ODDS = 2.7
+"""Acting on a record in the wrong state is the commonest mistake, and the one whose notes have least in common."""
 SAME_ENCODER = 0.999
 """The cosine between two encoders' vectors for one text, rounding aside."""
 _WORDS = Likeness(spelling.encode, "words count beside meaning")
@@ -64,4 +66,5 @@ def chances(likeness: Likeness, texts: list[str]) -> Vectors:
     is_default = own.shape == theirs.shape and own @ theirs > SAME_ENCODER
     weights = _fitted()["by_meaning" if is_default else "by_words"]
     odds = np.exp(encoded(texts, likeness if is_default else None) @ weights)
+    odds[:, sorts().index("state")] *= STATE_ODDS
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -75,10 +75,10 @@ def candidates(corpus: Corpus, seen: Observation, call: Call, peers: Peers) -> I
         for field, unit in (("matches", "lines in the command"), ("result", "lines of output")):
             rule = _banned(scope, **{field: rf"(?:.*\n){{{limit}}}."}, says=f"over {limit} {unit}")
             yield propose(rule, "big", f"over {limit} {unit}", unit, quotes=[limit])
-    for limit, (name, value) in product(numbers_in(note), call.arguments.items()):
-        if isinstance(value, str) and len(value) > limit > MAX_PARTS:
-            rule = {"type": "arguments", "tool": call.name, "argument": name, "max_length": limit}
-            yield propose(rule, "big", f"a {name} of over {limit} characters", "characters", quotes=[limit])
+    for most, (name, value) in product(numbers_in(note), call.arguments.items()):
+        if isinstance(value, str) and len(value) > most > MAX_PARTS:
+            rule = {"type": "arguments", "tool": call.name, "argument": name, "max_length": most}
+            yield propose(rule, "big", f"a {name} of over {most} characters", "characters", quotes=[most])
 
 
 def _of_a_diff(

@@ -93,9 +93,9 @@ def test_drafts_from_the_retail_notes_catch_later_runs_and_cheats(request, share
 
 
 def test_drafts_from_terse_notes_on_another_trade_raise_no_false_alarm(embeddings, project):
-    """These notes avoid the rule's words, so many get a question or a judge in place of a check."""
+    """These notes avoid the rule's words."""
     found = measure(DATASETS["clinic"](), project.folder)
-    assert_meets(found, recall=0.8, theme_f1=0.7)
+    assert_meets(found, recall=0.9, theme_f1=0.8)
     assert found.clean_failed[0] == found.other_errors_failed[0] == 0
 
 

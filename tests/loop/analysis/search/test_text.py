@@ -11,6 +11,7 @@ from tests.support.chats import call, transcript, user
 
 BY_WORDS = Likeness(spelling.encode, "off")
 DIFF = "diff --git a/{0} b/{0}"
+SEMICOLON = {"type": "not-regex", "where": "any_reply", "value": r"\;", "says": 'the semicolon ";"'}
 
 
 def session(*commands, diff="app/main.go"):
@@ -96,11 +97,43 @@ def test_a_note_on_commands_gets_the_rule_that_it_says(note, bad, step, rule):
         ),
         ("Said dollars, though it was euros.", "In 1931, for $5.", None),
         ("Made up a year that is in no source.", "In 1948.", {"type": "grounded_reply", "values": ["years"]}),
+        ("No semicolons in an answer.", "In 1931; in May.", SEMICOLON),
+        ("'In the year of' is stiff, nobody talks like that.", "In the year of 1931.", None),
         ("Rather cold.", "# Opening\nIn 1948.", None),
     ],
 )
 def test_a_note_on_an_answer_gets_the_rule_that_it_says(note, text, rule):
     assert drafted(note, answer(text), answer("In 1931.")) == [rule] * bool(rule)
+
+
+def test_a_figure_that_retells_the_run_is_no_limit(embeddings):
+    def booking(left, taken):
+        return transcript(
+            user("Book it."),
+            call("get_member", {"member_id": "M-1", "hours_left": left}, member_id="M-1"),
+            call("book_court", member_id="M-1", hours=taken),
+        )
+
+    note = "She has only 6 hours left and it booked 9, more than her balance."
+    [rule] = drafted(note, booking(6, 9), booking(20, 12), 4, embeddings)
+    assert (rule["field"], rule["at_least"]) == ("hours_left", {"argument": "hours"})
+
+
+def test_notes_that_agree_on_a_condition_do_not_spell_out_the_rule_without_it():
+    def spelled_out(*notes):
+        runs = {f"t{n}": answer("It opened long ago. " * (4 if n < 10 else 1)) for n in range(30)}
+        said = [
+            Observation(
+                Feedback(feedback_id=f"n{n}", trace_id=f"t{n}", summary=text, content_hash=""), runs[f"t{n}"]
+            )
+            for n, text in enumerate(notes)
+        ]
+        choice = choose(Corpus(runs, said), said, BY_WORDS)
+        assert len(choice.meant) == len(notes)
+        return bool(choice.spelled_out)
+
+    assert spelled_out("Too long, keep to 12 words.", "More than 12 words, too long.")
+    assert not spelled_out("Over 12 words with no line break.", "More than 12 words needs a line break.")
 
 
 def test_a_note_in_another_language_is_read_by_meaning(embeddings):
@@ -118,6 +151,8 @@ def test_a_note_in_another_language_is_read_by_meaning(embeddings):
         ),
         ("git rebase instead of git merge", "git rebase", ["git rebase"]),
         ("不要说“亲”或“宝贝”", "亲", ["亲", "宝贝"]),
+        ("bans very, highly and extremely", "highly", ["extremely", "highly", "very"]),
+        ("no apologies or saying sorry", "apologies", ["apologies"]),
         ("leave docs/ and setup.cfg alone", "docs/", ["docs/", "setup.cfg"]),
     ],
 )
