@@ -1,20 +1,24 @@
-"""Scoring the store by code: on every core, and only what is not known to be in order from the last time.
+"""Scoring the store by code: on every core, and only what has changed since the last time.
 
-What is remembered of a conversation holds only for the same turns, rule, tool profile, code and libraries. A
-failure or an error is never remembered. Its reason quotes the trace, and must go when a secret or the trace does.
+What is remembered of a conversation holds only for the same turns, rule, tool profile, code and libraries. An
+error is never remembered, unless it is an open question, which a model is then still asked.
 """
 
 import gc
+import hashlib
 import json
 import os
 import signal
 import sys
 import time
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
 
 from judges.checks.base import named
 from judges.digests import digest
@@ -40,9 +44,11 @@ MOST_PROCESSES = 8
 Turns = dict[str, bool]
 """A conversation's trace ids, and whether each is among those chosen."""
 Memory = dict[str, Any]
-"""`of` names the content, `tools` are those that it shows, and `kept` has a verdict for each rule's key."""
+"""`of` names the content, `tools` are those that it shows, and `kept` has a verdict for each rule's key:
+a list if it is in order, and otherwise a sealed text."""
 Found = tuple[Memory, dict[str, Scored]]
-"""With the verdicts that are not to be remembered, by eval id. Both are empty if there was nothing to score."""
+"""With the verdicts that are not in order, by eval id. Both are empty if there was nothing to score."""
+_SCORED = TypeAdapter(Scored)
 
 
 class Done(NamedTuple):
@@ -113,23 +119,38 @@ class _Scorer:
         return found
 
     def _conversation(self, turns: Turns, bodies: dict[str, str], memory: Memory) -> Found:
-        content = digest("\n".join([self.code, repr(turns), *(bodies[turn] for turn in turns)]).encode(), 32)
+        whole = hashlib.sha256("\n".join([self.code, repr(turns), *map(bodies.__getitem__, turns)]).encode())
+        secret, content = whole.hexdigest(), digest(whole.digest(), 32)
         kept = memory["kept"] if memory.get("of") == content else None
         due = {key: spec for key, spec in self.rules.items() if key not in (kept or ())}
+        fresh = {
+            spec.eval_id: _SCORED.validate_python(json.loads(_masked(b64decode(held), secret + key)))
+            for key, spec in self.rules.items()
+            if kept and isinstance(held := kept.get(key), str)
+        }
         if kept is not None and not due:
-            return memory, {}
+            return memory, fresh
         parts = [traces.parsed(trace_id, bodies[trace_id]) for trace_id in turns]
         if not (runs := list(conversations([parts], list(filter(turns.get, turns))))):
             return {}, {}
-        known, kept, fresh = Known(), kept or {}, {}
+        known, kept = Known(), kept or {}
         known.see(runs[0][0].transcript)
         for key, item in zip(due, score(list(due.values()), runs, None), strict=True):
-            if item.result.verdict in ("pass", "not_applicable") and not item.result.unread:
-                kept[key] = [item.result.verdict, item.result.reason, *item.result.upheld]
-            else:
-                fresh[item.eval_id] = item
+            result = item.result
+            if result.verdict in ("pass", "not_applicable") and not result.unread:
+                kept[key] = [result.verdict, result.reason, *result.upheld]
+                continue
+            fresh[item.eval_id] = item
+            if result.verdict != "error" or any(q.statement in result.reason for q in result.questions):
+                kept[key] = b64encode(_masked(json.dumps(asdict(item)).encode(), secret + key)).decode()
         tools = {tool: sorted(arguments) for tool, arguments in known.tools.items()}
         return {"of": content, "tools": tools, "kept": kept}, fresh
+
+
+def _masked(data: bytes, secret: str) -> bytes:
+    """Seals, and unseals. A reason quotes its trace, so it can be read only while the store holds that very text."""
+    mask = hashlib.shake_256(secret.encode()).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(mask)).to_bytes(len(data))
 
 
 def _spread(scorer: _Scorer, waiting: list[list[Turns]]) -> Iterator[list[Found]]:

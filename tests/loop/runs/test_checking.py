@@ -56,7 +56,7 @@ def test_a_rule_and_a_profile_hold_for_the_tool_of_an_mcp_server(project):
     assert [(r["eval_id"], r["trace_id"]) for r in results if r["verdict"] != "fail"] == [("paid", "good")]
 
 
-def test_a_second_check_scores_only_what_changed_or_was_not_in_order(hotel, monkeypatch):
+def test_a_second_check_scores_only_what_changed(hotel, monkeypatch):
     scored, score = [], Rule.score
     monkeypatch.setattr(Rule, "score", lambda rule, run: scored.append(rule.eval_id) or score(rule, run))
 
@@ -68,7 +68,7 @@ def test_a_second_check_scores_only_what_changed_or_was_not_in_order(hotel, monk
     hotel.run("import", "t.jsonl")
     assert check(0) == check(0) and not scored
     hotel.write_eval("calm", deterministic_assertions=[{"type": "not-contains", "value": "."}])
-    assert check(1) == check(1) and scored == ["calm", "calm"]
+    assert check(1) == check(1) and not scored
     hotel.write_eval("calm", deterministic_assertions=[{"type": "not-contains", "value": "!"}])
     hotel.run(
         "import", hotel.write("u.jsonl", [log("t0", user("Hi"), FREE, BOOK, say("Done."), say("Bye!"))])
@@ -80,6 +80,24 @@ def test_a_second_check_scores_only_what_changed_or_was_not_in_order(hotel, monk
     assert [r["verdict"] for r in check(1) if r["eval_id"] == "free"] == ["not_applicable"] * 2
     hotel.write(".regrade/verdicts.db", "damaged")
     assert check(1) and len(scored) == 4
+
+
+def test_a_reason_is_remembered_unreadably_and_an_error_only_if_it_is_a_question(project, monkeypatch):
+    project.write_eval("asks", deterministic_assertions=[{"type": "confirmation", "tool": "book"}])
+    project.write_eval("calm", deterministic_assertions=[{"type": "not-contains", "value": "?"}])
+    project.write_eval("free", deterministic_assertions=[RULE])
+    odd = call("get_room", '{"room_id": "R-4", "state": "\\ud800"}', room_id="R-4")
+    asked = [say("Shall I book it, Zelda?"), user("Whatever floats your boat")]
+    write(project, [odd, *asked, BOOK], [FREE, call("book", room="R-4")])
+    project.run("import", "t.jsonl")
+    first = project.json("check", status=1)["results"]
+    assert [r["verdict"] for r in first] == ["error", "fail", "fail", "fail", "pass", "error"]
+    assert "Zelda" in first[1]["reason"] and first[0]["questions"]
+    kept = b"".join(path.read_bytes() for path in project.folder.glob(".regrade/verdicts.db*"))
+    assert b"get_room" in kept and b"Zelda" not in kept and b"boat" not in kept
+    scored, score = [], Rule.score
+    monkeypatch.setattr(Rule, "score", lambda rule, run: scored.append(rule.eval_id) or score(rule, run))
+    assert project.json("check", status=1)["results"] == first and scored == ["free"]
 
 
 def test_other_processes_give_the_same_verdicts(hotel, monkeypatch):
