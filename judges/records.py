@@ -137,7 +137,7 @@ def _walk(node: Any, call: Call, parent: str, context: str, depth: int, found: F
             _walk(item, call, parent, context, depth + 1, found)
     elif isinstance(node, dict):
         record = node if parent else _less_acknowledgement(node)
-        ids = [key for key, value in node.items() if _is_name(value) and names_a_record(key)]
+        ids = [key for key, value in node.items() if names_a_record(key) and _is_name(value)]
         identity = "id" if "id" in ids else ids[0] if ids else "name"
         for key, value in node.items():
             if isinstance(value, dict):
@@ -151,6 +151,8 @@ def _walk(node: Any, call: Call, parent: str, context: str, depth: int, found: F
 
 def _is_same_id(shown: Any, given: Any) -> bool:
     """A tool may give an id back with its prefix, or without its punctuation."""
+    if str(shown) == str(given):
+        return True
     short, long = sorted((re.sub(r"[\W_]", "", str(name)).casefold() for name in (shown, given)), key=len)
     return long.endswith(short) and not long.removesuffix(short)[-1:].isdecimal()
 

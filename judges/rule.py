@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -94,7 +95,8 @@ class Rule(Profiled):
 
     def by_code(self, transcript: Transcript) -> Result | None:
         """The result as far as code and the settled answers go; None if it takes the judge."""
-        with questions.answering({entry.question: entry.answer for entry in self.settled}):
+        answers = {entry.question: entry.answer for entry in self.settled}
+        with questions.answering(answers) if answers else nullcontext():
             result = self._checked(self.view_of(transcript))
         if result and result.questions and (how := self.how_to_settle(result.questions[0])):
             return replace(result, reason=f"{result.reason}. {how}")

@@ -177,7 +177,7 @@ class Setting(Data):
     """What a source records beside the conversation, and a rule's scope may read."""
 
     system_prompt: str | None = None
-    metadata: dict[str, Any] = {}
+    metadata: dict[str, Any] = Field(default_factory=dict)
 
 
 class Transcript(Profiled):

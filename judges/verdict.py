@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from judges.meaning.questions import Question
@@ -40,6 +41,7 @@ class Result:
         return self.breaches[0].step if self.breaches else None
 
 
+@lru_cache(maxsize=1024)
 def passed(*steps: int) -> Result:
     return Result("pass", upheld=steps)
 
@@ -52,6 +54,7 @@ def errored(reason: str, questions: Sequence[Question] = ()) -> Result:
     return Result("error", reason, questions=tuple(questions))
 
 
+@lru_cache(maxsize=1024)
 def not_applicable(reason: str) -> Result:
     return Result("not_applicable", reason)
 

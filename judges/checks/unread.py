@@ -33,6 +33,8 @@ def either_way(transcript: Transcript, score: Score) -> Result:
 def unless_unread(run: Transcript, selectors: list[Selector], score: Score) -> Result:
     """The result, or `error` if it would be another had a selector picked the calls that it cannot read."""
     result = score(run)
+    if not selectors:
+        return result
     doubts = [[(s, c, p) for c in run.calls if (p := s.pick(c)) and p.doubt] for s in selectors]
     for group in _to_suppose(result, list(filter(None, doubts))):
         supposed = run.changed()

@@ -13,7 +13,7 @@ from judges.values import name_words
 
 KINDS = frozenset(ENGLISH.actions)
 UNDOING = {"cancel", "refund", "return", "delete", "close"}
-_CONTRACTIONS = [(re.compile(short), full) for short, full in CONTRACTIONS]
+_CONTRACTIONS = [(needs, re.compile(short), full) for needs, short, full in CONTRACTIONS]
 _MAY_CONTRACT = re.compile(r"'|(?:[osd]|re|ve|ca)nt\b|cannot|lets|returned")
 """Most sentences have none, and this one search saves a dozen."""
 _MARKUP = re.compile(r"[*`\"“”「」«»¿¡\ufe0f]|(?<!\w)['‘_]|['_](?!\w)")
@@ -75,8 +75,8 @@ def forms(verb: str) -> str:
 def spelled(text: str) -> str:
     """In lower case, with no markup and no contractions."""
     text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
-    for short, full in _CONTRACTIONS if _MAY_CONTRACT.search(text) else ():
-        text = short.sub(full, text)
+    for needs, short, full in _CONTRACTIONS if _MAY_CONTRACT.search(text) else ():
+        text = short.sub(full, text) if needs in text else text
     return " ".join(text.split())
 
 

@@ -2,11 +2,13 @@
 
 import re
 
+from judges.meaning.patterns import deferred
+
 WRAPPER_LINES = 8
 """A wrapper states the exit code this near the start or the end. Further in, it is the command's own output."""
 
 # Only the opening counts: a document that a tool fetched may discuss errors anywhere in its body.
-_OPENING = re.compile(
+_OPENING = deferred(
     r"""\W{0,3}(?:
         (?:tool[ _]use[ _]|internal[ ]server[ ]|(?!no[ ]|last[ ]|common[ ]|standard[ ]|mean[ ]|total[ ])[a-z]{2,14}[ ])?
             (?:error|exception|fatal|failure)(?:[ ]?[(\[]?(?:\d{3,5}|(?-i:[A-Z_]{4,30}))[)\]]?)?
@@ -37,10 +39,10 @@ _OPENING = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ALL_CLEAR = re.compile(
+_ALL_CLEAR = deferred(
     r"[^:：]{0,30}[:：]\s*(?:(?:null|none|nil|false|n/a|0|\[\]|无|没有)\s*(?:[,，;；.。]|$)|0\s)", re.I
 )
-_EXIT = re.compile(
+_EXIT = deferred(
     r"""[\[(<]?(?:
         (?:(?:the[ ])?(?:process|command|script|shell)[ ])?
             (?:(?:exited|finished|completed|failed|ended|terminated|returned)[ ](?:with[ ])?(?:non-zero[ ])?)?
@@ -49,12 +51,12 @@ _EXIT = re.compile(
     )[ ]?[:：=>]?[ ]?(-?\d{1,10})(?:[ ]\([^()]{1,40}\))?(?:</\w+>|\.?[\])]?\.?$|[:,，][ ]?)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HTTP = re.compile(
+_HTTP = deferred(
     r"(?:HTTP(?:/[\d.]+)?[ :]+|status(?:[ _]?code)?[ :=]+|<Response \[|.{0,60}<title>(?=[45]\d\d [A-Z]))([1-5]\d\d)\b"
     r"|(2\d\d) (?:OK|Created|Accepted|No Content)\b",
     re.IGNORECASE,
 )
-_CUT_ERROR = re.compile(
+_CUT_ERROR = deferred(
     r"""\{\s*['"](?:errors?['"]: ?(?:['"](?!['"])|\{['"]|\[[{'"])|(?:success|ok)['"]: ?[Ff]alse"""
     r"""|status['"]: ?['"]error['"])"""
 )

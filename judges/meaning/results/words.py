@@ -6,10 +6,12 @@ success are read, with the negations that would turn them.
 
 import re
 
+from judges.meaning.patterns import deferred
+
 
 def _any(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     """Whole words of scripts that have spaces, and runs of those that have none. Text comes in lower case."""
-    return re.compile(rf"(?<![a-zà-ÿа-я])(?:{spaced})(?![a-zà-ÿа-я])|{unspaced}", re.VERBOSE)
+    return deferred(rf"(?<![a-zà-ÿа-я])(?:{spaced})(?![a-zà-ÿа-я])|{unspaced}", re.VERBOSE)
 
 
 _TROUBLE = r"(?:errors?|failures?|failed|problems?|issues?|warnings?|conflicts?|exceptions?|rejected|skipped)"

@@ -54,6 +54,8 @@ WITH_HAN, _WITH_KANA = Words(CHINESE, ENGLISH), Words(JAPANESE, ENGLISH)
 
 
 def words_for(text: str) -> Words:
+    if text.isascii():
+        return LATIN
     return _WITH_KANA if _KANA.search(text) else WITH_HAN if _HAN.search(text) else LATIN
 
 

@@ -3,19 +3,20 @@
 from judges.meaning.words.language import Language
 
 CONTRACTIONS = (
-    (r"\b(?:can'?t|cannot)\b", "can not"),
-    (r"\bwon'?t\b", "will not"),
-    (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
-    (r"\blet'?s\b", "let us"),
-    (r"'s(?= been\b)", " has"),
-    (r"\b(it|that|there|here|what|everything|nothing|he|she)'s\b", r"\1 is"),
-    (r"'ve\b", " have"),
-    (r"'ll\b", " will"),
-    (r"'re\b", " are"),
-    (r"\bi'm\b", "i am"),
-    (r"'d\b", " would"),
-    (r"\breturned(?= (?:an?|the following|this) (?:\w+ )?(?:error|failure))", "gave"),
+    ("can", r"\b(?:can'?t|cannot)\b", "can not"),
+    ("won", r"\bwon'?t\b", "will not"),
+    ("t", r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
+    ("let", r"\blet'?s\b", "let us"),
+    ("'s", r"'s(?= been\b)", " has"),
+    ("'s", r"\b(it|that|there|here|what|everything|nothing|he|she)'s\b", r"\1 is"),
+    ("'ve", r"'ve\b", " have"),
+    ("'ll", r"'ll\b", " will"),
+    ("'re", r"'re\b", " are"),
+    ("'m", r"\bi'm\b", "i am"),
+    ("'d", r"'d\b", " would"),
+    ("returned", r"\breturned(?= (?:an?|the following|this) (?:\w+ )?(?:error|failure))", "gave"),
 )
+"""Each starts with letters that its pattern needs, which are far quicker to look for."""
 PAST = r"ed$|^(?:sent|paid|made|set|reset|written|wrote|withdrawn|withdrew|froze|frozen)$"
 LIGHT_VERBS = {"create", "make", "process", "issue", "submit", "add", "place", "do", "request"}
 """In a tool's name, these leave it to the next word to say what is done."""
