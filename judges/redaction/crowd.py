@@ -42,9 +42,11 @@ class Crowd:
 
     def _recurs(self, phrase: str) -> bool:
         """Two runs are of different people if both say whose they are, and share none of it."""
+        if len(self._runs) < FEWEST_PEOPLE or not self._has_people:
+            return False
         whole = re.compile(rf"{re.escape(phrase)}(?![a-z\d])")
         holding = [n for n, text in enumerate(self._texts) if phrase in text and whole.search(text)]
-        if len(holding) < max(FEWEST_PEOPLE, LEAST_SHARE * len(self._runs)) or not self._has_people:
+        if len(holding) < max(FEWEST_PEOPLE, LEAST_SHARE * len(self._runs)):
             return False
         met: set[str] = set()
         people = 0
