@@ -3,8 +3,9 @@
 Only the server closes one. If the browser could, an answer that was still on its way would bring it back.
 """
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Literal, ParamSpec
 
@@ -26,6 +27,7 @@ class _Open:
     draw: Callable[[], None]
     since: int
     """The last decision that had been made."""
+    inputs: set[str] = field(default_factory=set)
 
 
 def dialog(title: str, width: Width = "small") -> Callable[[Callable[P, None]], Callable[P, None]]:
@@ -54,6 +56,12 @@ def _inside(opened: _Open) -> None:
     opened.draw()
 
 
+def key(name: str) -> str:
+    """For an input whose text waits through a closed dialog, and is not offered again once it has been acted on."""
+    st.session_state["dialog"].inputs.add(name)
+    return f"{name}.{shell.kept('dialog.used', Counter[str]())[name]}"
+
+
 def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool = True) -> None:
     """The first is the main one. Each is refused if a subject has been decided on since the dialog opened."""
     opened = st.session_state["dialog"]
@@ -68,6 +76,7 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
         for subject in subjects:
             unchanged(shell.workspace().store, subject, opened.since)
         shell.tell(pressed[0]())
+        shell.kept("dialog.used", Counter[str]()).update(opened.inputs)
         if st.session_state.get("dialog") is opened:  # or else it has led to another
             shell.close_dialog()
 
@@ -88,7 +97,9 @@ def ask(
     def question() -> None:
         shell.show("asking", about)
         with st.container(key="enter-answer"):
-            line = st.text_input(label, value, key=f"ask.{subject}.{action}.{value}", persist_state="session")
+            line = st.text_input(
+                label, value, key=key(f"ask.{subject}.{action}.{value}"), persist_state="session"
+            )
             buttons({action: partial(act, line)}, subject)
 
     question()

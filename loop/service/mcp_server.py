@@ -20,6 +20,7 @@ from loop.handoff.sources import held_back_traces
 from loop.review.outside_drafts import Drafter
 from loop.runs import checking
 from loop.store import traces
+from loop.views.evals import in_force
 from loop.views.themes import themes
 from loop.workspace import Workspace
 
@@ -79,7 +80,7 @@ def build(workspace: Workspace, agent: str | None = None) -> MCPServer:
             name: [row for row in plain[key] if row["trace_id"] not in hidden][:LISTED]
             for name, key in (("notes", "evidence"), ("findings", "findings"))
         }
-        rules = {entry.eval_id: entry.spec.sentences() for entry in view.approved}
+        rules = {entry.eval_id: in_force(entry).sentences() for entry in view.approved}
         evidence: dict[str, Any] = shared(
             {"title": view.theme.title, "count": view.count, "rules": rules, **listed},
             [row["trace_id"] for rows in listed.values() for row in rows],

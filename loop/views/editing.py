@@ -32,7 +32,8 @@ class Editing:
 
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
-        if entry.row.version != self.base.row.version:
+        # Two edits by hand share a version, until a decision stores one of them.
+        if (entry.row.version, entry.row.file_hash) != (self.base.row.version, self.base.row.file_hash):
             was, theirs = self.base.spec.plain(), deepcopy(entry.spec.plain())
             own = differing(was, self.fields)
             # Prose that only followed their new rule is no choice of theirs.

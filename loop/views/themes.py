@@ -55,7 +55,7 @@ class ThemeView:
 
     @property
     def approved(self) -> list[Entry]:
-        return [entry for entry in self.evals if entry.status == "approved"]
+        return [entry for entry in self.evals if entry.status == "approved" or entry.has_pending_edit]
 
     @property
     def returned_in(self) -> str | None:

@@ -24,7 +24,7 @@ def _move_on(entry: Entry, following: str | None) -> None:
 @dialogs.dialog("Approve this eval", "large")
 def approve(entry: Entry, editing: Editing, following: str | None) -> None:
     """`entry` has the corrections in it, which are saved only with the approval."""
-    workspace, who, key = shell.workspace(), shell.reviewer(), f"queue.{entry.eval_id}.approval"
+    workspace, who, key = shell.workspace(), shell.reviewer(), dialogs.key(f"queue.{entry.eval_id}.approval")
     left, right = st.columns([2, 3], gap="medium")
     with left, st.container(key="enter-read"):
         warning = callout("warn", "Not proven.", " ".join(entry.proof.faults[:2]))
@@ -89,5 +89,7 @@ def reject(entry: Entry, following: str | None) -> None:
 
     shell.show("queue.rejecting", el("h2", entry.spec.name), el("p.muted", effect))
     with st.container(key="enter-rejection"):
-        reason = st.text_input("Why?", key=f"queue.{entry.eval_id}.rejection", persist_state="session")
+        reason = st.text_input(
+            "Why?", key=dialogs.key(f"queue.{entry.eval_id}.rejection"), persist_state="session"
+        )
         dialogs.buttons({"Discard the edit" if entry.has_pending_edit else "Reject it": decide})

@@ -56,6 +56,9 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(demo)
         expect(page.get_by_text(f"Took back the {action}.")).to_be_visible()
     assert not path.exists()
     assert {entry["status"] for entry in demo.evals().values()} == {"draft"}
+    ready(page)
+    page.keyboard.press("a")
+    expect(page.get_by_label("Reason (optional)")).to_have_value("")
 
 
 def test_a_false_alarm_is_kept_and_approval_then_takes_a_reason(demo):

@@ -224,3 +224,28 @@ def test_an_upload_keeps_the_good_records_and_names_the_bad_one(project):
     with pytest.raises(InputError, match=r"Added 1 trace.*\nlogs.jsonl, line 2"):
         Upload(project.workspace, [("../logs.jsonl", content)]).take()
     assert not list(project.folder.rglob("*.jsonl"))
+
+
+@pytest.mark.parametrize("saved", [True, False])
+def test_a_correction_takes_in_each_later_edit_of_the_file(billing, saved):
+    def shown():
+        return catalog.entry(billing.workspace, REFUND)
+
+    def by_hand(words):
+        path.write_text(
+            re.sub(r"(?m)^expected_behavior:.*(\n .*)*", f"expected_behavior: {words}", path.read_text())
+        )
+        editing.follow(shown())
+
+    path = decisions.approve(billing.workspace, shown(), "ann")
+    editing = Editing(shown())
+    editing.fields["title"] = "Only paid ones"
+    by_hand("First.")
+    if saved:
+        editing = Editing(decisions.edit(billing.workspace, editing.base, editing.spec(), "ann"))
+        assert (
+            next(t.status for t in listing(billing.workspace) if REFUND in [e.eval_id for e in t.evals])
+            == "covered"
+        )
+    by_hand("Second.")
+    assert (editing.spec().title, editing.spec().expected_behavior) == ("Only paid ones", "Second.")
