@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from judges.digests import digest
 from judges.redaction.lookalikes import form_of
 from judges.redaction.secrets import answered_secrets, without
@@ -49,10 +51,10 @@ class Trace(Data):
     """Where the source keeps it outside the conversation."""
     session_id: str | None = None
     """Traces that share one are turns of one conversation."""
-    spans: list[Span] = []
+    spans: list[Span] = Field(default_factory=list)
     """In order of start. Empty where the source has no times, as in a plain chat log."""
-    metadata: dict[str, Any] = {}
-    secret_forms: list[str] = []
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    secret_forms: list[str] = Field(default_factory=list)
     """What the secrets that were removed from it looked like, so that its later notes and spans lose them too."""
 
     def model_post_init(self, context: Any, /) -> None:

@@ -12,7 +12,9 @@ from loop.traces.unread import Listener
 
 _CALL_AS_TEXT = re.compile(
     r"<(?:tool_call|tool_use|function_calls?|invoke name|function=|\|python_tag)|\[TOOL_CALLS\]|\nAction Input:"
-    r'|\A\s*(?:```\w*\s*)?\[?\s*\{\s*"(?:name|tool|tool_name|toolName|function|type|id)"'
+)
+_CALL_AS_JSON = re.compile(
+    r'\s*(?:```\w*\s*)?\[?\s*\{\s*"(?:name|tool|tool_name|toolName|function|type|id)"'
     r'.{0,200}?"(?:arguments|args|parameters|tool_input)"\s*:',
     re.DOTALL,
 )
@@ -47,7 +49,8 @@ class Reading:
         for step in own:
             if step.incomplete:
                 self.unread.hear(f"the source {_GAPS[step.incomplete]} what was said in a step", place)
-            if step.role == "assistant" and not step.calls and _CALL_AS_TEXT.search(step.text):
+            is_reply = step.role == "assistant" and not step.calls
+            if is_reply and (_CALL_AS_TEXT.search(step.text) or _CALL_AS_JSON.match(step.text)):
                 self.unread.hear("a reply looks like a tool call, and was read as text", place)
 
     def look_for_prose(self, record: dict[str, Any], trace: Trace, columns: Columns) -> None:

@@ -57,9 +57,9 @@ def recognises(value: Any) -> bool:
         return bool(value) and isinstance(value[0], dict) and ("role" in value[0] or is_message(value[0]))
     if not isinstance(value, dict):
         return False
-    log = _flat(value)
     return (
-        "messages" in log
+        "messages" in value
+        or "messages" in (log := _flat(value))
         or any(isinstance(log.get(key), list) for key in (*_MESSAGES, "choices"))
         or log.get("object") == "response"
         or _is_reply(log)

@@ -9,7 +9,7 @@ from judges.values import show
 from loop.traces.formats.blocks import Message, listed_calls, request_of, result_in, result_of, text_of
 from loop.traces.formats.dialects import pydantic_ai, sharegpt
 from loop.traces.formats.fields import dig, first, mapping, objects, parsed, token_totals, tokens, word
-from loop.traces.formats.messages import Completion, read_messages, role_of, unwrapped
+from loop.traces.formats.messages import Completion, is_bare, read_messages, role_of, unwrapped
 from loop.traces.formats.written_calls import with_implied_calls, with_written_calls
 
 PASSAGES = ("contexts", "retrieved_contexts", "retrieval_context", "documents")
@@ -18,6 +18,7 @@ _USAGE = (
     *("usage", "usage_metadata", "usageMetadata", "response_metadata.token_usage"),
     *("response_metadata.usage", "metadata.totalUsage", "metadata.usage"),
 )
+_HAS_USAGE = {path.partition(".")[0] for path in _USAGE}
 
 
 def steps_of(messages: Any) -> list[Step]:
@@ -45,6 +46,8 @@ def _with_attached(
     message: dict[str, Any], own: list[Message], before: list[Message], results: bool
 ) -> list[Message]:
     """A log may keep on a message the passages that were retrieved for it, and on each call its result."""
+    if is_bare(message):
+        return own
     blocks = objects(message.get("content")) if isinstance(message.get("content"), list) else []
     cited = first(message, *PASSAGES, "sources", "source_documents") or dig(message, "context.citations")
     given = [
@@ -87,10 +90,9 @@ def documents_of(passages: Any) -> list[Document]:
 
 
 def usage_in(holder: dict[str, Any]) -> Any:
-    holder = unwrapped(holder)
-    return next(
-        filter(None, (dig(holder, path) for path in _USAGE if path.partition(".")[0] in holder)), None
-    )
+    if _HAS_USAGE.isdisjoint(holder := unwrapped(holder)):
+        return None
+    return next(filter(None, (dig(holder, path) for path in _USAGE)), None)
 
 
 def usage_of(holders: list[dict[str, Any]], **known: Any) -> Usage:

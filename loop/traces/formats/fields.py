@@ -59,7 +59,7 @@ def from_python(text: str) -> Any:
 
 
 def mapping(value: Any) -> dict[str, Any]:
-    value = parsed(value)
+    value = parsed(value) if isinstance(value, str) else value
     return value if isinstance(value, dict) else {}
 
 
@@ -71,7 +71,7 @@ def dig(value: Any, path: str) -> Any:
 
 
 def objects(value: Any) -> list[dict[str, Any]]:
-    value = parsed(value)
+    value = parsed(value) if isinstance(value, str) else value
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
@@ -131,6 +131,8 @@ def outcome(record: dict[str, Any]) -> float | None:
 
 def moment(value: Any) -> datetime | None:
     """An ISO time (UTC if it names no zone), or seconds to nanoseconds since 1970. Anything else is unknown."""
+    if value is None:
+        return None
     try:
         if isinstance(value, str) and not value.isdecimal():
             parsed = datetime.fromisoformat(value.strip())
@@ -182,7 +184,8 @@ def count_of(value: Any) -> int | None:
 
 def tokens(usage: Any) -> tuple[int | None, int | None]:
     """The whole prompt and the output of one model call, from any provider's usage block."""
-    usage = mapping(usage)
+    if not (usage := mapping(usage)):
+        return None, None
     read = count_of(first(usage, "prompt_tokens", "promptTokens", "prompt_token_count", "promptTokenCount"))
     uncached = count_of(first(usage, "input_tokens", "inputTokens", "request_tokens"))
     if read is None and uncached is not None:

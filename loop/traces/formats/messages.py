@@ -61,7 +61,9 @@ Completion = Callable[[dict[str, Any], list[Message], list[Message]], list[Messa
 
 def is_item(value: Any) -> bool:
     """An item of OpenAI's Responses API that is not a message."""
-    kind = word(value.get("type")) if isinstance(value, dict) and "role" not in value else ""
+    if not isinstance(value, dict) or "role" in value:
+        return False
+    kind = word(value.get("type"))
     fits = kind.endswith(("_call", "_call_output", "_search_output")) or kind in ("reasoning", *_BOOKKEEPING)
     return fits and not _dialect_of(value)
 
@@ -108,12 +110,18 @@ def absorb(reply: Message, more: Message) -> None:
     reply.setdefault("calls", []).extend(more.get("calls", ()))
 
 
+def is_bare(raw: dict[str, Any]) -> bool:
+    """A role and a text, and nothing else. It is the commonest by far, and in no dialect."""
+    is_said = raw.get("role") in ("user", "system", "assistant")
+    return is_said and len(raw) == 2 and isinstance(raw.get("content"), str)
+
+
 def read_message(raw: Any) -> list[Message]:
     """One step, unless the message carries tool results beside its own words."""
     if not isinstance(raw, dict):
         raise ValueError(f"a message is an object with a `role`, not {show(raw)}")
-    if len(raw) == 2 and raw.get("role") in ("user", "system") and isinstance(raw.get("content"), str):
-        return [{"role": raw["role"], "text": raw["content"]}]  # the commonest by far, and in no dialect
+    if is_bare(raw) and raw["content"] not in _HIDDEN:
+        return [{"role": raw["role"], "text": raw["content"]}]
     held = raw["content"] if isinstance(raw.get("content"), dict) else {}
     if "parts" in held and role_of(raw) in ("user", "assistant") and not gemini.recognises(raw):
         raw = {**raw, "content": None, "parts": held["parts"]}  # as ChatGPT's export and Mastra keep them
