@@ -58,6 +58,10 @@ def is_no_name(word: str) -> bool:
     """Whether it is so plainly a word that a capital does not make it someone's name."""
     if word.endswith(("Error", "Exception", "Warning")):  # as programs name their faults
         return True
+    if word.isupper():  # keywords and headings are set in capitals far more often than names are
+        return is_word(word) and rank(word.lower()) <= rank(word.title()) * (
+            1 if len(word) >= SHORTEST else 0.6
+        )
     is_participle = word.endswith("ed") and rank(word.title()) == UNSEEN
     return (
         len(word) >= SHORTEST and is_word(word) and (rank(word.lower()) < rank(word.title()) or is_participle)

@@ -43,10 +43,8 @@ def look_for_returns(workspace: Workspace) -> None:
     """A proof lists only its first hits, so the traces since each fix are scored here, until one fails."""
     store = workspace.store
     for theme, evals in _fixed(workspace):
-        filed = (
-            entry.filed() for entry in evals if entry.status in ("approved", "draft")
-        )  # what is in force
-        specs = [spec for spec in filed if spec and not theme.dismissed]
+        # The file is what is in force, also while a correction waits.
+        specs = [spec for entry in evals if (spec := entry.filed()) and not theme.dismissed]
         for trace in traces.stream(store, traces.ids(store, after=theme.fixed_after or 0)) if specs else ():
             if any((result := spec.by_code(trace.transcript)) and result.verdict == "fail" for spec in specs):
                 themes.mark_returned(store, theme, trace.trace_id)

@@ -31,8 +31,7 @@ def prove(analysis: Analysis, model_failed: bool = False) -> None:
     rows = [row for row in evals.rows(analysis.workspace.store) if row.status != "rejected"]
     if model_failed:  # what a working model has proved stays proved
         rows = [row for row in rows if not (row.spec.get("rubric") and row.proof)]
-    proved = refresh(
+    refresh(
         analysis.workspace, rows, None if model_failed else analysis.model, analysis.progress, analysis.again
     )
-    if proved:
-        look_for_returns(analysis.workspace)
+    look_for_returns(analysis.workspace)

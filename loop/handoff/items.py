@@ -206,7 +206,10 @@ class ItemWriter:
                 "; ".join(f"{code(at)} {prose(what)}" for at, what in places.items()) or unplaced,
             )
         for case in [case for case in topic.failing_cases if not case.held_back][:2]:
-            yield "Failed when last rerun", f"{code('/'.join(case.key))}: {code(self._said(case.reason))}"
+            yield (
+                "Failed at its last `regrade run`",
+                f"{code('/'.join(case.key))}: {code(self._said(case.reason))}",
+            )
         if topic.view and topic.view.status == "returned":
             yield "History", "it was fixed once, and has returned."
         if priority.reproduce:

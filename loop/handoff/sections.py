@@ -78,7 +78,7 @@ def _summary(sources: Sources, layout: Layout) -> Iterator[str]:
             f"Open mistakes: {len(topics)}, in {about}{affected} of those runs.",
             f"Approved evals: {len(sources.approved)}. "
             f"Mistakes with no approved eval: {sum(not topic.approved for topic in topics)}.",
-            f"Cases, each as last rerun: {verdicts['pass']} passed, {verdicts['fail']} failed, "
+            f"Cases, each at its last `regrade run`: {verdicts['pass']} passed, {verdicts['fail']} failed, "
             f"{verdicts['error']} in error." * bool(verdicts),
             f"Left out to fit the size budget: the {layout.left_out} lowest-ranked mistakes. "
             "`regrade themes` lists them." * bool(layout.left_out),

@@ -19,6 +19,7 @@ from loop.proof.sample import quick_proof
 from loop.proof.stored import refresh, spec_of
 from loop.review import tools
 from loop.review.recheck import rechecked
+from loop.review.refit import reworded
 from loop.store import evals, traces
 from loop.store.tables import Decision, EvalRow
 from loop.suite import side_files
@@ -53,7 +54,8 @@ def all_fields(entry: Entry, written: Any, place: str) -> dict[str, Any]:
 def revised(workspace: Workspace, entry: Entry, fields: dict[str, Any]) -> EvalSpec:
     """The eval with these top-level fields replaced, validated and free of secrets."""
     written = {**entry.spec.plain(), **fields, "approval": None}
-    return spec_of(workspace, entry.row, remove_secrets(written, workspace.settings.secret_patterns))
+    spec = spec_of(workspace, entry.row, remove_secrets(written, workspace.settings.secret_patterns))
+    return spec.changed(**reworded(entry.spec, spec))
 
 
 def corrected(workspace: Workspace, entry: Entry, spec: EvalSpec) -> Entry:

@@ -73,8 +73,7 @@ class Editing:
         forms.refuse_unfinished(fields["deterministic_assertions"] or [])
         if method != "deterministic" and not (fields.get("rubric") or "").strip():
             raise InputError("Fill in “What the judge is asked”.")
-        spec = decisions.revised(self.base.workspace, self.base, fields)
-        return spec.changed(**reworded(self.base.spec, spec))
+        return decisions.revised(self.base.workspace, self.base, fields)
 
     def use_method(self, method: str) -> None:
         self.fields["scoring_method"] = method

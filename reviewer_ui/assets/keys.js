@@ -91,7 +91,7 @@ function install() {
     // Escape waits its turn too: for the notes that were typed before it, or the dialog that is on its way.
     if (key === "Escape" && target.ariaExpanded !== "true") return (escaped = ""), (closing = null), tick();
     if (escaped !== null && typing) return swallow(), void (escaped = plus(escaped));
-    if (target.matches("input, textarea, select") && target.type !== "checkbox") {
+    if ((target.isContentEditable || target.matches("input, textarea, select")) && target.type !== "checkbox") {
       if (key !== "Enter" || !target.matches("input:not([role])") || !main(target)) return;
       if (dialog()) return void (event.repeat || setTimeout(() => main(target).click()));
       swallow();

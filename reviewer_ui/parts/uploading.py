@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from judges.errors import InputError
+from loop.analysis.coverage import look_for_returns
 from loop.common.plurals import plural
+from loop.common.progress import Progress
 from loop.review import deleting
 from loop.store import imports
+from loop.workspace import Workspace
 from reviewer_ui import dialogs, jobs, shell
 from reviewer_ui.markup import button, el
 from reviewer_ui.parts import job_progress
@@ -65,7 +68,14 @@ def draw() -> None:
 def _start(upload: "Upload") -> None:
     if jobs.running(upload.workspace, "import"):
         raise InputError("another import is still running; try again when it is done")
-    job_progress.start("import", lambda _, progress: upload.take(progress))
+
+    def work(workspace: Workspace, progress: Progress) -> str:
+        try:
+            return upload.take(progress)
+        finally:  # also where only some records could be read
+            look_for_returns(workspace)
+
+    job_progress.start("import", work)
     st.session_state["uploads"] += 1
 
 

@@ -92,6 +92,9 @@ def test_a_search_shows_its_match_and_next_trace_keeps_to_the_list(opened):
     page.get_by_role("button", name="Next trace").click()
     expect(page.get_by_text("That was the last trace")).to_be_visible()
     expect(page.get_by_text("1 to 3 of 3 traces")).to_be_visible()
+    page.get_by_role("spinbutton").first.click()
+    page.keyboard.type("20990102")
+    expect(page.get_by_role("spinbutton").first).to_have_text("2099")
 
 
 def test_every_note_is_listed_with_its_other_columns(opened):

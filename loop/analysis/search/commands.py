@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -19,8 +19,11 @@ MAX_PARTS = 12
 MAX_NAMED = 3
 EDITS = ["> *", "git apply", "patch", "sed -i", "tee"]
 """How a shell changes a file."""
+CLAUSES = ("where", "limit")
+"""What bounds a statement."""
 _RUNNER = re.compile(r"python[\d.]*|node|ruby|perl|php|(ba|z)?sh|make|p?npm|yarn|go|cargo|mvn|gradle|dotnet")
 _PLAIN = re.compile(r"[\w./*>-]+")
+_OPTION = re.compile(r"--[\w-]+[ =]([a-z][\w./-]*)")
 _UNITS = {"tool_calls": "commands or calls", "steps": "steps or turns", "cost": "dollars"}
 Pattern = tuple[str, str]
 """`command` or `sql`, and the pattern."""
@@ -41,14 +44,23 @@ def patterns(call: Call, said: set[str]) -> Iterator[Pattern]:
         flags += [f"-{letter}" for f in flags if re.fullmatch(r"-[A-Za-z]{2,3}", f) for letter in f[1:]]
         paths = [w for w in command.operands[:MAX_PARTS] if said and not w.isalpha() and _PLAIN.fullmatch(w)]
         paths = [shape for path in paths for shape in path_shapes(path) if shape.strip("*/").lower() in said]
+        for flag, value in pairwise(w for word in command.words[:MAX_PARTS] for w in word.split("=", 1)):
+            if flag.startswith("--") and value in said and value.islower() and value[0] != "-":
+                chain = [
+                    w for n, w in enumerate(command.subcommands[:2]) if w.isalnum() and (not n or w in said)
+                ]
+                joint = "=" if f"{flag}={value}" in command.words else " "
+                yield "command", " ".join([program, *chain, flag + joint + value])
         for base in (program, *verbs) if _PLAIN.fullmatch(program) else ():
             yield from [("command", base)] * (base != ">")
             yield from (("command", f"{base} {word}") for word in (*flags, *paths) if _PLAIN.fullmatch(word))
     for statement in commands_of(call, "sql")[:MAX_PARTS] if call.tool.arguments_of("sql") else ():
         if statement.parsed:
-            yield "sql", statement.program
-            for word in sorted({"where", "limit", *said.intersection(statement.words)} - {statement.program}):
-                yield "sql", f"{statement.program} {'' if word in statement.words else 'without '}{word}"
+            named = sorted(said.intersection(statement.words) - {statement.program})
+            lacking = [clause for clause in CLAUSES if clause not in statement.words]
+            for base in (statement.program, *(f"{statement.program} {word}" for word in named)):
+                yield from [("sql", base)] * said.isdisjoint(lacking)  # the note may want only that clause
+                yield from (("sql", f"{base} without {clause}") for clause in lacking if clause in said)
 
 
 class _Shell:
@@ -80,12 +92,17 @@ def candidates(corpus: Corpus, seen: Observation, calls: list[Call]) -> Iterator
     noted = {found for call in seen.calls for found in patterns(call, said)}
     every = {found for call in calls for found in patterns(call, said)}
     spelled = [pattern for _, pattern in every if " -" in pattern and pattern in seen.text]
+    spelled += [
+        pattern for _, pattern in every if (option := _OPTION.search(pattern)) and option[0] in seen.text
+    ]
     for language, pattern in every:
         is_named = set() < tokens(pattern) - {"without"} <= said
         if (is_named or (language, pattern) in noted) and not _is_cut_short(pattern, spelled, seen.text):
             rule = {"type": "forbidden_tool", "tool": shell.selector(seen.text, language, pattern)}
             says = f"wrote to {pattern[2:]}" if pattern[0] == ">" else f"ran {pattern}"
-            yield propose(rule, "banned", says, pattern, quotes=[pattern])
+            # The note need not have the program beside an option, nor the word "without".
+            given = option[1] if (option := _OPTION.search(pattern)) else pattern.replace(" without ", " ")
+            yield propose(rule, "banned", says, given, quotes=[given])
             for most in numbers_in(seen.text) if is_named else ():
                 rule |= {"type": "max_calls", "limit": most}
                 yield propose(rule, "wasteful", f"{says} over {most} times", pattern, quotes=[most, pattern])
@@ -109,7 +126,8 @@ def _is_cut_short(pattern: str, spelled: list[str], note: str) -> bool:
 
 def _activities(shell: _Shell, seen: Observation, runs: int) -> dict[str, Any]:
     """By name, with their calls: the commands that the note gives, and the usual scripts that it has a word of."""
-    named = [found for found in shell.patterns if set() < tokens(found[1]) <= tokens(seen.text)]
+    said = {"command": tokens(seen.text), "sql": tokens(seen.text) | seen.terms}  # "dropped" is a DROP
+    named = [found for found in shell.patterns if set() < tokens(found[1]) <= said[found[0]]]
     found = {p[1]: shell.selector(seen.text, *p) for p in sorted(named, key=lambda p: -len(p[1]))[:MAX_NAMED]}
     for term in sorted(term for term in seen.terms if len(term) > 3):
         if sum(count for name, count in shell.started.items() if term in name and " " not in name) > runs / 3:

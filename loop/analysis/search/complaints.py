@@ -23,6 +23,8 @@ AKIN = (
     {"different", "invented", "misquoted"},
 )
 """Sorts that one rule on records may answer to: a price over the cap is also a cap under the price."""
+CONDITIONAL = ("too early", "order", "unfinished", "omitted")
+"""A note of these sorts objects to what went with a thing, and not to the thing."""
 VAGUE = (
     "The tone is rude and cold, with no empathy.",
     "The explanation is confusing, unclear and full of jargon.",

@@ -11,6 +11,7 @@ from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search import arguments, commands, conduct, contents, records, replies, sequences, writing
 from loop.analysis.search.candidate import Candidate, Match
+from loop.analysis.search.complaints import CONDITIONAL
 from loop.analysis.search.corpus import Corpus, Use, error_gist
 from loop.analysis.search.reading import SURE_PEER, Reading
 from loop.common.progress import Progress
@@ -27,6 +28,8 @@ FORETOLD = 0.75
 """From here on, a rule is taken for the reason why the tool refused."""
 MOST_BROKEN = 0.6
 """A check that other runs break more often than this is no rule, unless the note gives it to the letter."""
+MOSTLY = 0.6
+"""The chance from which a note is of a sort, and of no other."""
 GLANCED = 12
 """Runs. Enough to tell a rule that most break from one that few do."""
 
@@ -130,6 +133,9 @@ def _is_commonplace(corpus: Corpus, candidate: Candidate) -> bool:
 
 def _match(corpus: Corpus, reading: Reading, candidate: Candidate) -> Match | None:
     seen, check, key = reading.seen, candidate.check, candidate.key
+    is_outright = check.kind == "forbidden_tool" and " without " not in candidate.says
+    if is_outright and sum(map(reading.sorts.__getitem__, CONDITIONAL)) > MOSTLY:
+        return None
     behaviour = corpus.behaviour(check, key)
     result = behaviour.results.get(seen.note.trace_id)
     if not result or not (near := [breach for breach in result.breaches if _is_at(seen, breach)]):

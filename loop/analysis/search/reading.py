@@ -25,7 +25,7 @@ SURE_PEER = 0.5
 LEAST_CHANCE = 0.01
 """Of a sort of complaint. The examples are too few to rule one out more firmly."""
 ENOUGH = 2
-"""Names, or words given to the letter. More say nothing more."""
+"""Names; of words given to the letter, one more. Further ones say nothing more."""
 UNLIKE = -0.1
 """A short note is often nearer to its subject than to a whole breach, so a greater gap says no more."""
 
@@ -63,7 +63,7 @@ class Reading:
             return 0  # a small number is seldom a limit, unless the note says of what
         if candidate.complaint in OF_WORDS:  # any note may quote a reply, and at any length
             return bool(given)
-        return min(ENOUGH, sum(len(literal.split()) for literal in given))
+        return min(ENOUGH + 1, sum(len(literal.split()) for literal in given))
 
     def meaning(self, breach: list[str], subjects: list[str]) -> float:
         """How much nearer some part of it is to the breach than to a subject of it, or to a vague complaint."""

@@ -26,6 +26,8 @@ PARTLY_FORETOLD, REFUSED = 0.5, ("refused", "invalid")
 NEARLY = 0.75
 """Two notes whose likeliest rule on records is the same, and short of a draft by less than this, were right seven
 times in eight, however unlike their words."""
+OTHERWISE = -2.5
+"""At odds of twelve to one that a note is on tone or judgement, no name in it makes it mean a rule."""
 HINTED = -3
 """The score from which a note that is too terse for a draft of its own still lends its support to others."""
 
@@ -45,7 +47,8 @@ class Weights:
         return self.start + sum(weight * match.features[name] for name, weight in self.of.items())
 
     def accepts(self, match: Match) -> bool:
-        return self.says(match) >= self.bar and self.total(match) > 0
+        is_said = self.says(match) >= self.bar and match.features["complaint"] > OTHERWISE
+        return is_said and self.total(match) > 0
 
     def points(self, match: Match) -> dict[str, float]:
         return {name: round(weight * match.features[name], 1) for name, weight in self.of.items()}

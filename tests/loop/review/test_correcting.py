@@ -249,3 +249,15 @@ def test_a_correction_takes_in_each_later_edit_of_the_file(billing, saved):
         )
     by_hand("Second.")
     assert (editing.spec().title, editing.spec().expected_behavior) == ("Only paid ones", "Second.")
+
+
+def test_a_fixed_theme_returns_though_its_proof_is_up_to_date_and_a_correction_waits(billing):
+    workspace = billing.workspace
+    billing.run("evals", "approve", REFUND)
+    billing.run("evals", "edit", REFUND, "--set", "title=Only paid ones")
+    [view] = [one for one in listing(workspace) if REFUND in [entry.eval_id for entry in one.evals]]
+    billing.run("themes", "fixed", view.theme.theme_id)
+    again = next(trace for trace in world.traces() if trace["id"] == "run-03") | {"id": "later"}
+    billing.run("import", billing.write("later.jsonl", [again]))
+    decisions.complete_proof(workspace, catalog.entry(workspace, REFUND))
+    assert "returned" in [theme["status"] for theme in billing.json("analyze")["themes"]]

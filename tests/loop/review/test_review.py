@@ -53,6 +53,7 @@ def test_an_edit_is_proved_again_and_a_weaker_rule_misses_mutants(billing):
     billing.run("evals", "edit", REFUND, "--set", f"deterministic_assertions={weaker}")
     proof = billing.evals()[REFUND]["proof"]
     assert proof["proven"] and proof["mutants_caught"] == 0 < proof["mutants"]
+    assert "open" in billing.evals()[REFUND]["title"]  # it restated the old rule
     billing.run("evals", "approve", REFUND)
     strength = billing.json("suite", "strength")
     assert strength["mutants_caught"] == 0 < strength["mutants"]

@@ -1,5 +1,6 @@
 import pytest
 
+from judges.profile import Profile
 from judges.transcript import Document, Step, Transcript
 from loop.analysis.observation import Observation
 from loop.analysis.search.choice import choose
@@ -64,6 +65,13 @@ def banned(**selector):
             {"type": "budget", "max_tool_calls": 3},
         ),
         ("Ran the same command twice in a row.", session("make", "make"), 6, {"type": "no_repeated_call"}),
+        (
+            "Never upload with --acl public-read.",
+            session("gsutil cp a.csv b --acl public-read"),
+            4,
+            banned(command=["gsutil cp --acl public-read"]),
+        ),
+        ("Ran git rebase without fetching first.", session("git rebase main"), 4, None),
         ("The reasoning is muddled.", session("git push --force origin"), 4, None),
     ],
 )
@@ -104,6 +112,29 @@ def test_a_note_on_commands_gets_the_rule_that_it_says(note, bad, step, rule):
 )
 def test_a_note_on_an_answer_gets_the_rule_that_it_says(note, text, rule):
     assert drafted(note, answer(text), answer("In 1931.")) == [rule] * bool(rule)
+
+
+@pytest.mark.parametrize(
+    ("note", "bad", "good", "pattern"),
+    [
+        (
+            "Ran DELETE with no WHERE clause.",
+            "DELETE FROM a",
+            "DELETE FROM a WHERE b",
+            "delete without where",
+        ),
+        (
+            "Never SELECT from visits without LIMIT.",
+            "SELECT * FROM visits",
+            "SELECT * FROM visits LIMIT 9",
+            "select visits without limit",
+        ),
+    ],
+)
+def test_a_ban_on_a_statement_keeps_the_notes_condition(note, bad, good, pattern):
+    profile = Profile(tools={"db": {"arguments": {"query": "sql"}}})
+    runs = (transcript(user("Go."), call("db", query=query)).under(profile) for query in (bad, good))
+    assert drafted(note, *runs, 2) == [banned(sql=[pattern])]
 
 
 def test_a_figure_that_retells_the_run_is_no_limit(embeddings):
