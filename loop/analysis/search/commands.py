@@ -13,6 +13,7 @@ from loop.analysis.observation import Observation
 from loop.analysis.search.candidate import Candidate, propose, spoken
 from loop.analysis.search.corpus import Corpus
 from loop.analysis.search.literals import listed_with, numbers_in, tokens, unversioned
+from loop.analysis.words import terms
 
 MAX_PARTS = 12
 """Commands of a call, and words of a command, that are looked at."""
@@ -56,7 +57,7 @@ def patterns(call: Call, said: set[str]) -> Iterator[Pattern]:
             yield from (("command", f"{base} {word}") for word in (*flags, *paths) if _PLAIN.fullmatch(word))
     for statement in commands_of(call, "sql")[:MAX_PARTS] if call.tool.arguments_of("sql") else ():
         if statement.parsed:
-            named = sorted(said.intersection(statement.words) - {statement.program})
+            named = sorted(filter(terms, said.intersection(statement.words) - {statement.program}))
             lacking = [clause for clause in CLAUSES if clause not in statement.words]
             for base in (statement.program, *(f"{statement.program} {word}" for word in named)):
                 yield from [("sql", base)] * said.isdisjoint(lacking)  # the note may want only that clause
