@@ -17,7 +17,7 @@ from loop.common.progress import silent
 from loop.proof import catalog, sample
 from loop.proof.catalog import Entry
 from loop.review import decisions
-from loop.store import evals, matches, traces
+from loop.store import evals, matches, points, traces
 from loop.store.tables import EvalRow
 from loop.store.tables.matches import MatchRow
 from loop.workspace import Workspace
@@ -101,10 +101,11 @@ def answer(workspace: Workspace, point: str, meant: bool, who: str) -> Entry | N
 
 
 def ask_again(workspace: Workspace, point: str) -> None:
-    """Forgets an answer, once what it did to the evals is undone. The note gets its judge back."""
+    """Forgets an answer, once what it did to the evals is undone. The note gets its theme and judge back."""
     answered = (row for row in matches.load(workspace.store) if row.point == point)
     asked = [MatchRow.model_validate(row, update={"standing": "asked"}) for row in answered]
     matches.replace(workspace.store, [point], asked)
+    points.unplace(workspace.store, point)
     _Answered(workspace, None, silent, point=point).follow()
 
 

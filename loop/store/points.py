@@ -73,6 +73,14 @@ def replace(store: Store, found: Sequence[tuple[Feedback, Sequence[Point]]]) -> 
                 note.theme_id, note.placed_by = points[0].theme_id, points[0].placed_by
 
 
+def unplace(store: Store, key: str) -> None:
+    """Takes a point out of the theme that code put it in."""
+    with store.writing() as session, changing(session) as every:
+        for point, _ in every:
+            if point.key == key and point.placed_by == "code":
+                point.theme_id = None
+
+
 def of_note(session: Session, note: Feedback) -> Sequence[Point]:
     return session.exec(select(Point).filter_by(feedback_id=note.feedback_id)).all()
 

@@ -344,9 +344,10 @@ def test_a_yes_to_a_question_is_taken_back_and_the_question_returns(demo):
     demo.run("analyze")
 
     def state():
-        return demo.json("questions"), {name: e["feedback_ids"] for name, e in demo.evals().items()}
+        themes = sorted(theme["feedback_ids"] for theme in demo.json("themes"))
+        return demo.json("questions"), {name: e["feedback_ids"] for name, e in demo.evals().items()}, themes
 
-    asked, notes_of = before = state()
+    asked, notes_of, _ = before = state()
     [note] = [question["feedback_id"] for question in asked if question["trace_id"] == hit["trace_id"]]
     [judge] = [name for name, ids in notes_of.items() if note in ids]
     page = demo.visit(f"queue?eval={judge}")
