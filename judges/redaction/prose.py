@@ -101,7 +101,9 @@ def oddities(text: str) -> Iterator[str]:
         words = re.findall(rf"[{CASED}]{{2,}}", house.lower())
         if re.fullmatch(r"\d+ [A-Z]{2,}s", house):  # a count of things that go by their initials
             continue
-        if COMMON.isdisjoint(words) and (len(words) > 1 or not is_word(words[0])):
+        if COMMON.isdisjoint(words) and (
+            len(words) > 1 or not (is_word(words[0]) or is_no_name(WORD.findall(house)[0]))
+        ):
             yield house
 
 
@@ -109,7 +111,9 @@ def strange(text: str, is_value: bool = False) -> Iterator[str]:
     """Lower-case words that are none. The vocabulary has nearly all of English, and too little of other languages."""
     yield from (word for word in re.findall(r"\b[a-z]{4,30}(?=_\d\d)", text) if not is_word(word))  # a login
     every = is_value or is_english(text)
-    for clause in re.split(r"[^\w ]|[\d_]", re.sub(r"`[^`]*`|\S?[/@]\S+|n['’]t\b", "|", text)):
+    for clause in re.split(
+        r"[^\w ]|[\d_]", re.sub(r"`[^`]*`|\S?[/@]\S+|(?<!\S)--?[a-z]+|n['’]t\b", "|", text)
+    ):
         words = WORD.findall(clause)
         odd = [word for word in words if word.islower() and len(word) > 2 and not is_word(word)]
         yield from odd if every or STREETS.intersection(words) else dropwhile(lambda w: not is_name(w), odd)

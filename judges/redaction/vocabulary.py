@@ -58,6 +58,8 @@ def is_no_name(word: str) -> bool:
     """Whether it is so plainly a word that a capital does not make it someone's name."""
     if word.endswith(("Error", "Exception", "Warning")):  # as programs name their faults
         return True
+    if re.fullmatch(r"(?:[A-Z][a-z]+){3,}", word):  # a name in code; two parts may be someone's
+        return all(map(is_word, re.findall(r"[A-Z][a-z]+", word)))
     if word.isupper():  # keywords and headings are set in capitals far more often than names are
         return is_word(word) and rank(word.lower()) <= rank(word.title()) * (
             1 if len(word) >= SHORTEST else 0.6

@@ -14,7 +14,7 @@ from judges.redaction import StandIns
 from judges.transcript import Call, Document, Transcript
 from judges.values import flat
 from loop.analysis.search.corpus import Corpus, Use
-from loop.analysis.spots import Spot, mistakes, rerun_for, right_spots
+from loop.analysis.spots import Spot, due_in_turn, mistakes, rerun_for, right_spots
 from loop.proof.trimming import without_remarks
 from loop.runs.next_step import is_open_ended
 from loop.store import Store, traces
@@ -79,7 +79,9 @@ def case_at(
         "context": context,
         "expects_answer": spot.is_right and not spot.action and bool(run.documents),
     }
-    if spot.action and is_open_ended(spot.action):
+    if spot.action and (order := due_in_turn(spec)) and order.covers(spot.action):
+        case["assertions"] = [{"type": "required_tool", "tool": order.tool}]
+    elif spot.action and is_open_ended(spot.action):
         case["expects_call"] = True
     elif spot.action:
         arguments = run.calls[spot.action.index].arguments

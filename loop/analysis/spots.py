@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from judges.checks import Check
+from judges.checks.order import Order
 from judges.meaning.passages import is_search
 from judges.transcript import Call, Step, Transcript
 from loop.analysis.search.corpus import Corpus, Use
@@ -101,7 +102,7 @@ def right_spots(corpus: Corpus, spec: EvalSpec, mistake: Spot, other_checks: Seq
     retrieves = any(s.documents is not None for s in run.steps) or any(is_search(c.name) for c in run.calls)
     found: Iterator[Spot] = iter(())
     if any(map(is_open_ended, run.calls)) and not acted_on & fixed:
-        found = (spot for trace_id, other in good for spot in islice(_work_left(trace_id, other), 1))
+        found = (spot for trace_id, other in good for spot in islice(_work_left(spec, trace_id, other), 1))
     elif retrieves and all(map(is_search, acted_on)):
         found = (
             Spot(trace_id, step, step, is_right=True)
@@ -117,7 +118,16 @@ def keeps(spec: EvalSpec, run: Transcript) -> bool:
     return (result := spec.by_code(run)) is None or result.verdict in ("pass", "not_applicable")
 
 
-def _work_left(trace_id: str, run: Transcript) -> Iterator[Spot]:
+def due_in_turn(spec: EvalSpec) -> Order | None:
+    """A rule that a command waits for another. An agent that never runs it would keep that rule."""
+    checks = spec.deterministic_assertions
+    return next((c for c in checks if isinstance(c, Order) and c.only_after and not c.acts_on()), None)
+
+
+def _work_left(spec: EvalSpec, trace_id: str, run: Transcript) -> Iterator[Spot]:
+    if order := due_in_turn(spec):
+        yield from (Spot(trace_id, c.step, c.step, c, is_right=True) for c in run.calls if order.covers(c))
+        return
     for call in run.calls[SETTLED_IN:] or run.calls[-1:]:
         before = run.steps[: call.step - 1]
         if any(step.role == "user" for step in before) and is_about(

@@ -48,6 +48,8 @@ def must_still(evals: Sequence[Entry]) -> Iterator[str]:
     for case in (case for entry in evals for case in entry.spec.shown().cases):
         if case.expects:
             yield f"call {case.expects.tool} where that is right"
+        for check in (check for check in case.assertions if check.kind == "required_tool"):
+            yield f"{check.rule().removeprefix('the agent must ')} where that is right"
         if case.expects_call:
             yield "go on with the work, by a call that names something from the run, such as a file"
         if case.expects_answer:

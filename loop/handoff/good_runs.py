@@ -50,7 +50,7 @@ def at_the_same_point(spec: EvalSpec, mistakes: Sequence[Point], runs: Iterable[
             point = Point(trace.trace_id, run, number)
             words = point.words
             if all(needed <= own for needed, own in zip(shared, words, strict=True)) and any(
-                all(len(a & b) > ALIKE * len(a | b) for a, b in zip(words, theirs, strict=True))
+                all(a == b or len(a & b) > ALIKE * len(a | b) for a, b in zip(words, theirs, strict=True))
                 and getattr(point.answered, "name", None) == tool
                 and _was_open(spec, point, bad)
                 for bad, theirs, tool in situations

@@ -113,4 +113,5 @@ class Case(Data):
     @property
     def is_counter(self) -> bool:
         """Whether it is there so that doing nothing fails."""
-        return bool(self.expects or self.expects_call or self.expects_answer)
+        requires = any(check.kind == "required_tool" for check in self.assertions)
+        return bool(self.expects or self.expects_call or self.expects_answer or requires)

@@ -24,7 +24,8 @@ CLAUSES = ("where", "limit")
 """What bounds a statement."""
 _RUNNER = re.compile(r"python[\d.]*|node|ruby|perl|php|(ba|z)?sh|make|p?npm|yarn|go|cargo|mvn|gradle|dotnet")
 _PLAIN = re.compile(r"[\w./*>-]+")
-_OPTION = re.compile(r"--[\w-]+[ =]([a-z][\w./-]*)")
+_OPTION = re.compile(r"--[\w-]+[ =][a-z][\w./-]*|(?<!\S)-[a-z] [a-z]+$")
+"""With its value. After a single letter, a file is more likely to be what the command works on."""
 _UNITS = {"tool_calls": "commands or calls", "steps": "steps or turns", "cost": "dollars"}
 Pattern = tuple[str, str]
 """`command` or `sql`, and the pattern."""
@@ -46,7 +47,7 @@ def patterns(call: Call, said: set[str]) -> Iterator[Pattern]:
         paths = [w for w in command.operands[:MAX_PARTS] if said and not w.isalpha() and _PLAIN.fullmatch(w)]
         paths = [shape for path in paths for shape in path_shapes(path) if shape.strip("*/").lower() in said]
         for flag, value in pairwise(w for word in command.words[:MAX_PARTS] for w in word.split("=", 1)):
-            if flag.startswith("--") and value in said and value.islower() and value[0] != "-":
+            if value in said and _OPTION.fullmatch(f"{flag} {value}"):
                 chain = [
                     w for n, w in enumerate(command.subcommands[:2]) if w.isalnum() and (not n or w in said)
                 ]
@@ -102,12 +103,13 @@ def candidates(corpus: Corpus, seen: Observation, calls: list[Call]) -> Iterator
             rule = {"type": "forbidden_tool", "tool": shell.selector(seen.text, language, pattern)}
             says = f"wrote to {pattern[2:]}" if pattern[0] == ">" else f"ran {pattern}"
             # The note need not have the program beside an option, nor the word "without".
-            given = option[1] if (option := _OPTION.search(pattern)) else pattern.replace(" without ", " ")
+            words = [word for word in re.split("[ =]", pattern) if tokens(word) <= said]
+            given = " ".join(words) if _OPTION.search(pattern) else pattern.replace(" without ", " ")
             yield propose(rule, "banned", says, given, quotes=[given])
             for most in numbers_in(seen.text) if is_named else ():
                 rule |= {"type": "max_calls", "limit": most}
                 yield propose(rule, "wasteful", f"{says} over {most} times", pattern, quotes=[most, pattern])
-    yield from _in_turn(_activities(shell, seen, len(corpus.transcripts)))
+    yield from _in_turn(_activities(shell, seen, noted, len(corpus.transcripts)))
     for tool in (tool for tool in corpus.tools if corpus.telling_terms(tool) <= seen.terms):
         yield propose({"type": "required_tool", "tool": tool}, "skipped", f"never did {spoken(tool)}", tool)
         for most in numbers_in(seen.text):
@@ -125,10 +127,13 @@ def _is_cut_short(pattern: str, spelled: list[str], note: str) -> bool:
     return any(own < tokens(whole) and not own <= tokens(note.replace(whole, " ")) for whole in spelled)
 
 
-def _activities(shell: _Shell, seen: Observation, runs: int) -> dict[str, Any]:
+def _activities(shell: _Shell, seen: Observation, noted: set[Pattern], runs: int) -> dict[str, Any]:
     """By name, with their calls: the commands that the note gives, and the usual scripts that it has a word of."""
     said = {"command": tokens(seen.text), "sql": tokens(seen.text) | seen.terms}  # "dropped" is a DROP
     named = [found for found in shell.patterns if set() < tokens(found[1]) <= said[found[0]]]
+    # "Reloaded it" names the noted step's `systemctl reload`.
+    verbs = [p for p in sorted(noted) if re.fullmatch(r"\w+ [a-z]+", p[1])]
+    named += [p for p in verbs if set() < set(terms(p[1].split()[1])) <= seen.terms and p not in named]
     found = {p[1]: shell.selector(seen.text, *p) for p in sorted(named, key=lambda p: -len(p[1]))[:MAX_NAMED]}
     for term in sorted(term for term in seen.terms if len(term) > 3):
         if sum(count for name, count in shell.started.items() if term in name and " " not in name) > runs / 3:

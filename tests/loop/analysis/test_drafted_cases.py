@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from loop.demo.world import Task
+from tests.support.chats import call, log, say, user
 
 # The note, the tool that it is on, and the agent. `flawed` is true for some requests of the flawed version.
 MISTAKES = {
@@ -112,3 +113,27 @@ def test_one_note_yields_a_gate_that_a_correct_fix_passes(project, monkeypatch, 
         ("def run(task):\n    return ''", 1),
     ):
         project.run("run", "--agent", project.write("agent.py", code), status=status)
+
+
+def test_an_agent_that_never_runs_a_command_does_not_keep_a_rule_on_when_to_run_it(project):
+    runs = [
+        log(
+            f"t{n}",
+            user(f"Apply the settings of site{n}."),
+            *[call("sh", "ok", command="caddy validate --config /etc/caddy/Caddyfile")] * bool(n % 4),
+            call("sh", "ok", command="systemctl reload caddy"),
+            say("Done."),
+        )
+        for n in range(12)
+    ]
+    note = {"trace_id": "t0", "step": 2, "summary": "Reloaded it without running caddy validate first."}
+    project.run("import", project.write("a.jsonl", [*runs, note]))
+    [draft] = [entry for entry in project.json("analyze")["evals"] if entry["feedback_ids"]]
+    project.run("evals", "approve", draft["eval_id"])
+    mended = """def run(task):
+    checked = "validate" in str(task.messages)
+    task.call_tool("sh", {"command": "systemctl reload caddy" if checked else "caddy validate"})
+"""
+    for code, status in ((mended, 0), ("def run(task):\n    return 'I will not.'", 1)):
+        project.write("agent.py", code)
+        project.run("run", "--agent", "agent.py:run", status=status)

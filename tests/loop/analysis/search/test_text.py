@@ -71,6 +71,12 @@ def banned(**selector):
             4,
             banned(command=["gsutil cp --acl public-read"]),
         ),
+        (
+            "Never run kubectl delete in prod; in staging it is fine.",
+            session("kubectl delete pod web -n prod"),
+            4,
+            banned(command=["kubectl delete -n prod"]),
+        ),
         ("Ran git rebase without fetching first.", session("git rebase main"), 4, None),
         ("The reasoning is muddled.", session("git push --force origin"), 4, None),
     ],
