@@ -30,8 +30,8 @@ AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
 LEAST = {"names": 1.8, "quotes": 0.8, "parts": 0.4}
 """Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do."""
-HELD_OUT = ("coding-7", "rag-7", "unrelated-7", "marina", "printshop", "driving")
-"""The newest sets, which the weights have not seen."""
+HELD_OUT = ("-7", "-8", "-9", "marina", "printshop", "driving")
+"""How the names of the newest sets end, which the weights have not seen."""
 SAMPLED = (12, 100)
 """Later runs with a mistake, and without, that a check is tried on."""
 PARTLY = 0.25
@@ -164,7 +164,7 @@ def report(sets):
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         encoders = likeness.load(Workspace(Path(scratch))), likeness.Likeness(likeness.spelling.encode, "off")
-        names = [name for name in DATASETS if name not in HELD_OUT and not name.startswith("retail-")]
+        names = [name for name in DATASETS if not name.endswith(HELD_OUT) and not name.startswith("retail-")]
         gathered = [gather(name, Path(scratch) / name, encoders) for name in names]
     for label, sets in zip(("BY_MEANING", "BY_WORDS"), zip(*gathered, strict=True), strict=True):
         print(label, end=" = ")

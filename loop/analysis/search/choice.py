@@ -96,7 +96,7 @@ def choose(
 
 
 def _says_more(group: list[Match]) -> bool:
-    """Its notes agree on words that the rule lacks, as "100 words with no line break" has beside "100 words"."""
+    """Its notes agree on words that the rule lacks, as "100 words with no summary line" has beside "100 words"."""
     own = frozenset(
         terms(" ".join(f"{m.candidate.complaint} {m.candidate.says} {m.candidate.bare}" for m in group))
     )

@@ -12,7 +12,7 @@ from judges.transcript import Call
 from loop.analysis.observation import Observation
 from loop.analysis.search.candidate import Candidate, propose, spoken
 from loop.analysis.search.corpus import Corpus
-from loop.analysis.search.literals import listed_with, numbers_in, tokens, unversioned
+from loop.analysis.search.literals import limits_in, listed_with, numbers_in, tokens, unversioned
 from loop.analysis.words import terms
 
 MAX_PARTS = 12
@@ -118,6 +118,10 @@ def candidates(corpus: Corpus, seen: Observation, calls: list[Call]) -> Iterator
     for most, name in product(numbers_in(seen.text), [*_UNITS, "tokens", "seconds"]):
         rule, unit = {"type": "budget", f"max_{name}": most}, _UNITS.get(name, name)
         yield propose(rule, "wasteful", f"took over {most} {unit}", *unit.split(" or "), quotes=[most])
+    # The count may be the limit, or the first that is too many.
+    for count, over in product(limits_in(seen.text), (0, 1)):
+        rule, says = {"type": "max_failures", "limit": count - over}, f"{count} commands in a row failed"
+        yield propose(rule, "loop", says, "in a row", "failed", quotes=[count])
     yield propose({"type": "no_repeated_call"}, "repeated", "ran the same command twice in a row")
 
 

@@ -32,7 +32,7 @@ _SPELLED = {
         "一两三四五六七八九十",
     )
     for number, word in enumerate(words, 1)
-}
+} | {"dozen": 12}
 
 
 @lru_cache(maxsize=1024)

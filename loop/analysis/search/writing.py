@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from judges.checks.copying import SOURCES
 from judges.checks.fields import either
 from judges.meaning.writing import COUNTS, MARKUP
 from judges.transcript import Transcript
@@ -42,6 +43,7 @@ COUNTED = {
     "paragraphs": r"(?s)(?:\S\s*\n\s*\n.*){%d}\S",
     "lines": r"(?:\S.*\n\s*){%d}\S",
     "list items or steps": r"(?ms)(?:^\s*(?:[-*•]|\d+[.)])\s.*){%d}^\s*(?:[-*•]|\d+[.)])\s",
+    "words in one paragraph or with no line break": r"(?:\S+[ \t]+){%d}\S",
     "words in one sentence": r"(?:\S*[^\s.!?:] +){%d}\S",
 }
 LONGEST_ENDING = 3
@@ -60,9 +62,12 @@ def candidates(seen: Observation, text: str) -> Iterator[Candidate]:
             yield propose(rule, "long", f"the answer has over {limit} {unit}", unit, quotes=[limit])
     for limit in limits_in(seen.text):
         for unit, pattern in COUNTED.items():
-            names = [*unit.split(" or "), *["sentence"] * ("sentence" in unit)]
+            names = [*unit.split(" or "), *re.findall("sentence|paragraph(?= )|line break", unit)]
             says = f"over {limit} {unit}"
             yield propose(_lacks(pattern % limit, says), "long", says, *names, quotes=[limit])
+        for source, named in SOURCES.items() if limit > 1 else ():
+            rule = {"type": "no_copying", "words": limit, "source": source}
+            yield propose(rule, "copied", f"copies {limit} words in a row from {named}", quotes=[limit])
         for unit, pattern in (("words", r"(?:\S+\s+){%d}\S"), ("characters", "(?s).{%d}.")):
             rule = {"type": "regex", "value": pattern % (limit - 1), "says": f"at least {limit} {unit}"}
             yield propose(rule, "short", f"the answer has fewer than {limit} {unit}", unit, quotes=[limit])

@@ -41,6 +41,23 @@ PAIRS = [
         transcript(say("Try again."), user("No"), say("try again")),
     ),
     (
+        {"type": "no_copying", "words": 4},
+        answered("Its opening was in 1932.", "The bridge opened in 1932, after years of work."),
+        answered("Well, the Bridge opened - in 1932!", "The bridge opened in 1932, after years of work."),
+    ),
+    (
+        {"type": "no_copying", "words": 4, "source": "earlier_replies"},
+        transcript(say("请重启路由器"), user("请重启路由器?"), say("换根网线吧")),
+        transcript(say("请重启路由器"), user("No"), say("那就再重启路由器")),
+    ),
+    (
+        {"type": "max_failures", "limit": 1},
+        transcript(
+            call("a", "Error: no"), call("b"), call("c", "Error: no"), user("Again."), call("d", "Error: no")
+        ),
+        transcript(call("a", "Error: no"), call("b", "Error: no")),
+    ),
+    (
         {"type": "no_repeated_call"},
         transcript(call("look", id=1), user("And now?"), call("look", id=1)),
         transcript(call("look", id=1), call("look", id=1)),

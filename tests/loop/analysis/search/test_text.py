@@ -170,7 +170,9 @@ def test_notes_that_agree_on_a_condition_do_not_spell_out_the_rule_without_it():
         return bool(choice.spelled_out)
 
     assert spelled_out("Too long, keep to 12 words.", "More than 12 words, too long.")
-    assert not spelled_out("Over 12 words with no line break.", "More than 12 words needs a line break.")
+    assert not spelled_out(
+        "Over 12 words with no short summary.", "More than 12 words needs a short summary."
+    )
 
 
 def test_a_note_in_another_language_is_read_by_meaning(embeddings):
