@@ -28,8 +28,9 @@ from loop.workspace import Workspace
 FEATURES = [*SAYS, *CIRCUMSTANCES]
 AGAINST = ("missed", "ignored", "distance", "parts")
 """These can only count against a check, and the others only for it, as the reviewer is told."""
-LEAST = {"names": 1.8, "quotes": 0.8, "parts": 0.4}
-"""Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do."""
+LEAST = {"names": 1.8, "quotes": 0.8, "parts": 0.4, "echo": 1}
+"""Set by hand. These sets have many terse notes and few that stand alone and spell a rule out, as people's often do.
+The first round has no echoes to fit."""
 HELD_OUT = ("-7", "-8", "-9", "marina", "printshop", "driving")
 """How the names of the newest sets end, which the weights have not seen."""
 SAMPLED = (12, 100)
