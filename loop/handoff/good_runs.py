@@ -49,11 +49,17 @@ def at_the_same_point(spec: EvalSpec, mistakes: Sequence[Point], runs: Iterable[
                 continue
             point = Point(trace.trace_id, run, number)
             words = point.words
-            if all(needed <= own for needed, own in zip(shared, words, strict=True)) and any(
-                all(a == b or len(a & b) > ALIKE * len(a | b) for a, b in zip(words, theirs, strict=True))
-                and getattr(point.answered, "name", None) == tool
-                and _was_open(spec, point, bad)
-                for bad, theirs, tool in situations
+            has_shared = all(needed <= own for needed, own in zip(shared, words, strict=True))
+            # Two empty results are alike, and two requests with no word to compare are not.
+            if (
+                words[0]
+                and has_shared
+                and any(
+                    all(a == b or len(a & b) > ALIKE * len(a | b) for a, b in zip(words, theirs, strict=True))
+                    and getattr(point.answered, "name", None) == tool
+                    and _was_open(spec, point, bad)
+                    for bad, theirs, tool in situations
+                )
             ):
                 kept = spec.by_code(run)
                 if kept and kept.verdict in ("pass", "not_applicable") and not kept.unread:

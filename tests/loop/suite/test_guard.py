@@ -267,4 +267,4 @@ def test_messages_that_propose_nothing_are_an_error(guard_of, messages):
 def test_only_these_kinds_have_to_wait_for_the_run_to_be_over():
     built_in = (kind for kind in kinds().values() if kind.__module__.startswith("judges."))
     waiting = {kind.kind for kind in built_in if kind.decided_before is None}
-    assert waiting == {"budget", "no_retry_loop", "no_tool_error", "state"}
+    assert waiting == {"budget", "max_failures", "no_retry_loop", "no_tool_error", "state"}
