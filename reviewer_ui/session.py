@@ -27,6 +27,8 @@ def resume() -> None:
     if "tab" not in state:
         state.update(_work_of(st.context.cookies.get("regrade_tab", ""), shell.reviewer()))
         state.pop("page", None)  # it is a new visit
+        if state.pop("query", None) != st.query_params.to_dict():  # a dialog stays with what it is about
+            shell.close_dialog()
         state["tab"] = secrets.token_hex()
     _keys()(
         key="keys",
@@ -39,6 +41,7 @@ def remember() -> None:
     """Typed text and what is `kept`. Buttons and uploads cannot be set again."""
     state, work = st.session_state.to_dict(), _work_of(st.session_state["tab"], shell.reviewer())
     work.clear()
+    work["query"] = st.query_params.to_dict()
     work.update(
         {k: v for k, v in state.items() if isinstance(v, str) or k in ("kept", "dialog", *state["kept"])}
     )

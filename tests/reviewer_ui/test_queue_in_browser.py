@@ -385,3 +385,14 @@ def test_a_draft_links_to_its_theme_and_offers_each_other_rule_once(demo):
     expect(page.get_by_text("Dismissed by reviewer: policy changed")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("Its theme is dismissed.")).to_be_visible()
+
+
+def test_a_dialog_outlasts_a_reload_and_does_not_follow_a_link_to_another_draft(demo):
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    ready(page).reload()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.goto("/queue?eval=no-false-success")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("claim success")
+    expect(page.get_by_role("dialog")).to_be_hidden()
