@@ -261,3 +261,11 @@ def test_a_fixed_theme_returns_though_its_proof_is_up_to_date_and_a_correction_w
     billing.run("import", billing.write("later.jsonl", [again]))
     decisions.complete_proof(workspace, catalog.entry(workspace, REFUND))
     assert "returned" in [theme["status"] for theme in billing.json("analyze")["themes"]]
+
+
+def test_what_is_retired_is_the_eval_in_force_and_not_its_waiting_correction(billing):
+    billing.run("evals", "approve", REFUND)
+    title = billing.evals()[REFUND]["title"]
+    billing.run("evals", "edit", REFUND, "--set", "title=Never approved")
+    decisions.retire(billing.workspace, catalog.entry(billing.workspace, REFUND), "ann", "obsolete")
+    assert catalog.entry(billing.workspace, REFUND).spec.title == title
