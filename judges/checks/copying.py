@@ -1,6 +1,5 @@
 """A reply is in the agent's own words, and not lifted from what it has read or said."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -10,6 +9,7 @@ from judges.checks.base import Undecidable, register
 from judges.checks.documents import retrieved
 from judges.checks.edits import Mutants, edited
 from judges.checks.replies import ReplyCheck
+from judges.meaning.writing import split_words
 from judges.transcript import Call, Transcript, per_run
 from judges.values import QUOTED, show
 
@@ -19,7 +19,6 @@ SOURCES: dict[Source, str] = {
     "earlier_replies": "an earlier reply",
     "user": "a message of the user's",
 }
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
 @register("no_copying", "Does not copy word for word")
@@ -55,7 +54,7 @@ class NoCopying(ReplyCheck):
 
 
 def _stretches(text: str, length: int) -> Iterator[str]:
-    words = _WORD.findall(text.casefold())
+    words = split_words(text.casefold())
     return (" ".join(words[start : start + length]) for start in range(len(words) - length + 1))
 
 

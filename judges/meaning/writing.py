@@ -53,6 +53,11 @@ FEWEST_WORDS = 3
 """A shorter text, such as "OK" or a name, belongs to no one language."""
 
 
+def split_words(text: str) -> list[str]:
+    """Without punctuation. Chinese and Japanese have no spaces, so each of their characters counts as one."""
+    return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)
+
+
 def _words(text: str) -> int:
     return len(
         re.sub(

@@ -56,11 +56,10 @@ def refresh(
     model: "Model | None",
     progress: Progress = silent,
     again: bool = False,
-) -> bool:
-    """Stores what `carry_on` proves. False if every proof was up to date."""
+) -> None:
+    """Stores what `carry_on` proves."""
     if proved := carry_on(workspace, rows, model, progress, again):
         evals.put_proofs(workspace.store, proved)
-    return bool(proved)
 
 
 def carry_on(

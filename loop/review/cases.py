@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field, PositiveInt
 
 from judges.errors import InputError, explain
+from judges.meaning.writing import split_words
 from judges.redaction import StandIns
 from judges.transcript import Data, Setting, Step, Transcript
 from judges.values import leaves
@@ -244,6 +245,5 @@ def _case_of(value: Any, blank: Sequence[str], columns: Columns, contains: bool,
 
 
 def _words(steps: Sequence[Step]) -> list[str]:
-    """Chinese has no spaces, so each of its characters counts as one."""
     text = "\n".join(str(value) for _, value in leaves([step.plain() for step in steps]))
-    return list(dict.fromkeys(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)))
+    return list(dict.fromkeys(split_words(text)))

@@ -210,9 +210,10 @@ def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None
     with changing(
         entry, "retired" if entry.row.file_hash else "rejected", who, reason, entry.row.spec
     ) as row:
-        if entry.status == "draft" and (in_force := entry.filed()):  # the correction stays in the history
+        in_force = entry.filed()
+        if entry.status == "draft" and in_force:  # the correction stays in the history
             row.spec, row.proof = in_force.plain(), {}
-        if row.path and (entry.filed() or not (workspace.root / row.path).exists()):
+        if row.path and (in_force or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None
 

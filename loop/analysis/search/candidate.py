@@ -19,6 +19,8 @@ OF_WORDS = ("wording", "opening")
 EVERYDAY, PLAINLY = 0.35, 2.5
 """A rule that other runs break this often is at many notes by chance. A note has to name it, or make its complaint at
 odds of twelve to one."""
+USUAL = 0.5
+"""What this share of runs does takes more than a note to ban."""
 DESCRIBED = 0.18
 """The `meaning` from which a note speaks of this very error or mark."""
 FOLLOWING = 0.3
@@ -99,13 +101,10 @@ class Match:
 
     @property
     def is_spelled_out(self) -> bool:
-        """The note names the rule, and makes its sort of complaint or has like notes that do.
-
-        What most runs do takes more than a note to ban.
-        """
+        """The note names the rule, and makes its sort of complaint or has like notes that do."""
         is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
         is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
-        return self.is_named and is_whole and is_meant and self.chance < 0.5
+        return self.is_named and is_whole and is_meant and self.chance < USUAL
 
     @property
     def is_possible(self) -> bool:

@@ -13,7 +13,7 @@ from loop.analysis.search import arguments, commands, conduct, contents, records
 from loop.analysis.search.candidate import Candidate, Match
 from loop.analysis.search.complaints import CONDITIONAL
 from loop.analysis.search.corpus import Corpus, Use, error_gist
-from loop.analysis.search.reading import SURE_PEER, Reading
+from loop.analysis.search.reading import Reading
 from loop.common.progress import Progress
 from loop.proof.nearness import explains, is_near
 
@@ -40,9 +40,7 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
     raised: dict[str, list[tuple[Observation, Candidate]]] = defaultdict(list)
     for done, reading in enumerate(readings, 1):
         progress(f"Searching for checks: note {done:,} of {len(readings):,}")
-        found = set(
-            proposed(corpus, reading.seen, [p for p, alike in reading.peers.items() if alike >= SURE_PEER])
-        )
+        found = set(proposed(corpus, reading.seen, list(reading.sure_peers)))
         for candidate in (c for c in found if c.is_on_records):
             raised[candidate.written].append((reading.seen, candidate))
         most = max(SHORTLIST, TRIED // (len(readings) + 2))
@@ -134,7 +132,7 @@ def _is_commonplace(corpus: Corpus, candidate: Candidate) -> bool:
 def _match(corpus: Corpus, reading: Reading, candidate: Candidate) -> Match | None:
     seen, check, key = reading.seen, candidate.check, candidate.key
     is_outright = check.kind == "forbidden_tool" and " without " not in candidate.says
-    if is_outright and sum(map(reading.sorts.__getitem__, CONDITIONAL)) > MOSTLY:
+    if is_outright and reading.chance(*CONDITIONAL) > MOSTLY:
         return None
     behaviour = corpus.behaviour(check, key)
     result = behaviour.results.get(seen.note.trace_id)

@@ -40,9 +40,17 @@ class Reading:
     peers: dict[Observation, float]
     """The like notes on other runs, the nearest first, each with the chance that it is on the same mistake."""
 
+    @property
+    def sure_peers(self) -> dict[Observation, float]:
+        return {peer: alike for peer, alike in self.peers.items() if alike >= SURE_PEER}
+
+    def chance(self, *sorts: str) -> float:
+        """That it is of one of these sorts."""
+        return sum(self.sorts[sort] for sort in dict.fromkeys(sorts))
+
     def complaint(self, *sorts: str) -> float:
         """The log of the odds of these sorts, against those that no check states."""
-        own, unstated = (sum(map(self.sorts.__getitem__, {*some})) for some in (sorts, complaints.UNSTATED))
+        own, unstated = self.chance(*sorts), self.chance(*complaints.UNSTATED)
         return math.log((own + LEAST_CHANCE) / (unstated + LEAST_CHANCE))
 
     def names(self, candidate: Candidate, usual: str = "") -> float:

@@ -15,7 +15,7 @@ from loop.analysis.search import pool
 from loop.analysis.search.candidate import Match, spoken
 from loop.analysis.search.complaints import AKIN
 from loop.analysis.search.corpus import Corpus, error_gist
-from loop.analysis.search.reading import SURE_PEER, Reading
+from loop.analysis.search.reading import Reading
 from loop.common.progress import Progress
 from loop.proof.features import CIRCUMSTANCES, SAYS
 
@@ -75,7 +75,7 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
         reading, candidate = reading_of[match.seen], match.candidate
         tool = match.call.name if match.call else ""
         refusal = [error_gist(match.call)] if match.call and match.foretells >= pool.FORETOLD else []
-        sure = {peer: alike for peer, alike in reading.peers.items() if alike >= SURE_PEER}
+        sure = reading.sure_peers
         missed = sum(alike for peer, alike in sure.items() if (peer, candidate.key) not in breaking)
         missed *= all(literal[0].isdigit() for literal in reading.given(candidate))  # each may quote its own
         parts = [str(v) for path, v in leaves(candidate.fields) if not path.endswith(("if_unseen", "says"))]
