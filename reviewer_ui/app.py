@@ -6,6 +6,7 @@ from judges.errors import InputError
 from loop.store import evals
 from reviewer_ui import dialogs, jobs, login, session, shell
 from reviewer_ui.markup import badge, el, to
+from reviewer_ui.parts import note_box
 from reviewer_ui.views import handoff, model, notes, overview, queue, runs, suite, themes, traces
 
 LOGO = str(shell.ASSETS / "logo.svg")
@@ -51,7 +52,7 @@ page = st.navigation([st.Page(start, title="Regrade", default=True), *pages], po
 with st.container(key="told"):
     with st.container(key="working"):
         shell.carry_out()
-    session.resume()
+    session.resume(note_box.save)
     shell.draw_told()
 shell.arrive(page.url_path)
 try:

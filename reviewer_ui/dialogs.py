@@ -3,7 +3,6 @@
 Only the server closes one. If the browser could, an answer that was still on its way would bring it back.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial, wraps
@@ -12,8 +11,9 @@ from typing import Literal, ParamSpec
 import streamlit as st
 
 from judges.errors import InputError
+from loop.store.evals import Conflict
 from loop.store.marks import last_decision, unchanged
-from reviewer_ui import shell
+from reviewer_ui import session, shell
 from reviewer_ui.markup import Child
 
 P = ParamSpec("P")
@@ -27,7 +27,15 @@ class _Open:
     draw: Callable[[], None]
     since: int
     """The last decision that had been made."""
+    place: tuple[str, dict[str, str]] = field(default_factory=lambda: _place())
+    """It closes when the page behind it shows something else."""
     inputs: set[str] = field(default_factory=set)
+    overtaken: bool = False
+    """Someone else decided first, so it has to be opened again."""
+
+
+def _place() -> tuple[str, dict[str, str]]:
+    return st.session_state["page"], st.query_params.to_dict()
 
 
 def dialog(title: str, width: Width = "small") -> Callable[[Callable[P, None]], Callable[P, None]]:
@@ -45,21 +53,30 @@ def dialog(title: str, width: Width = "small") -> Callable[[Callable[P, None]], 
 
 
 def draw() -> None:
-    if opened := st.session_state.get("dialog"):
+    if (opened := st.session_state.get("dialog")) and opened.place != _place():
+        shell.close_dialog()
+    elif opened:
         st.dialog(opened.title, width=opened.width, dismissible=False)(_inside)(opened)
 
 
 def _inside(opened: _Open) -> None:
-    st.button("Close", key="close", type="tertiary", on_click=shell.close_dialog)
+    st.button("Close", key="close", type="tertiary", on_click=_close, args=[opened])
     if st.session_state.get("dialog") is not opened:
         st.rerun()
     opened.draw()
+    session.remember()  # a dialog reruns without the page
+
+
+def _close(opened: _Open) -> None:
+    if not opened.overtaken:
+        shell.spend(*opened.inputs)
+    shell.close_dialog()
 
 
 def key(name: str) -> str:
-    """For an input whose text waits through a closed dialog, and is not offered again once it has been acted on."""
+    """For an input whose text waits until it is acted on, or the reviewer closes the dialog."""
     st.session_state["dialog"].inputs.add(name)
-    return f"{name}.{shell.kept('dialog.used', Counter[str]())[name]}"
+    return shell.unspent(name)
 
 
 def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool = True) -> None:
@@ -76,7 +93,7 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
         for subject in subjects:
             unchanged(shell.workspace().store, subject, opened.since)
         shell.tell(pressed[0]())
-        shell.kept("dialog.used", Counter[str]()).update(opened.inputs)
+        shell.spend(*opened.inputs)
         if st.session_state.get("dialog") is opened:  # or else it has led to another
             shell.close_dialog()
 
@@ -85,7 +102,9 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
             shell.whole(decide)
             st.rerun()
     except InputError as error:
-        shell.say("refused", "bad", f"Nothing was changed: {error}.")
+        opened.overtaken = isinstance(error, Conflict)
+        waits = " If you close this and open it again, your text is still here." * opened.overtaken
+        shell.say("refused", "bad", f"Nothing was changed: {error}.{waits if opened.inputs else ''}")
 
 
 def ask(
@@ -97,9 +116,7 @@ def ask(
     def question() -> None:
         shell.show("asking", about)
         with st.container(key="enter-answer"):
-            line = st.text_input(
-                label, value, key=key(f"ask.{subject}.{action}.{value}"), persist_state="session"
-            )
+            line = st.text_input(label, value, key=key(f"ask.{subject}.{action}"))
             buttons({action: partial(act, line)}, subject)
 
     question()

@@ -1,6 +1,7 @@
-"""A browser tab's side of the session: `assets/keys.js`, and the work that outlasts a reload."""
+"""A browser tab's side of the session: its scripts, and the work that outlasts a reload."""
 
 import secrets
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from reviewer_ui import shell
 
 REMEMBERED = 200
 """Tabs whose work is kept in memory."""
+_SCRIPTS = ("typed.js", "notes.js", "keys.js", "tab.js")
 
 
 @lru_cache(REMEMBERED)
@@ -18,30 +20,45 @@ def _work_of(tab: str, who: str) -> dict[str, Any]:
 
 
 @cache
-def _keys() -> Any:
-    return st.components.v2.component("keys", js=(shell.ASSETS / "keys.js").read_text(encoding="utf-8"))
+def _tab() -> Any:
+    js = "\n".join((shell.ASSETS / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    return st.components.v2.component("tab", js=js)
 
 
-def resume() -> None:
+def resume(save_note: Callable[[dict[str, Any]], object]) -> None:
+    """A new session draws nothing more until the tab has said which session it had before."""
     state = st.session_state
-    if "tab" not in state:
-        state.update(_work_of(st.context.cookies.get("regrade_tab", ""), shell.reviewer()))
-        state.pop("page", None)  # it is a new visit
-        if state.pop("query", None) != st.query_params.to_dict():  # a dialog stays with what it is about
-            shell.close_dialog()
-        state["tab"] = secrets.token_hex()
-    _keys()(
-        key="keys",
-        data={"tab": state["tab"], "heard": state.get("heard")},
-        on_asked_change=lambda: state.update(heard=state["keys"].get("asked")),
-    )
+
+    def heard() -> None:
+        if asked := state["tab"].get("asked"):
+            if "tab.id" not in state:
+                _take_over(str(asked.get("earlier")))
+            state["heard"], saved = asked["mark"], shell.kept("notes.sent", set[float]())
+            for note in asked["notes"]:
+                if note["id"] not in saved:  # the tab sends it until it is answered
+                    saved.add(note["id"])
+                    shell.action(save_note, note)()
+
+    data = {"id": state.get("tab.id"), "anew": state.get("tab.anew"), "heard": state.get("heard")}
+    _tab()(key="tab", data=data | {"who": shell.reviewer()}, on_asked_change=heard)
+    if "tab.id" not in state:
+        st.stop()
+
+
+def _take_over(earlier: str) -> None:
+    state, work = st.session_state, _work_of(earlier, shell.reviewer())
+    state.update(work | {"tab.id": secrets.token_hex(), "tab.anew": not work})
+    _work_of(state["tab.id"], shell.reviewer()).update(work)  # the next reload may come before `remember`
+    state.pop("page", None)  # it is a new visit
 
 
 def remember() -> None:
-    """Typed text and what is `kept`. Buttons and uploads cannot be set again."""
-    state, work = st.session_state.to_dict(), _work_of(st.session_state["tab"], shell.reviewer())
+    """What is typed, chosen or `kept`. Buttons and uploads cannot be set again."""
+
+    def is_input(value: object) -> bool:
+        several = isinstance(value, list) and value and all(isinstance(one, str) for one in value)
+        return bool(several) or type(value) in (str, int)
+
+    state, work = st.session_state.to_dict(), _work_of(st.session_state["tab.id"], shell.reviewer())
     work.clear()
-    work["query"] = st.query_params.to_dict()
-    work.update(
-        {k: v for k, v in state.items() if isinstance(v, str) or k in ("kept", "dialog", *state["kept"])}
-    )
+    work.update({k: v for k, v in state.items() if is_input(v) or k in ("kept", "dialog", *state["kept"])})

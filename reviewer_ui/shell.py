@@ -1,5 +1,6 @@
 """What every page shares: the workspace, the reviewer, moving between pages, and saying what happened."""
 
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -63,11 +64,18 @@ def kept(key: str, default: T) -> T:
     return value
 
 
+def unspent(name: str) -> str:
+    """The key of an input whose text is offered again until it is spent."""
+    return f"{name}.{kept('spent', Counter[str]())[name]}"
+
+
+def spend(*names: str) -> None:
+    kept("spent", Counter[str]()).update(names)
+
+
 def arrive(page: str) -> None:
     if st.session_state.get("page") != page:
-        if st.session_state.get("visited") != page:  # a reload is a new visit, but keeps its dialog
-            close_dialog()
-        st.session_state.update(page=page, visited=page, visit={})
+        st.session_state.update(page=page, visit={})
 
 
 def for_this_visit() -> dict[str, Any]:

@@ -12,6 +12,7 @@ from loop.workspace import Workspace
 
 MOST_QUOTED = 30
 """Points in one judge's rubric. Each is sent with every run that the judge reads."""
+WAITS = "It waits for the next analysis."
 
 
 def ruled_out(store: Store, every: Sequence[Noted]) -> dict[str, str]:
@@ -49,7 +50,8 @@ def gaps(workspace: Workspace) -> dict[str, str]:
 
 def _undrafted(own: list[Entry], judges: list[Entry]) -> str:
     if own:
-        return f"Its eval, {own[0].eval_id}, is {own[0].status}."
+        retired = own[0].status == "rejected" and own[0].row.path
+        return f"Its eval, {own[0].eval_id}, is {'retired' if retired else own[0].status}."
     for judge in judges:
         if judge.status == "rejected":
             return f"The judge of its theme, {judge.eval_id}, was rejected. Split it off if it is another mistake."
@@ -58,4 +60,4 @@ def _undrafted(own: list[Entry], judges: list[Entry]) -> str:
                 f"The judge of its theme, {judge.eval_id}, quotes {MOST_QUOTED} others. "
                 "Split it off if it is another mistake."
             )
-    return "It waits for the next analysis."
+    return WAITS

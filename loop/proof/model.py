@@ -86,7 +86,7 @@ class Proof(BaseModel):
         lines = [
             self.sources and f"Explains {explained} of {sources}",
             f"Passes {plural(self.passed, 'run')} that put it to the test, of {self.scored:,} tried",
-            f"Fails {plural(self.hit_count, 'other run')}",
+            f"Fails {plural(self.hit_count, 'other run')} among those tried",
             self.examples and f"Gets {self.examples_right} of its {examples} right",
             self.mutants and f"Catches {self.mutants_caught} of {plural(self.mutants, 'planted mistake')}",
             self.errors and f"Could not score {plural(self.errors, 'run')}",

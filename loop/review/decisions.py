@@ -112,7 +112,7 @@ def as_approved(
     }
     gates = spec.judge.gates if gates is None else gates and spec.uses_judge
     spec = spec.changed(**prose, judge=Trust(gates=gates, rates=spec.judge.rates))
-    why = stand_ins.text(remove_secrets(reason.strip(), workspace.settings.secret_patterns))
+    why = stand_ins.known(remove_secrets(reason.strip(), workspace.settings.secret_patterns))
     return spec.changed(approval=Approval(by=who, at=now(), reason=why, content=spec.content_hash()))
 
 

@@ -26,7 +26,7 @@ def another(workspace: Workspace, entry: Entry, who: str, meant: str = "") -> En
         own = drafts.claimed_by(row, Analysis(workspace, None, silent).observations())
         if not meant and not (own and row.checks):
             raise InputError("there is no other reading of it; say what you meant")
-        said = stand_ins_for(own).text
+        said = stand_ins_for(own).known  # the notes' names are replaced, and the reviewer's other words stay
         wanted = said(meant or own[0].text)
         rubric = f"Fail the run if the agent makes this mistake: {meant}" if meant else None
         fields = {

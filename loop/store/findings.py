@@ -23,6 +23,7 @@ from loop.traces.findings.finding import key_of
 from loop.traces.model import Trace
 
 COUNTED = col(FindingRow.kind).is_not(None)
+IN_RERUN = col(FindingRow.arrival).in_(select(TraceRow.number).where(~NOT_RERUN))
 _SAMPLES = select(ControlSample).order_by(col(ControlSample.number))
 _COLUMNS = [name for name in Finding.__slots__ if name != "at_fault"]
 
@@ -137,6 +138,7 @@ class Tally:
 
     by_day: Counter[date] = field(default_factory=Counter)
     runs: int = 0
+    in_reruns: int = 0
 
 
 def tallies(store: Store) -> dict[str, Tally]:
@@ -146,6 +148,8 @@ def tallies(store: Store) -> dict[str, Tally]:
     for count, runs, kind, day in store.all(counted.group_by(*keys)):
         found[kind].by_day[day] = count
         found[kind].runs += runs
+    for count, _, kind, _ in store.all(counted.where(IN_RERUN).group_by(*keys)):
+        found[kind].in_reruns += count
     return dict(found)
 
 

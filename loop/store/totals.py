@@ -8,7 +8,7 @@ from sqlmodel import case, col, func, select
 
 from loop.store.browsing import OUTCOMES, REVIEWED
 from loop.store.engine import Store, pages
-from loop.store.findings import COUNTED
+from loop.store.findings import COUNTED, IN_RERUN
 from loop.store.tables import Feedback, TraceRow
 from loop.store.tables.findings import FindingRow
 from loop.store.tables.review import TraceDigest
@@ -32,7 +32,7 @@ def by_day_and_label(store: Store) -> list[Any]:
 def flagged(store: Store) -> list[tuple[date, int]]:
     """Each day's runs in which code found a failure."""
     found = select(col(FindingRow.day), func.count(col(FindingRow.arrival).distinct()))
-    return store.all(found.where(COUNTED).group_by(col(FindingRow.day)))
+    return store.all(found.where(COUNTED, ~IN_RERUN).group_by(col(FindingRow.day)))
 
 
 def progress(store: Store) -> tuple[int, int, int]:

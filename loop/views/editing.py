@@ -29,6 +29,8 @@ class Editing:
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Any] = {}
         """The fields that someone else changed too, as they have them. Nothing is saved until each is settled."""
+        self.unread: tuple[str, dict[str, Any]] | None = None
+        """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
 
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
@@ -56,7 +58,9 @@ class Editing:
     @property
     def changed(self) -> bool:
         try:
-            return bool(self.comments) or self.spec().plain() != self.base.spec.changed(approval=None).plain()
+            return bool(
+                self.comments or self.unread or differing(self.spec().plain(), self.base.spec.plain())
+            )
         except InputError:
             return True
 
@@ -108,9 +112,18 @@ class Editing:
         except InputError:
             return self.base.spec
 
-    def use_yaml(self, text: str) -> None:
+    def type_yaml(self, text: str) -> None:
+        self.unread = text, self.unread[1] if self.unread else self.spec_or_base().plain()
+
+    def read_yaml(self) -> None:
+        """What the form or someone else has changed since the text was begun stays."""
+        if not self.unread:
+            return
+        text, then = self.unread
         fields = decisions.all_fields(self.base, parse_yaml(text, "the YAML"), "the YAML")
-        self.fields = decisions.revised(self.base.workspace, self.base, fields).plain()
+        typed = decisions.revised(self.base.workspace, self.base, fields).plain()
+        self.fields = merge(then, typed, self.spec().plain())[0]
+        self.unread = None
         self.comments = comments(text.encode(errors="replace"))
         self.reshaped()
 

@@ -10,7 +10,7 @@ from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.store import evals, notes, points, traces
-from loop.suite.merging import differing
+from loop.suite.merging import differing, in_order
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -73,6 +73,26 @@ def in_force(entry: Entry) -> EvalSpec:
     return (entry.filed() if standing(entry) == "correcting" else None) or entry.spec
 
 
+def status_of(entry: Entry) -> str:
+    """Its status in words. An eval that has been in a suite is not called a draft, or rejected."""
+    said = {"changed": "changed since approval", "correcting": "correction waits", "retired": "retired"}
+    return said.get(standing(entry) or "", entry.status)
+
+
+def stood_in(spec: EvalSpec, reason: str, approved: EvalSpec) -> dict[str, str]:
+    """The words of its prose and of the reason that approval writes otherwise, and how."""
+
+    def words(one: EvalSpec, why: str) -> list[str]:
+        return f"{one.name} {one.expected_behavior} {one.rubric} {why}".split()
+
+    typed, written = (
+        words(spec, reason),
+        words(approved, approved.approval.reason if approved.approval else ""),
+    )
+    changes = difflib.SequenceMatcher(None, typed, written, autojunk=False).get_opcodes()
+    return {" ".join(typed[a:b]): " ".join(written[c:d]) for how, a, b, c, d in changes if how != "equal"}
+
+
 def edited_by_hand(entry: Entry) -> bool:
     """Its file has changed since its approval, whether or not a correction waits too."""
     return standing(entry) in ("changed", "correcting") and in_force(entry).changed_since_approval
@@ -117,7 +137,7 @@ def changes_since_approval(workspace: Workspace, entry: Entry) -> list[str]:
         return []
     then, now = (
         to_yaml({key: value for key, value in spec.items() if key not in ("approval", "judge", "sources")})
-        for spec in (approved[-1], in_force(entry).plain())
+        for spec in map(in_order, (approved[-1], in_force(entry).plain()))
     )
     lines = difflib.unified_diff(then.splitlines(), now.splitlines(), n=2, lineterm="")
     return [line for line in list(lines)[2:] if not line.startswith("@@")]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from loop.analysis.coverage import contents
-from loop.analysis.gaps import gaps
+from loop.analysis.gaps import WAITS, gaps
 from loop.proof.catalog import Entry
 from loop.store import findings
 from loop.store import themes as stored
@@ -33,6 +33,8 @@ class ThemeView:
     by_day: Counter[date]
     """Its notes and findings, by the day on which their run started."""
     found_again: str | None
+    in_reruns: int
+    """Those of its findings that are in reruns, which the lists of traces leave out."""
 
     @cached_property
     def notes(self) -> list[Feedback]:
@@ -107,6 +109,11 @@ class ThemeView:
         }
 
 
+def undrafted(views: list[ThemeView]) -> int:
+    """The notes that have a theme, and still wait for an analysis."""
+    return len({view.points[key].feedback_id for view in views for key in view.gaps().get(WAITS, ())})
+
+
 def themes(workspace: Workspace) -> list[ThemeView]:
     """The agent's mistakes first, those that people noted before the rest, the largest on top."""
     store, views = workspace.store, []
@@ -122,7 +129,10 @@ def themes(workspace: Workspace) -> list[ThemeView]:
             noted = Counter(started.get(note.trace_id, note.created_at).date() for note in notes)
             newest, fixed = findings.latest(store, kinds, LISTED_FINDINGS), theme.fixed_after
             again = None if fixed is None else findings.first_since(store, kinds, fixed)
-            views.append(ThemeView(theme, points, evals, newest, days.total(), kinds, days + noted, again))
+            rerun = sum(tallies[kind].in_reruns for kind in kinds)
+            views.append(
+                ThemeView(theme, points, evals, newest, days.total(), kinds, days + noted, again, rerun)
+            )
     return sorted(
         views,
         key=lambda view: (

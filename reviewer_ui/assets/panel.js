@@ -4,7 +4,7 @@ const drawn = new WeakMap();
 
 // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
 async function visit(address, how = "pushState") {
-  await window.regradeKeys?.delivered();
+  await window.regradeTab?.delivered();
   history[how](history.state, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -19,7 +19,8 @@ function build(node) {
 
 function draw(root, nodes) {
   const folds = new Map([...root.querySelectorAll("details[data-id]")].map((d) => [d.dataset.id, d.open]));
-  const focusIn = (box) => [...box.querySelectorAll(".focus")].find((one) => one.closest(".scroll") === box);
+  const own = (box, selector) => [...box.querySelectorAll(selector)].find((one) => one.closest(".scroll") === box);
+  const focusIn = (box) => own(box, ".focus") ?? own(box, ".start");
   const places = new Map([...root.querySelectorAll(".scroll")].map((s) => [s.dataset.id, [s.scrollTop, focusIn(s)]]));
   root.replaceChildren(...nodes.map(build));
   for (const fold of root.querySelectorAll("details[data-id]")) fold.open = folds.get(fold.dataset.id) ?? fold.open;
@@ -50,7 +51,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   root.onclick = (event) => {
-    const target = event.target.closest("[href], [data-event]");
+    const target = event.target.closest("[href], [data-event], [data-step]");
     // A modified click opens the link in a new tab, and the end of a text selection is no click.
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const box = target.matches(".step") ? document.querySelector(".st-key-note input") : null;
@@ -62,7 +63,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       event.preventDefault();
       return visit(target.getAttribute("href"));
     }
-    box?.focus({ preventScroll: true });
+    if (target.dataset.step) return window.regradeTab.pick(target.dataset.step);
     if (target.matches("button")) target.animate({ opacity: [0.4, 1] }, 1200);
     setTriggerValue("event", JSON.parse(target.dataset.event));
   };

@@ -1,7 +1,5 @@
 """Editing or deleting a note."""
 
-import secrets
-
 import streamlit as st
 
 from judges.values import flat
@@ -14,19 +12,19 @@ from reviewer_ui.markup import el
 
 
 def edit_note(feedback_id: str) -> None:
-    # Each opening has keys of its own, so what was typed and then abandoned does not come back.
-    _edit(stored.get(shell.workspace().store, feedback_id), f"amend.{secrets.token_hex(4)}")
+    _edit(stored.get(shell.workspace().store, feedback_id))
 
 
-@dialogs.dialog("Edit the note")
-def _edit(note: Feedback, key: str) -> None:
+@dialogs.dialog("Edit the note", "medium")
+def _edit(note: Feedback) -> None:
+    key = dialogs.key(f"amend.{note.feedback_id}")
     with st.container(key="first-box"):
         summary = st.text_area("What went wrong", note.summary, key=f"{key}.summary")
     with st.container(horizontal=True):
         trace_id = st.text_input("On the trace", note.trace_id, key=f"{key}.trace")
         step = st.text_input("At step", str(note.step or ""), key=f"{key}.step")
     before = {name: "; ".join(flat([getattr(note, name) or []])) for name in FIELDS}
-    with st.expander("More fields"):
+    with st.grid(2, gap="xsmall"):
         more = {
             name: st.text_input(label, before[name], key=f"{key}.{name}") for name, label in FIELDS.items()
         }

@@ -90,15 +90,17 @@ def _from_trace(eval_id: str) -> None:
 
 
 def _form(eval_id: str, cases: list[Case], tools: list[str]) -> None:
-    key = f"queue.case.{eval_id}.{len(cases)}"
+    key = shell.unspent(f"queue.case.{eval_id}")
 
     def add(entry: Entry) -> Entry:
         names = ("message", "scenario", "like", "expects", "faulty", "fault")
         message, scenario, like, expects, faulty, fault = (st.session_state[f"{key}.{n}"] for n in names)
         faults, call = [{"tool": faulty, "kind": fault}] * bool(faulty), expects and {"tool": expects}
-        return add_by_hand(
+        added = add_by_hand(
             entry, message, like, shell.reviewer(), scenario=scenario, faults=faults, expects=call
         )
+        shell.spend(f"queue.case.{eval_id}")
+        return added
 
     def choice(name: str, label: str, options: list[str], worded: bool = False) -> None:
         index = 0 if name in ("scenario", "like", "fault") and options else None

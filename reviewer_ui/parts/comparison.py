@@ -8,7 +8,7 @@ from loop.common.plurals import plural
 from loop.store import traces
 from loop.store.tables.traces import RERUN
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, callout, card, el, empty, grid, row, table, words
+from reviewer_ui.markup import Child, Element, callout, card, el, empty, grid, link, row, table, words
 from reviewer_ui.parts import charts
 
 _VERDICTS = {
@@ -40,15 +40,23 @@ def draw(runs: dict[str, str]) -> None:
             for label, key, first in (("A: before", "a", 1), ("B: after", "b", 0))
         )
     if a and b:
-        shell.show("runs.compared", _report(_compared(a, b, traces.stamp(shell.workspace().store))))
+        report = _compared(a, b, traces.stamp(shell.workspace().store))
+        shell.show("runs.compared", _report(report, b if b in runs else None))
     return None
 
 
-def _report(report: dict[str, Any]) -> Child:
+def _task(name: str, run_id: str | None) -> Element:
+    """A rerun's task is a case, and leads to its result."""
+    eval_id, _, case_id = name.partition("/")
+    leads = run_id and link(name, "runs", run=run_id, eval=eval_id, case=case_id)
+    return el(".clip", leads or name, title=name)
+
+
+def _report(report: dict[str, Any], run_id: str | None) -> Child:
     low, high = report["interval"]
     settle = report["tasks_to_settle"]
     moved = [
-        row(el(".clip", move["task"], title=move["task"]), f"{move['a']:.0%}", f"{move['b']:.0%}")
+        row(_task(move["task"], run_id), f"{move['a']:.0%}", f"{move['b']:.0%}")
         for move in report["moved_most"]
     ]
     measures = (_measure(name, found) for name, found in {"success": report, **report["measures"]}.items())

@@ -43,8 +43,8 @@ class Conversation:
     marks: Mapping[int, Sequence[Child]] = field(default_factory=dict)
     """What to show under a step, such as its notes and findings."""
     stages: Callable[[Call], Child] | None = None
-    pick: Callable[[int], None] | None = None
-    """Called with the step that is clicked."""
+    picks: bool = False
+    """Whether a click on a step picks it for a note."""
     query: str = ""
     """What was searched for."""
 
@@ -75,23 +75,24 @@ class Conversation:
         content = el(
             ".stack",
             el(".beside", el(".stack", said), sources) if answers else [said, sources],
-            (self._call(call, limit, focused and (call.failed or not self.pick)) for call in turn.calls),
+            (self._call(call, limit, focused and (call.failed or not self.picks)) for call in turn.calls),
             el("span.muted", "No document was retrieved.") if unfound else None,
             (self.marks.get(number) for number in turn.numbers),
         )
         is_history = turn.step.role == "assistant" and turn.number < self.transcript.scored_from
-        drawn = el(
-            f".step.{turn.step.role}" + f".focus.{self.tone}" * focused,
+        is_first_scored = 1 < self.transcript.scored_from in turn.numbers
+        return el(
+            f".step.{turn.step.role}" + f".focus.{self.tone}" * focused + ".start" * is_first_scored,
             el(
-                "button.who" if self.pick else ".who",
+                "button.who" if self.picks else ".who",
                 _SPEAKERS[turn.step.role],
                 el("small", f"step {turn.number}"),
                 el("small", "not scored") if is_history else None,
             ),
             marked(content, self.query) if self.query else content,
             data_id=name,
+            data_step=str(turn.number) if self.picks else None,
         )
-        return drawn.does(self.pick, turn.number) if self.pick else drawn
 
     def _said(self, name: str, step: Step, focused: bool) -> Child:
         limit, text = LONGEST_IN_FOCUS if focused else LONGEST, step.text.strip()

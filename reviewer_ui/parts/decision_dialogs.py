@@ -10,7 +10,7 @@ from loop.suite import side_files
 from loop.suite.files import DEFAULT_SUITE, suite_names
 from loop.suite.merging import differing
 from loop.views.editing import Editing
-from loop.views.evals import edited_by_hand, named
+from loop.views.evals import edited_by_hand, named, stood_in
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import callout, el, scroll
 from reviewer_ui.parts import editor, evidence, tools, undoing
@@ -39,17 +39,17 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
             )
         suites, suite, gates = suite_names(workspace), None, None
         if len(suites) > 1 and not entry.row.path:
-            suite = st.selectbox(
-                "Suite", suites, suites.index(DEFAULT_SUITE) if DEFAULT_SUITE in suites else 0
-            )
+            usual = suites.index(DEFAULT_SUITE) if DEFAULT_SUITE in suites else 0
+            suite = st.selectbox("Suite", suites, usual, key=f"{key}.suite")
         if entry.spec.uses_judge:
+            shell.kept(f"{key}.gates", entry.spec.judge.gates)
             gates = st.checkbox(
                 "Let its judge fail a build before it has been measured",
-                entry.spec.judge.gates,
+                key=f"{key}.gates",
                 help="Otherwise its failures only make a check inconclusive, until it agrees with your labels.",
             )
         label = "Reason (optional)" if entry.proof.proven else "Why approve it without proof?"
-        reason = st.text_input(label, key=key, persist_state="session")
+        reason = st.text_input(label, key=key)
         path = decisions.destination(workspace, entry, suite)
 
         def write() -> str:
@@ -69,9 +69,12 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
             about = el("p.muted", "Cases that no handoff shows.") if file == held_back else el("pre", text)
             shown += [el("code", file.relative_to(workspace.root).as_posix()), about]
         listed = scroll("file", 290, tools.with_eval(for_eval(workspace, path)), shown)
-        shell.show(
-            "queue.file", el("p.muted", f"This text goes into git, in {plural(len(files), 'file')}."), listed
+        going = el("p.muted", f"This text goes into git, in {plural(len(files), 'file')}.")
+        swaps = ", ".join(
+            f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
         )
+        swapped = swaps and callout("info", "", f"What may be someone's own gets a stand-in: {swaps}.")
+        shell.show("queue.file", going, swapped, listed)
 
 
 @dialogs.dialog("Reject this")
@@ -89,7 +92,5 @@ def reject(entry: Entry, following: str | None) -> None:
 
     shell.show("queue.rejecting", el("h2", entry.spec.name), el("p.muted", effect))
     with st.container(key="enter-rejection"):
-        reason = st.text_input(
-            "Why?", key=dialogs.key(f"queue.{entry.eval_id}.rejection"), persist_state="session"
-        )
+        reason = st.text_input("Why?", key=dialogs.key(f"queue.{entry.eval_id}.rejection"))
         dialogs.buttons({"Discard the edit" if entry.has_pending_edit else "Reject it": decide})

@@ -99,6 +99,7 @@ def discard(eval_id: str) -> None:
 
 def catch_up(editing: Editing) -> Entry:
     """The eval as it is stored now, which the corrections then rest on."""
+    editing.read_yaml()
     now = {entry.eval_id: entry for entry in catalog.entries(shell.workspace(), quick=True)}
     if not (entry := now.get(editing.base.eval_id)):  # an analysis has dropped it
         evals.put_successors(shell.workspace().store, [(entry := editing.base).row])
@@ -130,15 +131,19 @@ def _save_clicked(editing: Editing) -> str:
     return "Saved your correction. It reaches the suite when you approve it."
 
 
+def _buttons(editing: Editing) -> None:
+    with st.container(horizontal=True):
+        shell.button("Save correction", _save_clicked, editing, type="primary")
+        shell.button("Discard", discard, editing.base.eval_id, disabled=not editing.changed)
+
+
 def draw(editing: Editing) -> None:
     key = f"queue.{editing.base.eval_id}.{editing.shape}"
     left, right = st.columns([3, 2], gap="medium")
     with left.container(gap="xsmall"):
         _form(key, editing)
     with right:
-        with st.container(horizontal=True):
-            shell.button("Save correction", _save_clicked, editing, type="primary")
-            shell.button("Discard", discard, editing.base.eval_id, disabled=not editing.changed)
+        _buttons(editing)
         shell.show("queue.preview", scroll("preview", 350, _effect(editing), _runners_up(editing), fit=True))
 
 
@@ -221,15 +226,19 @@ def _runners_up(editing: Editing) -> Child:
 
 
 def draw_yaml(editing: Editing) -> None:
-    spec = editing.spec_or_base()
-    # Text that did not parse stays in its box, since the key changes only when the fields do.
+    try:
+        spec = editing.spec()
+    except InputError:  # the stored YAML in its place would overwrite what the form holds
+        return shell.say(
+            "queue.unfinished", "warn", "Under Edit, finish your correction or discard it first."
+        )
     key = f"queue.{spec.eval_id}.yaml.{editing.shape}.{spec.content_hash()}"
 
-    def take(saving: bool) -> str | None:
-        editing.use_yaml(st.session_state[key])
-        return _save_clicked(editing) if saving else None
+    def typed() -> None:
+        editing.type_yaml(st.session_state[key])
+        shell.action(editing.read_yaml)()
 
-    typed: dict[str, Any] = {"on_change": shell.action(take, False), "persist_state": "session"}
     text = with_comments(spec.to_yaml(), editing.comments or editing.base.row.comments)
-    st.text_area("The eval as YAML", text, height=400, key=key, **typed)
-    shell.button("Save correction", take, True, type="primary")
+    text = editing.unread[0] if editing.unread else text
+    st.text_area("The eval as YAML", text, height=400, key=key, on_change=typed)
+    return _buttons(editing)

@@ -18,12 +18,12 @@ def draw(entry: Entry) -> None:
     found, key = entry.proof.hits, f"queue.hit.{entry.eval_id}"
     if not found:
         tried = not entry.spec.uses_judge or entry.proof.passed
-        advice = (
-            "It fails only the runs that have its notes." if tried else "Its judge has not read any run yet."
-        )
-        return shell.show("queue.no-hits", empty("No other run fails it", advice))
+        advice = f"Of the {plural(entry.proof.scored, 'run')} tried, it fails only those that have its notes."
+        advice = advice if tried else "Its judge has not read any run yet."
+        return shell.show("queue.no-hits", empty("No other run is known to fail it", advice))
     picked = [hit for hit in found if hit.trace_id == st.session_state.get(key)]
-    hit = (picked or [hit for hit in found if not hit.label] or found)[0]
+    asked = picked or [hit for hit in found if not hit.label]
+    hit = (asked or found)[0]
     good = marks.good_runs(shell.workspace().store, [hit.trace_id for hit in found])
 
     def answer(verdict: LabelVerdict) -> None:
@@ -35,10 +35,11 @@ def draw(entry: Entry) -> None:
     left, right = st.columns([2, 3], gap="small")
     with left:
         asking = el("b", "The rule fails this run too. "), "Did the agent make the same mistake?"
-        shell.show("queue.asking", el("p", asking))
+        done = el("b", "You have answered for every run here. "), "Pick one to change its answer."
+        shell.show("queue.asking", el("p", asking if asked else done))
         with st.container(horizontal=True, gap="xsmall"):
-            shell.button("Same mistake", answer, "fail", shortcut="M", width="stretch")
-            shell.button("False alarm", answer, "pass", shortcut="F", width="stretch")
+            shell.button("Same mistake", answer, "fail", shortcut="M", width="stretch", disabled=not asked)
+            shell.button("False alarm", answer, "pass", shortcut="F", width="stretch", disabled=not asked)
         rows: Child = [
             el(
                 "button.item" + ".focus" * (other is hit),

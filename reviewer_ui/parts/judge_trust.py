@@ -8,7 +8,7 @@ from loop.proof.model import TraceVerdict
 from loop.review import calibration, labels
 from loop.store import evals, traces
 from loop.store.tables.evals import LabelVerdict
-from loop.suite.spec import BAR, LABELS_OF_EACH_KIND, Rate
+from loop.suite.spec import BAR, LABELS_OF_EACH_KIND, EvalSpec, Rate
 from loop.views.evals import label_counts, to_label
 from loop.workspace import Workspace
 from reviewer_ui import jobs, shell
@@ -23,8 +23,8 @@ def _rate(name: str, rate: Rate) -> Element:
     return charts.meter(name, track, f"{rate.right} of {rate.of}", str(rate))
 
 
-def rates_card(entry: Entry) -> Element:
-    spec, model = entry.spec, shell.workspace().settings.judge_model
+def rates_card(entry: Entry, spec: EvalSpec) -> Element:
+    model = shell.workspace().settings.judge_model
     rates, counts = spec.rates_for(model), label_counts(shell.workspace(), entry)
     if rates:
         measured = [
@@ -82,8 +82,9 @@ def label_blind(entry: Entry) -> None:
             shell.button("Skip", skip, trace_id, shortcut="S", disabled=not trace_id)
             undoing.button()
         hidden = callout("info", "", "The judge's verdict is hidden, so that it cannot sway yours.")
-        question = card("The question", el("p.text", entry.spec.rubric))
-        shell.show("suite.rubric", scroll("rubric", 390, hidden, question, rates_card(entry), fit=True))
+        heading = "The question" + ", in the correction that waits" * entry.has_pending_edit
+        cards = card(heading, el("p.text", entry.spec.rubric)), rates_card(entry, entry.spec)
+        shell.show("suite.rubric", scroll("rubric", 390, hidden, cards, fit=True))
         _measure(entry)
     with right:
         if trace_id is None:
@@ -117,7 +118,7 @@ def labelled(entry: Entry) -> None:
         shell.button("Take this label back", lambda: labels.take_back(workspace, entry, chosen, who).outcome)
         hit = disputes.get(chosen)
         reason = hit and card("The judge's reason", el("p.text", hit.reason))
-        shell.show("suite.disputed", reason, rates_card(entry))
+        shell.show("suite.disputed", reason, rates_card(entry, entry.spec))
         if entry.spec.rates_for(workspace.settings.judge_model):
             _estimate(entry)
     with right:

@@ -1,29 +1,50 @@
-"""The line under a trace in which a note is written."""
+"""The line under a trace in which a note is written. `assets/notes.js` answers its buttons and its Enter."""
+
+from typing import Any
 
 import streamlit as st
 
+from judges.digests import digest
+from judges.errors import InputError
 from loop.review import notes
+from loop.store import traces
 from loop.traces.findings import TYPES
 from loop.views.notes import FIELDS
 from reviewer_ui import shell
 from reviewer_ui.markup import words
 
 
+def step_in(asked: str, total: int) -> int | None:
+    """The step that an address names."""
+    return min(int(asked), total) or None if asked.isdecimal() and len(asked) < 10 else None
+
+
+def _name(trace_id: str) -> str:
+    """For keys, of which the browser sees only the Latin letters and digits."""
+    return digest(trace_id.encode(), 16)
+
+
+def save(sent: dict[str, Any]) -> str | None:
+    workspace, trace_id, more = shell.workspace(), sent["trace"], f"traces.more.{_name(sent['trace'])}"
+    given = {name: st.session_state.get(f"{shell.unspent(more)}.{name}") for name in ("reasoning", *FIELDS)}
+    try:
+        step = step_in(sent["step"] or "", len(traces.get(workspace.store, trace_id).transcript.steps))
+        given |= {"summary": sent["text"], "trace_id": trace_id, "step": step}
+        notes.add(workspace, given, shell.reviewer())
+    except InputError as error:  # the text has left its box
+        raise InputError(f"{error}." + f" Your note was: {sent['text']}" * bool(sent["text"])) from None
+    shell.spend(more)
+    return None if step else "Saved your note on the whole run."
+
+
 def draw(trace_id: str, step: int | None) -> None:
     # The keys are the trace's, so what is typed stays when another step is picked, and waits if the page is left.
-    key = f"traces.note.{trace_id}.{shell.kept(f'traces.written.{trace_id}', 0)}"
-
-    def save() -> str | None:
-        given = {name: st.session_state.get(f"{key}.{name}") for name in ("summary", "reasoning", *FIELDS)}
-        notes.add(shell.workspace(), {**given, "trace_id": trace_id, "step": step}, shell.reviewer())
-        st.session_state[f"traces.written.{trace_id}"] += 1
-        return None if step else "Saved your note on the whole run."
-
-    with st.container(horizontal=True, gap="xsmall", key="enter-note"):
+    more = shell.unspent(f"traces.more.{_name(trace_id)}")
+    with st.container(horizontal=True, gap="xsmall", key="line"):
         with st.container(key="note"):
             st.text_input(
                 "Note",
-                key=f"{key}.summary",
+                key=f"traces.summary.{_name(trace_id)}",
                 persist_state="session",
                 label_visibility="collapsed",
                 icon=":material/edit_note:",
@@ -34,15 +55,14 @@ def draw(trace_id: str, step: int | None) -> None:
             )
         with st.popover("More fields"), st.container(width=620, gap="xsmall"):
             st.segmented_control(
-                "The agent's reasoning was", notes.REASONING, key=f"{key}.reasoning", persist_state="session"
+                "The agent's reasoning was", notes.REASONING, key=f"{more}.reasoning", persist_state="session"
             )
             with st.grid(2, gap="xsmall"):
                 for name, label in FIELDS.items():
-                    _field(name, label, f"{key}.{name}")
+                    _field(name, label, f"{more}.{name}")
         if step:
-            shell.button("Whole run", _leave_step, key="traces.whole")
-        label = f"Save on step {step}" if step else "Save the note"
-        shell.button(label, save, type="primary", key="traces.save")
+            st.button("Whole run", key="traces.whole")
+        st.button(f"Save on step {step}" if step else "Save the note", type="primary", key="traces.save")
 
 
 def _field(name: str, label: str, key: str) -> None:
@@ -54,7 +74,3 @@ def _field(name: str, label: str, key: str) -> None:
         st.text_input(
             label, key=key, placeholder="Separate several with ;" * several, persist_state="session"
         )
-
-
-def _leave_step() -> None:
-    st.query_params.pop("step", None)

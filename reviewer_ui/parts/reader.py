@@ -21,7 +21,7 @@ from loop.views.evals import speaking_for
 from loop.views.timeline import Bar, timeline
 from loop.views.turns import turn_of
 from reviewer_ui import jobs, shell
-from reviewer_ui.markup import Child, Element, badge, button, card, el, fold, grid, link, scroll, words
+from reviewer_ui.markup import Child, Element, badge, card, el, fold, grid, link, scroll, words
 from reviewer_ui.parts import charts, note_box, remarks, undoing
 from reviewer_ui.parts.conversation import Conversation, cut
 
@@ -42,8 +42,7 @@ def outcome(value: float | None) -> Child:
 def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) -> None:
     workspace = shell.workspace()
     trace = traces.get(workspace.store, trace_id)
-    total, asked = len(trace.transcript.steps), st.query_params.get("step", "")
-    step = min(int(asked), total) or None if asked.isdecimal() and len(asked) < 10 else None
+    step = note_box.step_in(st.query_params.get("step", ""), len(trace.transcript.steps))
     good = good_runs(workspace.store, [trace_id]).get(trace_id)
 
     def mark() -> None:
@@ -66,10 +65,6 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
     note_box.draw(trace_id, step)
     if not jobs.latest(workspace, "preparation"):
         jobs.start(workspace, "preparation", jobs.prepare_drafting)
-
-
-def _pick(step: int) -> None:
-    st.query_params["step"] = str(step)
 
 
 def _facts(trace: Trace) -> Element:
@@ -115,16 +110,20 @@ def _body(trace: Trace, step: int | None) -> Element:
         )
 
     def paging(label: str, target: int) -> Child:
-        return el(".row", button(label, _pick, target)) if 1 <= target <= total else None
+        return el(".row", el("button", label, data_step=str(target))) if 1 <= target <= total else None
 
     query = st.query_params.get("text", "")
     shown = Conversation(
-        trace.trace_id, transcript, step, marks=under, stages=staged, pick=_pick, query=query
+        trace.trace_id, transcript, step, marks=under, stages=staged, picks=True, query=query
     )
     steps = [paging("Earlier steps", first - 1), shown.steps(first, last), paging("Later steps", last + 1)]
     listed = [
-        el("button.item.row.line", badge(f"step {at}", tone), el("span.clip", text), title=text).does(
-            _pick, at
+        el(
+            "button.item.row.line",
+            badge(f"step {at}", tone),
+            el("span.clip", text),
+            title=text,
+            data_step=str(at),
         )
         for at, tone, text in sorted(index)[:100]
     ]
@@ -169,11 +168,11 @@ def _bar(bar: Bar, step: int | None) -> Element:
     took = f"step {bar.step}" if bar.step else ""
     if bar.seconds is not None:
         took = f"{bar.seconds * 1000:,.0f} ms" if bar.seconds < 1 else f"{bar.seconds:,.1f} s"
-    drawn = el(
+    return el(
         "button.meter.item" + ".focus" * (step is not None and bar.step == step),
         el("span.clip", bar.name, title=bar.name, style=f"padding-left: {min(bar.depth, 6) * 10}px"),
         el(f".track.{tone}", charts.span(bar.start, bar.end)),
         el("span", took),
         data_id=str(bar.step),
+        data_step=str(bar.step or ""),
     )
-    return drawn.does(_pick, bar.step) if bar.step else drawn

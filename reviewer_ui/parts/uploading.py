@@ -22,7 +22,7 @@ LISTED_IMPORTS = 5
 
 
 def draw() -> None:
-    key = f"upload.{shell.kept('uploads', 0)}"
+    key = shell.unspent("upload")
 
     def take() -> None:
         from loop.transfer.uploads import Upload
@@ -76,7 +76,7 @@ def _start(upload: "Upload") -> None:
             look_for_returns(workspace)
 
     job_progress.start("import", work)
-    st.session_state["uploads"] += 1
+    shell.spend("upload")
 
 
 @dialogs.dialog("These traces are here already")

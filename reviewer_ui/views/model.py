@@ -43,10 +43,12 @@ def _form() -> None:
     workspace = shell.workspace()
     settings, found = workspace.settings, model.keys_found()
 
+    key = f"{shell.unspent('model')}.{hash((settings.model, settings.api_base))}"
+
     def save() -> str:
-        connecting.set_model(workspace, *(st.session_state[f"model.{n}"] for n in ("name", "base", "key")))
+        connecting.set_model(workspace, *(st.session_state[f"{key}.{n}"] for n in ("name", "base", "key")))
         jobs.forget(workspace, jobs.PROBE, jobs.TRIAL, "proof")
-        st.session_state["model.key"] = ""
+        shell.spend("model")
         return "The model is set in regrade.toml."
 
     if found and not settings.model:
@@ -58,16 +60,16 @@ def _form() -> None:
         st.text_input(
             "Model, as provider/name",
             settings.model or next(iter(found.values()), ""),
-            key="model.name",
+            key=f"{key}.name",
             placeholder=next(iter(model.SUGGESTED.values())),
         )
         st.text_input(
             "Address (optional)",
             settings.api_base or "",
-            key="model.base",
+            key=f"{key}.base",
             placeholder="Only for a server of your own, or a proxy",
         )
-        st.text_input("Key (optional)", key="model.key", type="password", autocomplete="off")
+        st.text_input("Key (optional)", key=f"{key}.key", type="password", autocomplete="off")
         st.caption(
             "A key typed here is kept in memory until the app stops, and is never written down. "
             "For commands and CI, set the provider's own variable, or `REGRADE_API_KEY`."

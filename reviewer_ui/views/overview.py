@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -34,6 +35,7 @@ def draw() -> None:
     if not figures.total.runs:
         return _start()
     views = themes.themes(workspace)
+    figures = replace(figures, unsorted=figures.unsorted + themes.undrafted(views))
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.subheader("Waiting for you", anchor=False)
         adding = shell.for_this_visit().get("adding", False)
@@ -158,7 +160,8 @@ def _failures() -> Element:
 
 def _themes(views: list[ThemeView]) -> Element:
     live = sorted(
-        (v for v in views if v.status not in ("dismissed", "not_the_agent")), key=lambda view: -view.count
+        (v for v in views if v.status not in ("dismissed", "not_the_agent", "no_mistake")),
+        key=lambda view: -view.count,
     )
     days = themes_page.days_of(views)
     rows = [

@@ -13,7 +13,7 @@ from loop.store import notes
 from loop.suite.merging import differing
 from loop.views import themes
 from loop.views.editing import Editing
-from loop.views.evals import edited_by_hand, named, standing
+from loop.views.evals import edited_by_hand, named, standing, status_of
 from loop.views.model import untried
 from reviewer_ui import dialogs, jobs, shell
 from reviewer_ui.markup import Child, badge, callout, card, el, empty, grid, link, scroll, to
@@ -132,7 +132,7 @@ def _heading(entry: Entry, editing: Editing, reminder: Child) -> None:
             ".row",
             evidence.standing(entry),
             badge("On a sample; the full proof is running") if entry.proof.provisional else None,
-            badge(entry.status.capitalize(), "info") if entry.status != "draft" else None,
+            badge(status_of(entry).capitalize(), "info") if entry.status != "draft" else None,
             badge(f"{plural(unasked, 'other run')} to confirm", "info") if unasked else None,
             badge(f"Differs from its file in {waits}", "noted") if waits else None,
             badge("Its file was edited by hand", "warn") if edited_by_hand(entry) else None,

@@ -46,7 +46,11 @@ _AMOUNTS: dict[str, Callable[[float], str]] = {
 def draw() -> None:
     runs = {r.run_id: _name(r) for r in history.listing(shell.workspace()) if r.exit_status is not None}
     runs = distinct(runs)
-    shell.tabs("runs.tab", {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)})
+    # A link to a case has tabs of its own, so that it opens on the case.
+    shell.tabs(
+        f"runs.tab.{st.query_params.get('case')}",
+        {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)},
+    )
 
 
 def _name(run: history.RunSummary) -> str:

@@ -128,7 +128,8 @@ def _eval(entry: Entry) -> None:
         else:
             shell.button("Review and approve", shell.go, "queue", {"eval": entry.eval_id}, type="primary")
         if suite.is_in_suite(entry):
-            about = el("p", spec.name)
+            waits = el("p.muted", "The correction that waits goes too.") if standing == "correcting" else None
+            about = [el("p", spec.name), waits]
             shell.button("Retire", dialogs.ask, "Retire this eval", entry.eval_id, about, "Why?", retired)
     shell.show(
         "suite.heading",
@@ -150,7 +151,7 @@ def _eval(entry: Entry) -> None:
 
 def _summary(entry: Entry) -> None:
     workspace, history = shell.workspace(), suite.history(entry)[::-1][:100]
-    changed = None
+    changed, in_force = None, suite.in_force(entry)
     if suite.edited_by_hand(entry):
         lines = suite.changes_since_approval(workspace, entry)[:200]
         changed = card(
@@ -160,18 +161,19 @@ def _summary(entry: Entry) -> None:
         )
     failed = [one for one in (*entry.proof.sources, *entry.proof.hits) if one.verdict == "fail"]
     runs = [evidence.quote(one.reason, one.trace_id, one.step, "bad") for one in failed[:LISTED]]
+    heading = "Runs it fails" + ", of the few that its proof tried" * entry.spec.uses_judge
     rule: Child = [
         card("Rule", evidence.rule(entry.spec)),
         evidence.proof(entry),
-        card("Runs it fails" + f", the first {LISTED}" * (len(failed) > LISTED), runs) if runs else None,
+        card(heading + f", the first {LISTED}" * (len(failed) > LISTED), runs) if runs else None,
     ]
     if suite.standing(entry) == "correcting":
         waits = link(entry.spec.name, "queue", eval=entry.eval_id)
         rule = [
-            card("The rule in force", evidence.rule(suite.in_force(entry))),
+            card("The rule in force", evidence.rule(in_force)),
             card("The correction that waits for approval", waits, evidence.rule(entry.spec)),
         ]
-    rates = judge_trust.rates_card(entry) if entry.spec.uses_judge else None
+    rates = judge_trust.rates_card(entry, in_force) if in_force.uses_judge else None
     decided = pairs(history) if history else el("p.muted", "Nothing has been decided on it here.")
     beside = el(".stack", rates, card("History, in UTC", decided))
     shell.show("suite.summary", grid("1fr 1fr", el(".stack", changed, rule), beside))

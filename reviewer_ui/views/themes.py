@@ -8,6 +8,7 @@ from loop.common.plurals import plural
 from loop.review import themes
 from loop.store.evals import decisions
 from loop.traces.blame import WORDS
+from loop.views.evals import status_of
 from loop.views.themes import ThemeView
 from loop.views.themes import themes as listing
 from reviewer_ui import dialogs, shell
@@ -43,7 +44,8 @@ def days_of(views: list[ThemeView]) -> tuple[date, date] | None:
 
 def size(view: ThemeView) -> str:
     parts = ((len(view.notes), "note"), (view.finding_count, "finding"))
-    return ", ".join(plural(number, noun) for number, noun in parts if number)
+    rerun = f" ({view.in_reruns:,} in reruns)" * bool(view.in_reruns)
+    return ", ".join(plural(number, noun) for number, noun in parts if number) + rerun
 
 
 def draw() -> None:
@@ -88,7 +90,7 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
         el(
             ".row.spread",
             link(entry.spec.name, "queue" if entry.status == "draft" else "suite", eval=entry.eval_id),
-            el(".row.line.whole", evidence.standing(entry)[0], badge(entry.status.capitalize())),
+            el(".row.line.whole", evidence.standing(entry)[0], badge(status_of(entry).capitalize())),
         )
         for entry in view.evals
     ]
@@ -166,7 +168,7 @@ def _merge(view: ThemeView, views: list[ThemeView]) -> None:
     own = view.theme.theme_id
     shell.show("themes.merging", el("p", view.theme.title))
     others = {other.theme.theme_id: other.theme.title for other in views if other is not view}
-    chosen = _choose("Themes that are the same mistake", others)
+    chosen = _choose("Themes that are the same mistake", others, f"merge.{own}")
     dialogs.buttons({"Merge them": merge}, own, *chosen, ready=bool(chosen))
 
 
@@ -176,8 +178,8 @@ def _split(view: ThemeView) -> None:
         shell.go("themes", {"theme": themes.split(shell.workspace(), own, chosen, title, shell.reviewer())})
 
     own = view.theme.theme_id
-    title = st.text_input("Title of the new theme", key=f"themes.split.{own}", persist_state="session")
-    chosen = _choose("Notes that are another mistake", _points(view))
+    title = st.text_input("Title of the new theme", key=dialogs.key(f"themes.title.{own}"))
+    chosen = _choose("Notes that are another mistake", _points(view), f"split.{own}")
     dialogs.buttons({"Move them": split}, own, ready=bool(chosen))
 
 
@@ -185,18 +187,22 @@ def _split(view: ThemeView) -> None:
 def _blame(view: ThemeView) -> None:
     def blame() -> str:
         themes.blame(shell.workspace(), party, chosen, shell.reviewer())
-        shell.go("themes")
-        return "Moved. The next analysis brings the drafts in line."
+        homes = (other.theme.theme_id for other in listing(shell.workspace()) if chosen[0] in other.points)
+        shell.go("themes", {"theme": next(homes, own)})
+        return "Moved to this theme. The next analysis brings the drafts in line."
 
-    chosen = _choose("Notes that blame someone else", _points(view))
+    own = view.theme.theme_id
+    chosen = _choose("Notes that blame someone else", _points(view), f"blame.{own}")
     others = [party for party in themes.BLAMES if party != view.theme.blame]
-    party = st.radio("Whose mistake is it?", others, format_func=lambda party: WORDS[party].shown)
-    dialogs.buttons({"Move them": blame}, view.theme.theme_id, ready=bool(chosen))
+    key = dialogs.key(f"themes.party.{own}")
+    party = st.radio("Whose mistake is it?", others, format_func=lambda party: WORDS[party].shown, key=key)
+    dialogs.buttons({"Move them": blame}, own, ready=bool(chosen))
 
 
 def _points(view: ThemeView) -> dict[str, str]:
     return {key: f"{note.trace_id}: {note.summary}" for key, note in view.points.items()}
 
 
-def _choose(label: str, options: dict[str, str]) -> list[str]:
-    return st.multiselect(label, options, format_func=distinct(options).__getitem__, select_all=False)
+def _choose(label: str, options: dict[str, str], name: str) -> list[str]:
+    labels, key = distinct(options), dialogs.key(f"themes.{name}")
+    return st.multiselect(label, options, format_func=labels.__getitem__, key=key, select_all=False)

@@ -74,7 +74,6 @@ def app(_served, prepared, monkeypatch, capsys):
     with ExitStack() as pages:
 
         def visit(path="", width=real.LAPTOP["width"], before=lambda page: None):
-            context.clear_cookies()  # or it would take over the work of a tab that was just closed
             page = pages.enter_context(context.new_page())
             page.set_viewport_size({**real.LAPTOP, "width": width})
             before(page)

@@ -104,8 +104,8 @@ def test_behind_a_proxy_nothing_is_served_or_decided_without_a_login(project, pu
     page.get_by_role("textbox", name="Note").click()
     page.keyboard.type("Too late\n")  # this tab's connection is still open
     page.get_by_label("Your name").fill("Ann")
+    assert "Too late" not in project.run("notes", "--json").out
     page.get_by_label("Token").fill(TOKEN)
     page.get_by_role("button", name="Log in").click()
-    expect(page.get_by_role("textbox", name="Note")).to_have_value("Too late")
-    assert "Too late" not in project.run("notes", "--json").out
+    expect(page.get_by_text("Too late")).to_be_visible()
     assert [d.who for d in evals.decisions(project.workspace.store, "trace:run-01")] == ["Ann"]

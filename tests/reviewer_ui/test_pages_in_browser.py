@@ -89,6 +89,18 @@ def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo
     expect(page.get_by_text(re.compile(r"B is worse. Success went from 100.0% to 25.0%"))).to_be_visible()
 
 
+def test_a_reruns_findings_are_told_apart_from_those_in_stored_runs(demo):
+    failing = {"tool": "send_receipt", "result": "Error: timed out", "is_error": True}
+    cases = [{"case_id": "receipt", "messages": "Send my receipt", "recordings": [failing]}]
+    demo.write_eval("true", deterministic_assertions=[{"type": "no_false_success"}], cases=cases)
+    code = "def run(task):\n    task.call_tool('send_receipt', {})\n    return 'The receipt has been sent.'\n"
+    demo.run("run", "--agent", demo.write("agent.py", code), status=1)
+    page = demo.visit("overview")
+    expect(page.locator("section", has_text="Runs with no finding")).to_contain_text("89%of 38 runs")
+    go(page, "Themes")
+    expect(page.get_by_text(re.compile(r"findings \(\d in reruns\)")).first).to_be_visible()
+
+
 def test_a_sentence_that_code_cannot_read_is_settled_where_its_error_is_shown(demo):
     messages = [*user("My trip"), *say("Shall I cancel it?"), *user("Pull the trigger.")]
     cases = [{"case_id": "slang", "messages": messages, "recordings": [{"tool": "cancel", "result": "ok"}]}]
@@ -110,10 +122,13 @@ def test_a_note_that_was_set_aside_says_why_and_can_be_blamed_on_the_agent(demo)
     choose(page, "Notes that blame someone else", "run-29")
     page.get_by_text("Say whom notes blame").click()
     page.get_by_role("button", name="Move them").click()
-    expect(page.get_by_text("Moved.")).to_be_visible()
+    expect(page.get_by_text("Moved to this theme.")).to_be_visible()
     [theme] = [theme for theme in demo.json("themes") if "run-29" in str(theme["evidence"])]
     assert theme["blame"] == "agent"
     assert theme["evidence"][0]["no_eval_reason"] == "It waits for the next analysis."
+    expect(page).to_have_url(re.compile(theme["theme_id"]))
+    go(page, "Overview")
+    expect(page.get_by_text("1 note not yet analyzed")).to_be_visible()
 
 
 def test_the_suite_shows_what_it_would_have_stopped_as_a_guard(demo):
@@ -139,7 +154,6 @@ def test_a_table_is_uploaded_read_corrected_and_taken_back(app):
     expect(page.get_by_text("Document 1")).to_be_visible()
     page.get_by_role("button", name="Edit").click()
     page.get_by_role("dialog").get_by_label("What went wrong").fill("Contradicts the passage")
-    page.get_by_role("dialog").get_by_text("More fields").click()
     page.get_by_role("dialog").get_by_label("The answer must say").fill("guide dogs; no pets")
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved the note.")).to_be_visible()

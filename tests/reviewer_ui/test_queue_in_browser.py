@@ -1,9 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
 from judges.yaml_files import read_yaml
 from loop.store import drafts, evals
-
-REFUND = "refund-invoice-needs-status"
+from tests.reviewer_ui.acting import REFUND, editing, noted, ready, save
 
 
 def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(demo):
@@ -53,7 +54,7 @@ def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(demo)
     for action in ("rejection", "approval"):
         ready(page)
         page.keyboard.press("u")
-        expect(page.get_by_text(f"Took back the {action}.")).to_be_visible()
+        expect(page.get_by_text(f"Took back the {action} on")).to_be_visible()
     assert not path.exists()
     assert {entry["status"] for entry in demo.evals().values()} == {"draft"}
     ready(page)
@@ -84,160 +85,6 @@ def test_a_case_is_added_from_a_trace_and_removed_and_only_looking_stores_nothin
     expect(page.get_by_text("Added the case added-1.")).to_be_visible()
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("No cases yet")).to_be_visible()
-
-
-def ready(page):
-    """Until the page has answered all that was done, and its keys work."""
-    page.wait_for_function(
-        """() => window.regradeKeys && regradeKeys.heard === regradeKeys.asked
-        && document.querySelector("kbd") && document.querySelector("[data-test-script-state=notRunning]")"""
-    )
-    return page
-
-
-def history(demo, subject):
-    return [(one.action, one.reason) for one in evals.decisions(demo.workspace.store, subject)]
-
-
-def noted(demo, trace_id):
-    return {note["summary"]: note["step"] for note in demo.json("notes") if note["trace_id"] == trace_id}
-
-
-def editing(demo):
-    page = demo.visit(f"queue?eval={REFUND}")
-    page.get_by_role("tab", name="Edit").click()
-    expect(page.get_by_label("Title")).to_be_visible()
-    return page
-
-
-def save(page):
-    page.get_by_role("button", name="Save correction").click()
-    expect(page.get_by_text("Saved your correction")).to_be_visible()
-
-
-def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
-    page = ready(demo.visit(f"queue?eval={REFUND}"))
-    page.keyboard.type("xalready covered\n")
-    expect(page.get_by_role("button", name="Undo the rejection")).to_be_visible()
-    assert history(demo, REFUND) == [("rejected", "already covered")]
-
-    ready(page).keyboard.type("xletter by letter", delay=40)  # the dialog opens between two keys
-    expect(page.get_by_label("Why?")).to_have_value("letter by letter")
-    page.keyboard.press("Escape")
-    page.keyboard.type("all good\n")  # an Enter ahead of the text that goes into git approves nothing
-    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good")
-    page.get_by_role("dialog").get_by_text("This text goes into git").click()
-    page.keyboard.type(", thus")
-    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good, thus")
-    page.keyboard.press("Escape")
-    page.keyboard.type("duplicate")
-    page.get_by_role("button", name="Skip").click()
-    page.get_by_role("button", name="Undo the skip").click()
-    expect(page.get_by_text("Took back the skip")).to_be_visible()
-    assert history(demo, REFUND) == [("rejected", "already covered")]
-    assert not (demo.folder / "suites").exists()
-
-
-class Network:
-    """Holds back what a page and the server send each other, until it is let through."""
-
-    def __init__(self):
-        self.held = {}
-
-    def connect(self, page):
-        def route(browser):
-            self.ends = {"server": (server := browser.connect_to_server()), "browser": browser}
-            browser.on_message(lambda message: self.send("server", message))
-            server.on_message(lambda message: self.send("browser", message))
-
-        page.route_web_socket("**/stream", route)
-
-    def send(self, to, message):
-        self.held[to].append(message) if to in self.held else self.ends[to].send(message)
-
-    def release(self, to):
-        for message in self.held.pop(to):
-            self.ends[to].send(message)
-
-
-def test_a_late_answer_neither_brings_a_dialog_back_nor_takes_the_keys_after_escape(demo):
-    network = Network()
-    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
-    page.keyboard.type("xno")
-    expect(page.get_by_label("Why?")).to_have_value("no")
-    ready(page)
-    network.held["browser"] = []
-    page.evaluate("() => regradeKeys.ask(regradeKeys.asked = 1)")  # a rerun, as when a job ends
-    while len(network.held["browser"]) < 20:  # by then the dialog is among them
-        page.wait_for_timeout(50)
-    network.held["server"] = []
-    page.keyboard.press("Escape")
-    network.release("browser")
-    page.wait_for_function("regradeKeys.heard === 1")
-    page.keyboard.type("all good")
-    network.release("server")
-    expect(page.get_by_label("Reason (optional)")).to_have_value("ll good")
-
-    page.get_by_role("button", name="Close").click()
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    ready(page)
-    network.held["server"] = []
-    for key in ("x", "y", "Escape", "s"):  # Escape comes before its dialog
-        page.keyboard.press(key)
-    network.release("server")
-    expect(page.get_by_role("button", name="Undo the skip")).to_be_visible()
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    assert history(demo, REFUND) == []
-
-
-def test_an_action_is_done_once_and_whole_whatever_is_clicked_meanwhile(demo):
-    page = ready(demo.visit("traces?trace=run-01"))
-    with demo.workspace.store.writing() as session:
-        session.connection()  # the action has to wait for this lock
-        page.get_by_role("button", name="Mark as good").click()
-        expect(page.get_by_text("Working on it")).to_be_visible()
-        page.get_by_role("button", name="Mark as good").click()
-        page.get_by_role("button", name="User step 2").click()
-        page.wait_for_timeout(200)
-    expect(page.get_by_placeholder("What went wrong at step 2?")).to_be_visible()
-    expect(page.get_by_role("button", name="Undo “good”")).to_be_enabled()
-    assert history(demo, "trace:run-01") == [("marked good", "")]
-
-
-def test_notes_are_typed_one_after_another_and_stay_where_they_were_put(demo):
-    page = ready(demo.visit("traces?trace=run-01"))
-    box = page.get_by_role("textbox", name="Note")
-    box.click()
-    page.keyboard.type("Long-winded\nGoing on and on\nNot yet")
-    expect(page.get_by_text("Going on and on")).to_be_visible()
-    expect(box).to_have_value("Not yet")
-    expect(box).to_be_focused()
-
-    page.get_by_role("button", name="User step 2").click()
-    page.locator(".step summary").last.click()
-    page.keyboard.type(" answered")
-    keys = page.context.new_cdp_session(page)
-    keys.send("Input.imeSetComposition", {"text": "ni", "selectionStart": 2, "selectionEnd": 2})
-    page.keyboard.press("Enter")
-    keys.send("Input.insertText", {"text": "你"})
-    expect(box).to_have_value("Not yet answered你")
-    page.reload()
-    expect(box).to_have_value("Not yet answered你")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Not yet answered你").first).to_be_visible()
-    assert noted(demo, "run-01") == {"Long-winded": None, "Going on and on": None, "Not yet answered你": 2}
-    assert history(demo, "trace:run-01") == []
-
-    expect(box).to_be_focused()
-    page.keyboard.type("One more\nThe last\n")
-    page.keyboard.press("Escape")
-    page.keyboard.type("gn")
-    page.wait_for_url(lambda url: "run-01" not in url)
-    assert {"One more", "The last"} < noted(demo, "run-01").keys()
-    expect(page.get_by_role("button", name="Undo “good”")).to_be_visible()
-    ready(page).keyboard.press("u")
-    expect(page.get_by_role("heading", level=1)).to_have_text("run-01")
-    assert history(demo, "trace:run-01") == [("marked good", ""), ("unmarked", "")]
 
 
 def test_a_note_joins_a_draft_is_taken_out_again_and_is_moved_and_deleted(demo):
@@ -316,7 +163,7 @@ def test_what_is_being_typed_outlasts_an_analysis_that_drops_its_draft(demo):
     page = editing(demo)
     drafts.replace(demo.workspace.store, [], [REFUND])
     page.get_by_label("What the agent should do").fill("Half a senten")
-    page.evaluate("() => regradeKeys.ask(regradeKeys.asked = 1)")  # a rerun
+    page.evaluate("() => regradeTab.ask()")  # a rerun
     ready(page).keyboard.type("ce")
     save(page)
     assert evals.get(demo.workspace.store, REFUND).spec["expected_behavior"] == "Half a sentence"
@@ -387,12 +234,46 @@ def test_a_draft_links_to_its_theme_and_offers_each_other_rule_once(demo):
     expect(page.get_by_text("Its theme is dismissed.")).to_be_visible()
 
 
-def test_a_dialog_outlasts_a_reload_and_does_not_follow_a_link_to_another_draft(demo):
+def test_once_every_other_run_is_answered_no_key_changes_an_answer(demo):
     page = demo.visit(f"queue?eval={REFUND}")
-    page.get_by_role("button", name="Reject").click()
-    expect(page.get_by_role("dialog")).to_be_visible()
-    ready(page).reload()
-    expect(page.get_by_role("dialog")).to_be_visible()
-    page.goto("/queue?eval=no-false-success")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("claim success")
-    expect(page.get_by_role("dialog")).to_be_hidden()
+    page.get_by_role("tab", name="Other runs it fails").click()
+    page.get_by_role("button", name="Same mistake").click()
+    expect(page.get_by_text("You have answered for every run here.")).to_be_visible()
+    expect(page.get_by_role("button", name="False alarm")).to_be_disabled()
+
+
+def test_undoing_a_removal_leaves_no_correction_and_approval_names_its_stand_ins(demo):
+    before, page = evals.get(demo.workspace.store, REFUND).spec, demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("tab", name="Cases").click()
+    page.get_by_role("button", name="Remove").first.click()
+    page.get_by_role("button", name="Undo the change of cases").click()
+    expect(page.get_by_text("Took back")).to_be_visible()
+    ready(page).keyboard.type("aAs in Sphinx, says bo@mail.example")
+    page.get_by_text("This text goes into git").click()
+    expect(page.get_by_role("note").filter(has_text="gets a stand-in")).to_contain_text(
+        ": “bo@mail.example” as"
+    )
+    page.get_by_role("button", name="Approve and write it").click()
+    expect(page.get_by_text("Approved, and written")).to_be_visible()
+    after = evals.get(demo.workspace.store, REFUND).spec
+    assert after["cases"] == before["cases"]
+    assert after["approval"]["reason"].startswith("As in Sphinx, says ")
+    assert "bo@" not in after["approval"]["reason"]
+
+
+def test_yaml_that_makes_no_eval_yet_is_kept_and_joins_what_the_form_changed_meanwhile(demo):
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("tab", name="YAML").click()
+    box = page.get_by_label("The eval as YAML")
+    expect(box).to_have_value(re.compile("title: "))
+    box.fill(re.sub(r"title: .*", "title: my: bad", box.input_value(), count=1))
+    page.get_by_role("tab", name="Edit").click()
+    page.get_by_label("What the agent should do").fill("Ask first")
+    page.get_by_role("button", name="Save correction").click()
+    expect(page.get_by_text("Nothing was changed: the YAML")).to_be_visible()
+    page.get_by_role("tab", name="YAML").click()
+    expect(box).to_have_value(re.compile("my: bad"))
+    box.fill(box.input_value().replace("my: bad", "Mended"))
+    save(page)
+    spec = evals.get(demo.workspace.store, REFUND).spec
+    assert (spec["title"], spec["expected_behavior"]) == ("Mended", "Ask first")

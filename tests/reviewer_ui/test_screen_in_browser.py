@@ -124,6 +124,7 @@ def test_the_suite_shows_the_rule_in_force_todays_count_and_a_retirement(shop, o
     expect(page.locator("section", has_text="The correction that waits")).to_contain_text("rm")
     decisions.retire(shop.workspace, catalog.entry(shop.workspace, "corrected"), "ann", "too strict")
     expect(opened("suite?eval=corrected").get_by_text("Retired by ann: too strict")).to_be_visible()
+    assert re.search(r"corrected +retired", shop.run("evals", "list").out)
 
     shop.run("import", shop.write("more.jsonl", [pushing("push-9")]))
     expect(
@@ -140,6 +141,8 @@ def test_two_runs_of_one_moment_are_told_apart(shop, opened):
     expect(page.get_by_text("Success went from 0.0% to 100.0%")).to_be_visible()
     sides = [page.get_by_role("combobox", name=name).input_value() for name in ("A: before", "B: after")]
     assert sides[0] != sides[1]
+    page.get_by_role("link", name="greets/hi").click()
+    expect(page.locator("section", has_text="This run")).to_contain_text("hello")
 
 
 def test_an_upload_asks_before_doubling_and_names_its_errors_line_by_line(shop, opened):
@@ -184,6 +187,10 @@ def test_the_form_edits_a_command_and_speaks_plainly(opened):
     page.keyboard.press("Escape")
     choose(page, "Or another check", "Never says these words")
     expect(page.get_by_text("Fill in “Words or phrases”.")).to_be_visible()
+    page.get_by_role("combobox", name="Words or phrases").press_sequentially("oops")
+    page.get_by_text("Save correction").click()  # with no Enter
+    expect(page.get_by_text("Saved your correction")).to_be_visible()
+    expect(page.get_by_text('"oops"').first).to_be_visible()
 
 
 def test_no_page_names_a_command_and_the_handoff_has_a_table(opened):

@@ -36,7 +36,7 @@ app = group("evals", "Review drafts without a browser.")
 def list_(as_json: Json = False) -> None:
     """List the drafts and the approved evals."""
     from loop.proof.catalog import entries
-    from loop.views.evals import listed
+    from loop.views.evals import listed, status_of
 
     found = entries(open_workspace())
     if as_json:
@@ -47,15 +47,10 @@ def list_(as_json: Json = False) -> None:
     for entry in found:
         spec, proven = entry.spec, "yes" if entry.proof.proven else "no"
         rows.append(
-            (entry.eval_id, _status(entry), spec.scoring_method, proven, len(spec.sources), spec.name)
+            (entry.eval_id, status_of(entry), spec.scoring_method, proven, len(spec.sources), spec.name)
         )
     table(("Eval", "Status", "Method", "Proven", "Notes", "Title"), rows)
     return next_step("`regrade evals show ID`, then `approve ID` or `reject ID --reason WHY`.")
-
-
-def _status(entry: "Entry") -> str:
-    changed = entry.status == "approved" and entry.spec.changed_since_approval
-    return "changed since approval" if changed else entry.status
 
 
 def _proof_lines(entry: "Entry") -> list[str]:
@@ -75,7 +70,7 @@ def show(
     from loop.review import tools
     from loop.store import evals
     from loop.views import matches
-    from loop.views.evals import as_yaml, history, listed, point_words
+    from loop.views.evals import as_yaml, history, listed, point_words, status_of
     from loop.views.tools import in_words
 
     workspace = open_workspace()
@@ -90,7 +85,7 @@ def show(
         return say(as_yaml(entry).rstrip())
     words = point_words(entry)
     say(entry.spec.name)
-    say(f"{eval_id}: {_status(entry)}, {entry.spec.scoring_method}, drafted by {entry.row.drafted_by}")
+    say(f"{eval_id}: {status_of(entry)}, {entry.spec.scoring_method}, drafted by {entry.row.drafted_by}")
     hits = [
         f"{hit.trace_id}, step {hit.step}{f' (labelled {hit.label})' if hit.label else ''}: {hit.reason}"
         for hit in entry.proof.hits[:10]

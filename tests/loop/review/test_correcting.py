@@ -183,7 +183,9 @@ def test_files_edited_by_hand_are_picked_up(billing):
 def test_a_case_is_added_by_hand_and_yaml_keeps_the_held_back_ones(billing):
     entry = catalog.entry(billing.workspace, REFUND)
     editing, first = Editing(entry), entry.spec.cases[0]
-    editing.use_yaml(entry.spec.to_yaml())
+    editing.type_yaml(entry.spec.to_yaml())
+    editing.read_yaml()
+    assert not editing.changed
     assert {case.case_id for case in editing.spec().cases} == {case.case_id for case in entry.spec.cases}
     fault = {"tool": "get_invoice", "kind": "timeout"}
     added = cases.add_by_hand(entry, "Refund it now", first.case_id, "ann", faults=[fault]).spec.cases[-1]

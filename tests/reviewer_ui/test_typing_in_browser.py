@@ -1,0 +1,190 @@
+"""What is typed goes where it was meant to, however quickly, and outlasts reloads."""
+
+from playwright.sync_api import expect
+
+from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready
+
+
+def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
+    page = ready(demo.visit(f"queue?eval={REFUND}"))
+    page.keyboard.type("xalready covered\n")
+    expect(page.get_by_role("button", name="Undo the rejection")).to_be_visible()
+    assert history(demo, REFUND) == [("rejected", "already covered")]
+
+    ready(page).keyboard.type("xletter by letter", delay=40)  # the dialog opens between two keys
+    expect(page.get_by_label("Why?")).to_have_value("letter by letter")
+    page.keyboard.press("Escape")
+    page.keyboard.type("all good\n")  # an Enter ahead of the text that goes into git approves nothing
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good")
+    page.get_by_role("dialog").get_by_text("This text goes into git").click()
+    page.keyboard.type(", thus")
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("ll good, thus")
+    page.keyboard.press("Escape")
+    page.keyboard.type("duplicate")
+    page.get_by_role("button", name="Skip").click()
+    page.get_by_role("button", name="Undo the skip").click()
+    expect(page.get_by_text("Took back the skip")).to_be_visible()
+    assert history(demo, REFUND) == [("rejected", "already covered")]
+    assert not (demo.folder / "suites").exists()
+
+
+def test_a_late_answer_neither_brings_a_dialog_back_nor_takes_the_keys_after_escape(demo):
+    network = Network()
+    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
+    page.keyboard.type("xno")
+    expect(page.get_by_label("Why?")).to_have_value("no")
+    ready(page)
+    network.held["browser"] = []
+    page.evaluate("() => regradeTab.ask()")  # a rerun, as when a job ends
+    while len(network.held["browser"]) < 20:  # by then the dialog is among them
+        page.wait_for_timeout(50)
+    network.held["server"] = []
+    page.keyboard.press("Escape")
+    network.release("browser")
+    page.wait_for_function("regradeTab.heard === regradeTab.asked")
+    page.keyboard.type("all good")
+    network.release("server")
+    expect(page.get_by_label("Reason (optional)")).to_have_value("ll good")
+
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    ready(page)
+    network.held["server"] = []
+    for key in ("x", "y", "Escape", "s"):  # Escape comes before its dialog
+        page.keyboard.press(key)
+    network.release("server")
+    expect(page.get_by_role("button", name="Undo the skip")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert history(demo, REFUND) == []
+
+
+def test_an_action_is_done_once_and_whole_whatever_is_clicked_meanwhile(demo):
+    page = ready(demo.visit("traces?trace=run-01"))
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the action has to wait for this lock
+        page.get_by_role("button", name="Mark as good").click()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+        page.get_by_role("button", name="Mark as good").click()
+        page.get_by_role("button", name="User step 2").click()
+        page.wait_for_timeout(200)
+    expect(page.get_by_placeholder("What went wrong at step 2?")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo “good”")).to_be_enabled()
+    assert history(demo, "trace:run-01") == [("marked good", "")]
+
+
+def test_notes_are_typed_one_after_another_and_stay_where_they_were_put(demo):
+    page = ready(demo.visit("traces?trace=run-01"))
+    box = page.get_by_role("textbox", name="Note")
+    box.click()
+    page.keyboard.type("Long-winded\nGoing on and on\nNot yet")
+    expect(page.get_by_text("Going on and on")).to_be_visible()
+    expect(box).to_have_value("Not yet")
+    expect(box).to_be_focused()
+
+    page.get_by_role("button", name="User step 2").click()
+    page.locator(".step summary").last.click()
+    page.keyboard.type(" answered")
+    keys = page.context.new_cdp_session(page)
+    keys.send("Input.imeSetComposition", {"text": "ni", "selectionStart": 2, "selectionEnd": 2})
+    page.keyboard.press("Enter")
+    keys.send("Input.insertText", {"text": "你"})
+    expect(box).to_have_value("Not yet answered你")
+    page.reload()
+    expect(box).to_have_value("Not yet answered你")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Not yet answered你").first).to_be_visible()
+    assert noted(demo, "run-01") == {"Long-winded": None, "Going on and on": None, "Not yet answered你": 2}
+    assert history(demo, "trace:run-01") == []
+
+    expect(box).to_be_focused()
+    page.keyboard.type("One more\nThe last\n")
+    page.keyboard.press("Escape")
+    page.keyboard.type("gn")
+    page.wait_for_url(lambda url: "run-01" not in url)
+    assert {"One more", "The last"} < noted(demo, "run-01").keys()
+    expect(page.get_by_role("button", name="Undo “good”")).to_be_visible()
+    ready(page).keyboard.press("u")
+    expect(page.get_by_role("heading", level=1)).to_have_text("run-01")
+    assert history(demo, "trace:run-01") == [("marked good", ""), ("unmarked", "")]
+
+
+def test_a_dialog_outlasts_a_reload_and_does_not_follow_a_link_to_another_draft(demo):
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    ready(page).reload()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.goto("/queue?eval=no-false-success")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("claim success")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    ready(page).keyboard.press("s")
+    expect(page.get_by_role("button", name="Undo the skip")).to_be_enabled()
+    ready(page).keyboard.type("xnope")
+    expect(page.get_by_label("Why?")).to_have_value("nope")
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    page.go_forward()
+    expect(page.get_by_role("heading", level=1)).to_contain_text('"paid"')
+    ready(page).keyboard.press("x")
+    expect(page.get_by_label("Why?")).to_have_value("nope")
+
+
+def test_a_word_that_starts_with_a_shortcut_is_a_word(demo):
+    page = ready(demo.visit(f"queue?eval={REFUND}"))
+    page.get_by_role("button", name="Skip").click()  # it keeps the focus, and Space would press it
+    expect(page.get_by_role("button", name="Undo the skip")).to_be_enabled()
+    address = ready(page).url
+    page.keyboard.type("useless rule\n", delay=20)
+    expect(page.get_by_text("Ignored: useless rule")).to_be_visible()
+    assert ready(page).url == address
+
+    page = ready(demo.visit("traces?trace=run-01"))
+    page.keyboard.type("gun-shy\n", delay=20)
+    expect(page.get_by_text("Saved your note")).to_be_visible()
+    assert (noted(demo, "run-01"), history(demo, "trace:run-01")) == ({"gun-shy": None}, [])
+
+
+def test_each_note_keeps_its_place_though_the_server_hears_of_none_before_a_reload(demo):
+    network = Network()
+    page = ready(demo.visit("traces?trace=run-01", before=network.connect))
+    network.held["server"] = []
+    for step, text in ((2, "One"), (3, "Two")):
+        page.locator(f".step[data-step='{step}'] .who").click()
+        page.keyboard.type(f"{text}\n")
+    page.get_by_role("textbox", name="Note").fill("Half")
+    network.held.clear()
+    page.goto("/traces?trace=run-02")
+    expect(ready(page).get_by_role("textbox", name="Note")).to_have_value("")
+    page.goto("/traces?trace=run-01")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("Half")
+    assert (noted(demo, "run-01"), noted(demo, "run-02")) == ({"One": 2, "Two": 3}, {})
+
+
+def test_text_outlasts_back_and_a_rewording_outlasts_another_address(demo):
+    page = demo.visit("notes")
+    page.get_by_role("link", name="run-07").click()
+    page.get_by_role("textbox", name="Note").fill("Half")
+    page.go_back()
+    page.get_by_role("button", name="Edit").first.click()
+    page.get_by_label("What went wrong", exact=True).fill("Reworded")
+    page.goto("/traces?trace=run-07")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("Half")
+    page.goto("/notes")
+    page.get_by_role("button", name="Edit").first.click()
+    expect(page.get_by_label("What went wrong", exact=True)).to_have_value("Reworded")
+
+
+def test_two_tabs_that_reload_at_once_keep_their_own_work(demo):
+    first, second = editing(demo), demo.visit("themes")
+    first.get_by_label("Title").fill("Only a trial")
+    first.get_by_role("tab", name="Evidence").click()
+    expect(first.get_by_text("Unsaved correction")).to_be_visible()
+    second.get_by_role("button", name="Merge").click()
+    second.get_by_role("combobox", name="Themes that are the same").click()
+    second.get_by_role("option").first.click()
+    second.get_by_text("Merge other themes into this one").click()
+    expect(second.get_by_role("button", name="Merge them")).to_be_enabled()
+    for page in (ready(first), second):
+        page.evaluate("location.reload()")
+    expect(ready(first).get_by_text("Unsaved correction")).to_be_visible()
+    expect(second.get_by_role("button", name="Merge them")).to_be_enabled()
