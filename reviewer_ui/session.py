@@ -53,7 +53,10 @@ def _take_over(earlier: str) -> None:
 
 
 def remember() -> None:
-    """What is typed, chosen or `kept`. Buttons and uploads cannot be set again."""
+    """What is typed, chosen or `kept`. Buttons and uploads cannot be set again.
+
+    An input whose key has no dot is bound to the address, and follows that.
+    """
 
     def is_input(value: object) -> bool:
         several = isinstance(value, list) and value and all(isinstance(one, str) for one in value)
@@ -61,4 +64,10 @@ def remember() -> None:
 
     state, work = st.session_state.to_dict(), _work_of(st.session_state["tab.id"], shell.reviewer())
     work.clear()
-    work.update({k: v for k, v in state.items() if is_input(v) or k in ("kept", "dialog", *state["kept"])})
+    work.update(
+        {
+            k: v
+            for k, v in state.items()
+            if ("." in k and is_input(v)) or k in ("kept", "dialog", *state["kept"])
+        }
+    )

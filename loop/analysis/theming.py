@@ -72,9 +72,8 @@ def group_notes(analysis: Analysis) -> None:
         if on_findings and not group.theme_id:
             group.theme_id = on_findings.most_common(1)[0][0]
             found_first = {note: theme for note, theme in found_first.items() if theme != group.theme_id}
-        runs = len({seen.note.trace_id for seen in group.members})
         typical = naming.central(group.members).note.summary
-        description = f"Noted in {runs} run{'s' * (runs != 1)}. For example: {naming.shorten(typical, 400)}"
+        description = f"For example: {naming.shorten(typical, 400)}"
         placings.append(
             Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id)
         )

@@ -29,6 +29,7 @@ def write(
     budget: int = BUDGET,
     agent: str | None = None,
     eval_ids: Sequence[str] = (),
+    by_model: bool = True,
 ) -> str:
     """`repository` is the agent's code; by default the workspace, if it is in git.
 
@@ -46,7 +47,7 @@ def write(
         ItemWriter(sources, topic).write(rank, code, agent)
         for rank, topic in enumerate(ranked[: max(3, budget // TOKENS_AN_ITEM)], 1)
     ]
-    model = workspace.model() if items else None
+    model = workspace.model() if items and by_model else None
     authorship = reword(model, items) if model else ""
     # Evidence is thinned before any mistake is dropped, but the first three keep two runs for longest.
     shapes = [(len(items), EXAMPLES), *((count, 2) for count in range(len(items), 2, -1))]

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from loop.proof.model import Proof
 from loop.store import Store, traces
 from loop.suite.scoring import score_each
 from loop.suite.spec import EvalSpec
+from loop.traces.model import Trace
 from loop.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ SEARCHED_RUNS, ENCODED, MOMENT = 2000, 300, 160
 """The encoder reads some tens of texts a second. So it is given the steps that share the most words with the noted
 ones, out of the latest runs, and the first characters of each."""
 NOTED_STEPS = 5
+ONE_IN = 5
+"""Of so many runs, at most one counts as worded alike: in a small store, all would otherwise."""
 
 
 @dataclass(eq=False)
@@ -76,8 +80,24 @@ def _moments(run: Transcript, until: int | None = None) -> Iterator[str]:
             yield " ".join([*called, asked, step.text[:MOMENT]])
 
 
+@lru_cache(maxsize=20_000)  # the steps of a sample of runs, which a page asks about again and again
 def _words(text: str) -> set[str]:
     return {part for word in name_words(text) for part in ([word] if word.isascii() else word)}
+
+
+def _shared(text: str, wordings: list[set[str]]) -> float:
+    own = _words(text)
+    return max(len(own & other) / (len(own | other) or 1) for other in wordings)
+
+
+def worded_alike(store: Store, spec: EvalSpec, runs: dict[str, Trace]) -> list[str]:
+    """The runs whose steps share the most words with the noted ones. It needs neither a judge nor the encoder."""
+    wordings = [_words(text) for text in Trial(spec, Proof(), {}, [], []).noted_moments(store)]
+
+    def shared(name: str) -> float:
+        return max((_shared(text, wordings) for text in _moments(runs[name].transcript)), default=0)
+
+    return heapq.nlargest(min(MOST_JUDGED, len(runs) // ONE_IN), runs, key=shared) if spec.sources else []
 
 
 def _ranked(workspace: Workspace, trial: Trial) -> list[tuple[float, str]]:
@@ -85,14 +105,11 @@ def _ranked(workspace: Workspace, trial: Trial) -> list[tuple[float, str]]:
 
     noted = trial.noted_moments(workspace.store)
     wordings = [_words(text) for text in noted]
-
-    def shared(moment: tuple[str, str]) -> float:
-        own = _words(moment[1])
-        return max(len(own & other) / (len(own | other) or 1) for other in wordings)
-
     runs = traces.stream(workspace.store, trial.unread[-SEARCHED_RUNS:])
     moments = heapq.nlargest(
-        ENCODED, ((run.trace_id, text) for run in runs for text in _moments(run.transcript)), key=shared
+        ENCODED,
+        ((run.trace_id, text) for run in runs for text in _moments(run.transcript)),
+        key=lambda moment: _shared(moment[1], wordings),
     )
     meaning = likeness.load(workspace, download=False)
     best = dict.fromkeys(trial.unread[-MOST_JUDGED:], 0.0)

@@ -35,11 +35,12 @@ class Calibration:
     taught: int
 
     def summary(self) -> str:
+        unusable = sum(result.verdict == "error" for _, result in self.disagreements)
         return (
             f"Failures caught: {self.rates.true_positive}. Good runs passed: {self.rates.true_negative}. "
             f"The judge {'meets' if self.rates.meets_bar else 'does not meet'} the bar of {BAR} on both, "
             f"from {LABELS_OF_EACH_KIND} labels of each kind."
-        )
+        ) + f" Replies that could not be used, and count as misses: {unusable}." * bool(unusable)
 
 
 def calibrate(

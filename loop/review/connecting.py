@@ -79,4 +79,7 @@ def try_judges(workspace: Workspace, entries: list[Entry], progress: Progress = 
     refresh(workspace, rows, model, progress, again=True)
     if model.judge.outage:
         raise InputError(f"Not every judge could be tried: {model.judge.outage}")
-    return f"Tried {plural(len(rows), 'judge')}; proven: {sum(proof_of(row).proven for row in rows)}."
+    proofs = [proof_of(row) for row in rows]
+    errors = sum(proof.errors for proof in proofs)
+    unread = f" Runs that could not be scored: {errors:,}. The queue says why." * bool(errors)
+    return f"Tried {plural(len(rows), 'judge')}; proven: {sum(proof.proven for proof in proofs)}.{unread}"

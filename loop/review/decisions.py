@@ -24,6 +24,7 @@ from loop.store import evals, traces
 from loop.store.tables import Decision, EvalRow
 from loop.suite import side_files
 from loop.suite.files import suite_folder
+from loop.suite.merging import differing
 from loop.suite.spec import Approval, EvalSpec, Trust
 from loop.workspace import Workspace
 
@@ -79,9 +80,13 @@ def edit(
     action: str = "edited",
     comments: Sequence[Comment] | None = None,
 ) -> Entry:
-    """Saves a correction with a quick proof. An approved file stays as it is until the correction is approved."""
+    """Saves a correction with a quick proof. An approved file stays as it is until the correction is approved.
+
+    The names of the fields that it changes are kept as its reason.
+    """
     new, filed = corrected(workspace, entry, spec).row, entry.filed()
-    with changing(entry, action, who, content=new.spec) as row:
+    fields = " ".join(differing(entry.spec.plain(), new.spec)) * (action == "edited")
+    with changing(entry, action, who, fields, new.spec) as row:
         row.spec, row.proof, row.status = new.spec, new.proof, "draft"
         row.mistake, row.filed = row.mistake or row.checks, filed.plain() if filed else None
         if comments is not None:

@@ -35,7 +35,7 @@ def undone_lines(done: imports.Undone) -> list[str]:
         "Notes that it had replaced, and that are as before": done.restored_notes,
         "Traces that it had relabelled, and that are as before": done.restored_traces,
         "Traces that keep the steps or token counts that it added, which cannot be taken back": done.grown,
-        "Kept, since they were changed after it": done.kept,
+        "Kept, since they were changed or labelled after it": done.kept,
         "Notes from elsewhere that now wait for their traces": done.waiting_notes,
     }
     return [
@@ -49,5 +49,5 @@ def _forget(workspace: Workspace) -> None:
     for pattern in CACHES:
         for path in workspace.private.glob(pattern):
             path.unlink()
-    refresh(workspace, evals.rows(workspace.store), None)
+    refresh(workspace, [row for row in evals.rows(workspace.store) if not row.proof], None)
     workspace.store.scrub()

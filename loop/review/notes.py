@@ -90,7 +90,7 @@ def _proved_again(workspace: Workspace, withdrawn: Withdrawn) -> Withdrawn:
 def withdrawn_lines(withdrawn: Withdrawn) -> list[str]:
     named = {
         "Drafts that rested on the old words are gone, until the next analysis": withdrawn.drafts,
-        "These evals stay as they are, and no longer cite those words": withdrawn.kept,
+        "These evals and their files stay as they are, and no longer count the note": withdrawn.kept,
     }
     return [f"{words}: {', '.join(eval_ids)}." for words, eval_ids in named.items() if eval_ids]
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judges.checks import Check, parse_check
-from judges.checks.base import named, refers_to
+from judges.checks.base import named
 from judges.transcript import Transcript
 from judges.values import at, flat
 from loop.proof import sample
@@ -82,8 +82,7 @@ def _loosened(check: Check, alarms: list[Transcript], runs: list[Transcript]) ->
         values = list(dict.fromkeys(v for v in seen if not isinstance(v, dict) and v not in fields["one_of"]))
         yield from ({"one_of": [*fields["one_of"], *more]} for more in (*([v] for v in values), values))
     for name, value in fields.items():
-        droppable = name == "none_of" or refers_to(type(check), name) == "tool"
-        if droppable and isinstance(value, list) and len(value) > 1:
+        if name != "one_of" and isinstance(value, list) and len(value) > 1:
             yield from ({name: [other for other in value if other != one]} for one in value)
         if value and name in ("only_after", "followed_by"):
             called = sorted({call.name for run in alarms for call in run.calls} - {*named(check, "tool")})

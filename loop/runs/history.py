@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import dropwhile
 from typing import Any
 
 from pydantic import BaseModel
@@ -84,7 +85,8 @@ def document(workspace: Workspace, name: str) -> RunReport:
     raise InputError(f"no finished run is called {name!r}; `regrade runs` lists them")
 
 
-def last_pass(workspace: Workspace, key: Key) -> str | None:
-    """The trace of the latest run in which this case passed."""
-    results = (result for report in earlier_reports(workspace) for result in report.results)
+def last_pass(workspace: Workspace, key: Key, run_id: str) -> str | None:
+    """The trace of the latest run before that one in which this case passed."""
+    before = [*dropwhile(lambda report: report.run_id != run_id, earlier_reports(workspace))][1:]
+    results = (result for report in before for result in report.results)
     return next((r.trace_id for r in results if r.key == key and r.verdict == "pass"), None)

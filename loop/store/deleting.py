@@ -8,6 +8,7 @@ from typing import Any
 from sqlmodel import Session, col, delete, select, update
 
 from judges.errors import InputError
+from judges.values import leaves
 from loop.store import rewording, search
 from loop.store.engine import Store, among, pages
 from loop.store.tables import Decision, EvalRow, Feedback, TraceRow
@@ -68,7 +69,10 @@ def _clear_evals(session: Session, gone: set[str]) -> list[str]:
     files = []
     for row in session.exec(select(EvalRow)).all():
         tried = {trial["trace_id"] for trial in row.proof.get("passing", ())}
-        row.proof = {}
+        # What a judge said was paid for, and stays unless it is about one of these traces.
+        said = row.proof | {"basis": row.proof.get("basis", {}).get("similar")}
+        if row.scoring_method == "deterministic" or any(value in gone for _, value in leaves(said)):
+            row.proof = {}
         if not (_made_from(row.spec) | tried) & gone:
             continue
         if not row.touched:

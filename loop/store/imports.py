@@ -10,8 +10,9 @@ from sqlmodel import Session, col, delete, func, select
 from judges.errors import InputError
 from loop.store import deleting, notes, rewording
 from loop.store.engine import Store, among, insert_all, pages
-from loop.store.tables import EvalRow, Feedback
+from loop.store.tables import EvalRow, Feedback, Label
 from loop.store.tables.imports import ImportBatch, ImportedNote, ImportedTrace
+from loop.store.tables.review import GoodRun
 from loop.store.traces import Change, Met, take_back
 from loop.traces.notes.note import Note
 
@@ -170,6 +171,8 @@ def undo(store: Store, import_id: str) -> Undone:
         own = select(ImportedTrace.trace_id).where(ImportedTrace.import_id == import_id)
         shared = select(ImportedTrace.trace_id).where(ImportedTrace.import_id != import_id)
         alone = own.where(col(ImportedTrace.added), col(ImportedTrace.trace_id).not_in(shared))
+        for judged in (Label.trace_id, GoodRun.trace_id):  # a person's verdict would go with its trace
+            alone = alone.where(col(ImportedTrace.trace_id).not_in(select(judged)))
         gone = session.exec(alone).all()
         pasts = session.exec(select(ImportedTrace).filter_by(import_id=import_id, added=False)).all()
         relabelled = {past.trace_id: past.replaced for past in pasts if past.replaced}

@@ -9,8 +9,10 @@ from judges.yaml_comments import with_comments
 from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
+from loop.proof.similar import worded_alike
 from loop.store import evals, notes, points, traces
-from loop.suite.merging import differing, in_order
+from loop.store.tables import Decision
+from loop.suite.merging import in_order
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
 
@@ -114,14 +116,12 @@ def named(fields: list[str]) -> str:
 
 def history(entry: Entry) -> list[tuple[str, str]]:
     """When, in UTC, and what was decided, oldest first. Of an eval from another workspace, only its approval."""
-    made, before = [], None
-    for one in evals.decisions(entry.workspace.store, entry.eval_id):
-        is_version = "eval_id" in one.content
-        changed = (
-            named(differing(before, one.content)) if is_version and before and one.action == "edited" else ""
-        )
-        made.append((one.at, one.action, one.who, one.reason or changed))
-        before = one.content if is_version else before
+
+    def about(one: Decision) -> str:
+        label = "verdict" in one.content and "{trace_id} as {verdict}".format(**one.content)
+        return named(one.reason.split()) if one.action == "edited" else one.reason or label or ""
+
+    made = [(d.at, d.action, d.who, about(d)) for d in evals.decisions(entry.workspace.store, entry.eval_id)]
     if not made and (approval := entry.spec.approval):
         made = [(approval.at, "approved", approval.by, approval.reason)]
     return [
@@ -160,9 +160,11 @@ def to_label(workspace: Workspace, entry: Entry) -> list[str]:
     drawn, nearest = sample.sample(workspace.store).runs, basis.nearest if basis else []
     runs = drawn | traces.by_id(workspace.store, (name for name in nearest if name not in drawn))
 
-    def turn(trace_id: str) -> tuple[bool, str]:
-        suspect = trace_id in nearest or runs[trace_id].outcome == 0
-        return suspect == (counts["fail"] > counts["pass"]), digest(f"{entry.eval_id}/{trace_id}".encode())
+    alike, sign = worded_alike(workspace.store, spec, runs), 1 if counts["fail"] > counts["pass"] else -1
+
+    def turn(trace_id: str) -> tuple[int, str]:
+        suspicion = (trace_id in alike) + (trace_id in nearest or runs[trace_id].outcome == 0)
+        return sign * suspicion, digest(f"{entry.eval_id}/{trace_id}".encode())
 
     return sorted(
         (name for name, run in runs.items() if name not in taken and spec.by_code(run.transcript) is None),

@@ -5,6 +5,7 @@ const CLOSE = ".st-key-close button";
 const MAIN = 'button[kind="primary"]';
 const WORD_GAP = 300; // ms: a key is a shortcut once this long has passed, and no word has come of it
 const PROSE_PAUSE = 1000; // ms: after a word, keys are words until such a pause
+const DOUBLE_CLICK = 500; // ms, as most systems have it
 const NOTICE = 2500; // ms for which ignored keys are shown
 const OPENS = /[ax]/i; // Approve and Reject only open a dialog, and the words after them are its reason
 const MOVES_ON = /[ns]/i; // Next and Skip decide nothing, so they may be pressed ahead
@@ -21,7 +22,7 @@ function useKeys(tab) {
   let held = "", heldAt, early; // early: they began before the page that they would act on was there
   let escaped = null; // from an Escape until it has taken effect, the keys that came after it
   let ignored = "", ignoredAt = -Infinity, proseAt = -Infinity;
-  let focused, entering, closing, unanswered;
+  let focused, entering, closing, unanswered, last = {};
 
   const since = (moment) => performance.now() - moment;
   const waiting = () => entering || tab.waiting();
@@ -112,8 +113,13 @@ function useKeys(tab) {
 
   function clicked(event) {
     const hit = (selector) => event.composedPath().find((part) => part.matches?.(selector));
-    if (hit(CLOSE)) (closing = dialog()), (escaped ??= "");
     const button = hit('[data-testid="stButton"] button, button[data-event]');
+    // The second half of a double click would land on whatever has taken the first one's place.
+    const twice = event.detail && since(last.at) < DOUBLE_CLICK && Math.hypot(event.x - last.x, event.y - last.y) < 5;
+    if (twice && button) return swallow(event);
+    if (hit(CLOSE)) (closing = dialog()), (escaped ??= "");
+    const decides = event.detail && button && !MOVES_ON.test(button.querySelector("kbd")?.textContent ?? "");
+    last = decides ? { at: performance.now(), x: event.x, y: event.y } : {};
     if (dialog() || !button) return;
     // Until a click is answered, a second one is impatience. It would act on what comes next, unseen.
     if (button === unanswered && waiting() && tab.heard !== tab.asked) return event.stopImmediatePropagation();

@@ -48,7 +48,7 @@ def quote(text: str, trace_id: str, step: int | None, tone: str = "noted") -> El
 
 
 def quoted(note: Feedback) -> Element:
-    return quote(note.summary, note.trace_id, note.step)
+    return quote(note.summary + " (dismissed)" * (note.status == "dismissed"), note.trace_id, note.step)
 
 
 def run(heading: str, trial: TraceVerdict, above: int, notes: Sequence[Feedback] = ()) -> Element:

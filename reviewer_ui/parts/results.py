@@ -1,6 +1,7 @@
 """A run's rates and objectives, for its own page and for the overview."""
 
 from loop.common.objectives import Assessment, parse_objective
+from loop.common.plurals import plural
 from loop.common.stats import Rate
 from loop.runs.report import RunReport
 from reviewer_ui.markup import Child, Element, badge, el, to, words
@@ -29,9 +30,12 @@ def rate(name: str, found: Rate, **leads: str) -> Child:
 def by_scenario(report: RunReport) -> Child:
     metrics, run = report.metrics, report.run_id
     scenarios = metrics.by_scenario.items()
+    counted = f"It ran {plural(len(report.results), 'case')}. Each try that was scored counts once."
+    errors = f" Tries that ended in an error: {metrics.errors:,}." * bool(metrics.errors)
     return [
-        rate("All cases", metrics.success, **to("runs", run=run)),
+        rate("All", metrics.success, **to("runs", run=run)),
         (rate(words(name), found, **to("runs", run=run, scenario=name)) for name, found in scenarios),
+        el("p.muted", counted, errors),
     ]
 
 

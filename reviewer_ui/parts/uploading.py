@@ -12,13 +12,13 @@ from loop.review import deleting
 from loop.store import imports
 from loop.workspace import Workspace
 from reviewer_ui import dialogs, jobs, shell
-from reviewer_ui.markup import button, el
+from reviewer_ui.markup import button, el, scroll
 from reviewer_ui.parts import job_progress
 
 if TYPE_CHECKING:
     from loop.transfer.uploads import Upload
 
-LISTED_IMPORTS = 5
+LISTED_IMPORTS = 50
 
 
 def draw() -> None:
@@ -28,8 +28,8 @@ def draw() -> None:
         from loop.transfer.uploads import Upload
 
         files = [(file.name, file.getvalue()) for file in st.session_state[key]]
-        mapped = [pair for pair in st.session_state["upload.map"].split(",") if pair.strip()]
-        upload = Upload(shell.workspace(), files, st.session_state["upload.label"].strip(), mapped)
+        mapped = [pair for pair in st.session_state[f"{key}.map"].split(",") if pair.strip()]
+        upload = Upload(shell.workspace(), files, st.session_state[f"{key}.label"].strip(), mapped)
         if labels := upload.doubles():
             _ask(upload, labels)
         else:
@@ -41,13 +41,13 @@ def draw() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
             "Columns (optional)",
-            key="upload.map",
+            key=f"{key}.map",
             placeholder="question=Ask, answer=Said",
             help="For a table whose columns have names of their own: say which column holds what.",
         )
         st.text_input(
             "Label (optional)",
-            key="upload.label",
+            key=f"{key}.label",
             placeholder="Such as the agent's version",
             persist_state="session",
         )
@@ -62,7 +62,9 @@ def draw() -> None:
         el(".row.spread", el("span.clip", s), button("Undo", _undo, one, s)) for one, s in latest.items()
     )
     if latest:
-        shell.show("imports", el(".stack", el("b", "Latest imports"), lines))
+        shell.show(
+            "imports", el(".stack", el("b", "Latest imports"), scroll("imports", 560, lines, fit=True))
+        )
 
 
 def _start(upload: "Upload") -> None:
@@ -93,6 +95,7 @@ def _undo(import_id: str, described: str) -> None:
         jobs.forget(shell.workspace(), "import")
         return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
 
-    warning = "What it added is deleted. Notes from elsewhere are kept, and wait for their traces."
-    shell.show("undoing", el("p", described), el("p.muted", warning))
+    warning = "What it added is deleted, but for the traces that someone has labelled or marked as good. "
+    waits = "Notes from elsewhere are kept, and wait for their traces."
+    shell.show("undoing", el("p", described), el("p.muted", warning, waits))
     dialogs.buttons({"Undo the import": undo})

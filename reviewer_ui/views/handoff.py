@@ -1,5 +1,7 @@
 """The brief for a coding agent: a preview, and the file."""
 
+from functools import partial
+
 import streamlit as st
 
 from loop.common.progress import Progress
@@ -10,17 +12,20 @@ from reviewer_ui.markup import el, scroll
 from reviewer_ui.parts import job_progress
 
 
-def _write(workspace: Workspace, progress: Progress) -> str:
+def _write(by_model: bool, workspace: Workspace, progress: Progress) -> str:
     from loop.handoff.report import write
     from loop.handoff.sources import catch_up
 
     catch_up(workspace)
-    return write(workspace)
+    return write(workspace, by_model=by_model)
 
 
 def draw() -> None:
     approved = any(standing(entry) not in (None, "retired", "missing") for entry in shell.entries())
-    if not (text := job_progress.once_a_visit("handoff", _write, "Writing the handoff")):
+    about = "Sends the mistakes and their evidence to the model."
+    by_model = bool(shell.workspace().settings.model) and st.toggle("Have the model word it", help=about)
+    kind = "model's handoff" if by_model else "handoff"
+    if not (text := job_progress.once_a_visit(kind, partial(_write, by_model), "Writing the handoff")):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = "Give this file to a coding agent, or to whoever mends the agent. Personal data in it is replaced."

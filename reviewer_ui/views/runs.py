@@ -46,9 +46,9 @@ _AMOUNTS: dict[str, Callable[[float], str]] = {
 def draw() -> None:
     runs = {r.run_id: _name(r) for r in history.listing(shell.workspace()) if r.exit_status is not None}
     runs = distinct(runs)
-    # A link to a case has tabs of its own, so that it opens on the case.
+    # A link to some results has tabs of its own, so that it opens on them.
     shell.tabs(
-        f"runs.tab.{st.query_params.get('case')}",
+        "runs.tab.{}.{}.{}".format(*map(st.query_params.get, ("run", "case", "scenario"))),
         {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)},
     )
 
@@ -123,7 +123,8 @@ def _verdict(result: CaseReport) -> Child:
     return [
         evidence.verdict(result.verdict),
         badge(*_CHANGES[result.change]) if result.change else None,
-        badge(f"Flaky: {result.passes} of {result.trials}", "warn") if result.flaky else None,
+        badge(f"Flaky: passed {result.passes} of {result.trials}", "warn") if result.flaky else None,
+        badge("Held back", "noted") if result.held_back else None,
     ]
 
 
@@ -141,8 +142,8 @@ def _case(run_id: str, result: CaseReport) -> Child:
     now = TraceVerdict(
         trace_id=result.trace_id or "", verdict=result.verdict, step=result.step, reason=result.reason
     )
-    run, passed = evidence.run("This run", now, 300), history.last_pass(shell.workspace(), result.key)
-    beside = card("Its last pass", el("p.muted", "This case has not passed in any recent run."))
+    run, passed = evidence.run("This run", now, 300), history.last_pass(shell.workspace(), result.key, run_id)
+    beside = card("Its last pass", el("p.muted", "None of the recent runs before this one passed this case."))
     if passed:
         beside = evidence.run("Its last pass", TraceVerdict(trace_id=passed, verdict="pass"), 300)
     return [

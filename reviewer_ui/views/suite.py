@@ -114,6 +114,10 @@ def _eval(entry: Entry) -> None:
         decisions.retire(workspace, entry, who, reason)
         return "Retired. Its file has left the suite, and its history stays."
 
+    def correct() -> None:
+        st.session_state[f"queue.tab.{entry.eval_id}"] = "Edit"
+        shell.go("queue", {"eval": entry.eval_id})
+
     def reopen() -> None:
         decisions.reopen(entry, who)
         shell.go("queue", {"eval": entry.eval_id})
@@ -124,7 +128,7 @@ def _eval(entry: Entry) -> None:
         if entry.status in ("rejected", "missing"):
             shell.button("Put it back in the queue", reopen)
         elif standing == "approved":
-            shell.button("Correct it", shell.go, "queue", {"eval": entry.eval_id})
+            shell.button("Correct it", correct)
         else:
             shell.button("Review and approve", shell.go, "queue", {"eval": entry.eval_id}, type="primary")
         if suite.is_in_suite(entry):

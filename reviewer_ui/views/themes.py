@@ -166,7 +166,8 @@ def _merge(view: ThemeView, views: list[ThemeView]) -> None:
         return f"Merged {plural(len(chosen), 'theme')} into this one."
 
     own = view.theme.theme_id
-    shell.show("themes.merging", el("p", view.theme.title))
+    effect = el("p.muted", "Their notes and findings take its title and its status: ", status(view))
+    shell.show("themes.merging", el("p", view.theme.title), effect)
     others = {other.theme.theme_id: other.theme.title for other in views if other is not view}
     chosen = _choose("Themes that are the same mistake", others, f"merge.{own}")
     dialogs.buttons({"Merge them": merge}, own, *chosen, ready=bool(chosen))

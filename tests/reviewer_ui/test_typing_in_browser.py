@@ -188,3 +188,18 @@ def test_two_tabs_that_reload_at_once_keep_their_own_work(demo):
         page.evaluate("location.reload()")
     expect(ready(first).get_by_text("Unsaved correction")).to_be_visible()
     expect(second.get_by_role("button", name="Merge them")).to_be_enabled()
+
+
+def test_a_double_click_dismisses_one_note(demo):
+    page = demo.visit("notes")
+    button = page.get_by_role("button", name="Dismiss", exact=True).first
+    expect(button).to_be_visible()
+    page.evaluate(
+        "() => { const now = performance.now(); performance.now = () => now; }"
+    )  # however long the answer takes, the second click comes at once
+    button.click()
+    expect(page.get_by_text("Dismissed (1)")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+    page.get_by_text("Dismissed (1)").click()
+    expect(page.get_by_role("button", name="Restore")).to_have_count(1)

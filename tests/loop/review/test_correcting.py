@@ -96,6 +96,16 @@ def test_a_proof_on_a_sample_says_so_and_is_completed_even_after_approval(billin
     assert done.proof.model_dump() == entry.proof.model_dump()
 
 
+def test_a_false_alarm_takes_away_only_the_word_at_fault(project):
+    project.run("import", project.write("runs.jsonl", [log("one", user("Hi"), say("In this context, yes."))]))
+    words = ["document", "passage", "context"]
+    project.write_eval("plain", deterministic_assertions=[{"type": "never_says", "value": words}])
+    refitted = labels.label(
+        project.workspace, catalog.entry(project.workspace, "plain"), "one", "pass", "ann"
+    )
+    assert refitted.entry.spec.deterministic_assertions[0].value == words[:2]
+
+
 def test_a_false_alarm_widens_the_rule_and_same_mistake_narrows_it_again(project):
     def run(name, status):
         invoice = {"invoice_id": f"I-{name}", "status": status}

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from loop.common.stats import corrected
+from loop.demo import world
 from loop.proof import catalog
 from loop.review import calibration
 from loop.views.evals import to_label
@@ -68,3 +69,23 @@ def test_a_measured_judge_no_longer_says_that_it_is_untried(project, scripted, m
     scripted.answer = rightly
     project.run("evals", "calibrate", "polite")
     assert "has not been tried" not in str(project.evals()["polite"]["proof"]["faults"])
+
+
+def test_runs_that_came_after_the_proof_are_offered_first_if_they_are_like_the_noted_one(billing):
+    [judge] = [entry for entry in catalog.entries(billing.workspace) if entry.spec.uses_judge]
+    [noted] = [run for run in world.traces() if run["id"] == judge.spec.sources[0].trace_id]
+    later = [noted | {"id": f"later-{n}"} for n in range(3)]
+    billing.run("import", billing.write("later.jsonl", later))
+    assert {run["id"] for run in later} < set(to_label(billing.workspace, judge)[:8])
+
+
+def test_undoing_an_import_keeps_its_labelled_runs_and_what_a_judge_said_of_others(project, scripted):
+    labelled(project, 5)
+    scripted.answer = rightly
+    project.run("evals", "calibrate", "polite")
+    passed = catalog.entry(project.workspace, "polite").proof.passed
+    project.run("import", project.write("more.jsonl", [log(name, user("Hi"), say(name)) for name in "ab"]))
+    project.run("evals", "label", "polite", "a", "pass")
+    assert "Deleted 1 trace" in project.run("imports", "undo").out
+    entry = catalog.entry(project.workspace, "polite")
+    assert (entry.labels["a"], entry.proof.passed >= passed > 0) == ("pass", True)
