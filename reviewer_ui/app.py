@@ -52,9 +52,9 @@ page = st.navigation([st.Page(start, title="Regrade", default=True), *pages], po
 with st.container(key="told"):
     with st.container(key="working"):
         shell.carry_out()
-    session.resume(note_box.save)
+    shell.arrive(page.url_path)
+    session.resume(note_box.save, dialogs.is_open())
     shell.draw_told()
-shell.arrive(page.url_path)
 try:
     with jobs.foreground():
         shell.count_time()

@@ -52,10 +52,14 @@ def dialog(title: str, width: Width = "small") -> Callable[[Callable[P, None]], 
     return decorate
 
 
-def draw() -> None:
+def is_open() -> bool:
     if (opened := st.session_state.get("dialog")) and opened.place != _place():
         shell.close_dialog()
-    elif opened:
+    return "dialog" in st.session_state
+
+
+def draw() -> None:
+    if opened := st.session_state.get("dialog"):
         st.dialog(opened.title, width=opened.width, dismissible=False)(_inside)(opened)
 
 

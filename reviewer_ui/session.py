@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from functools import cache, lru_cache
+from time import time
 from typing import Any
 
 import streamlit as st
@@ -25,12 +26,12 @@ def _tab() -> Any:
     return st.components.v2.component("tab", js=js)
 
 
-def resume(save_note: Callable[[dict[str, Any]], object]) -> None:
+def resume(save_note: Callable[[dict[str, Any]], object], dialog: bool) -> None:
     """A new session draws nothing more until the tab has said which session it had before."""
     state = st.session_state
 
     def heard() -> None:
-        if asked := state["tab"].get("asked"):
+        if asked := state["browser"].get("asked"):
             if "tab.id" not in state:
                 _take_over(str(asked.get("earlier")))
             state["heard"], saved = asked["mark"], shell.kept("notes.sent", set[float]())
@@ -40,7 +41,8 @@ def resume(save_note: Callable[[dict[str, Any]], object]) -> None:
                     shell.action(save_note, note)()
 
     data = {"id": state.get("tab.id"), "anew": state.get("tab.anew"), "heard": state.get("heard")}
-    _tab()(key="tab", data=data | {"who": shell.reviewer()}, on_asked_change=heard)
+    data |= {"who": shell.reviewer(), "dialog": dialog, "run": time()}
+    _tab()(key="browser", data=data, on_asked_change=heard)
     if "tab.id" not in state:
         st.stop()
 
@@ -48,7 +50,8 @@ def resume(save_note: Callable[[dict[str, Any]], object]) -> None:
 def _take_over(earlier: str) -> None:
     state, work = st.session_state, _work_of(earlier, shell.reviewer())
     state.update(work | {"tab.id": secrets.token_hex(), "tab.anew": not work})
-    _work_of(state["tab.id"], shell.reviewer()).update(work)  # the next reload may come before `remember`
+    state["work"] = _work_of(state["tab.id"], shell.reviewer())
+    state["work"].update(work)  # the next reload may come before `remember`
     state.pop("page", None)  # it is a new visit
 
 
@@ -62,7 +65,7 @@ def remember() -> None:
         several = isinstance(value, list) and value and all(isinstance(one, str) for one in value)
         return bool(several) or type(value) in (str, int)
 
-    state, work = st.session_state.to_dict(), _work_of(st.session_state["tab.id"], shell.reviewer())
+    state, work = st.session_state.to_dict(), st.session_state["work"]
     work.clear()
     work.update(
         {

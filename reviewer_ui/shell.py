@@ -175,9 +175,10 @@ def close_dialog() -> None:
     st.session_state.pop("dialog", None)
 
 
-def tabs(key: str, drawers: dict[str, Callable[[], None]]) -> None:
+def tabs(key: str, drawers: dict[str, Callable[[], None]], **bound: Any) -> None:
     """Only the open tab is drawn."""
-    for tab, draw in zip(st.tabs(list(drawers), key=key, on_change="rerun"), drawers.values(), strict=True):
+    shown = st.tabs(list(drawers), key=key, on_change="rerun", **bound)
+    for tab, draw in zip(shown, drawers.values(), strict=True):
         if tab.open:
             with tab:
                 draw()

@@ -67,7 +67,7 @@ def recurring(analysis: Analysis) -> list[Recurring]:
     store = analysis.workspace.store
     placed, tallies = findings.kinds(store), findings.tallies(store)
     ranked = sorted(tallies, key=lambda kind: (kind not in placed, -tallies[kind].runs, kind))
-    chosen = [k for k in ranked if k in placed or tallies[k].runs > 1 or tallies[k].by_day.total() > 2]
+    chosen = [k for k in ranked if k in placed or tallies[k].runs > 1 or tallies[k].count > 2]
     rows = {kind: findings.latest(store, [kind], SAMPLES) for kind in chosen[:MAX_KINDS]}
     runs = traces.by_id(store, (row.trace_id for listed in rows.values() for row in listed))
     found = [

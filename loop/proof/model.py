@@ -82,7 +82,8 @@ class Proof(BaseModel):
 
     def summary(self) -> list[str]:
         explained = sum(source.explained for source in self.sources)
-        sources, examples = plural(len(self.sources), "noted mistake"), plural(self.examples, "example")
+        noted = "noted mistake" if any(source.feedback_id for source in self.sources) else "source run"
+        sources, examples = plural(len(self.sources), noted), plural(self.examples, "example")
         lines = [
             self.sources and f"Explains {explained} of {sources}",
             f"Passes {plural(self.passed, 'run')} that put it to the test, of {self.scored:,} tried",

@@ -196,7 +196,7 @@ class Prover:
                 f"Confirm {unconfirmed} more of those runs as the same mistake."
             )
         if self.spec.uses_judge and model is None:
-            proof.faults = ["Its judge has not been tried: no model is set."]
+            proof.faults = ["Its judge has not been tried. That takes a model that answers."]
         proof.proven = not proof.faults
         return proof
 

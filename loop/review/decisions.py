@@ -221,6 +221,8 @@ def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None
         if row.path and (in_force or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None
+    if not row.proof:
+        refresh(workspace, [row], None)
 
 
 def reopen(entry: Entry, who: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from loop.analysis.coverage import look_for_returns
 from loop.common.plurals import plural
 from loop.proof.stored import refresh
 from loop.store import deleting, evals, imports
@@ -20,9 +21,12 @@ def delete_traces(workspace: Workspace, trace_ids: Sequence[str]) -> deleting.De
 
 
 def undo_import(workspace: Workspace, import_id: str) -> imports.Undone:
+    before = len(evals.rows(workspace.store))
     done = imports.undo(workspace.store, import_id)
+    done.redrafted = before - len(evals.rows(workspace.store)) - done.evals
     if done.traces:
         _forget(workspace)
+        look_for_returns(workspace)  # a theme that came back in one of them may be in another too
     else:
         stale = [row for row in evals.rows(workspace.store) if done.restored_traces or not row.proof]
         refresh(workspace, stale, None)
@@ -36,6 +40,7 @@ def undone_lines(done: imports.Undone) -> list[str]:
         "Traces that it had relabelled, and that are as before": done.restored_traces,
         "Traces that keep the steps or token counts that it added, which cannot be taken back": done.grown,
         "Kept, since they were changed or labelled after it": done.kept,
+        "Drafts that rested on them, and are gone until the next analysis": done.redrafted,
         "Notes from elsewhere that now wait for their traces": done.waiting_notes,
     }
     return [

@@ -10,6 +10,7 @@ from judges.yaml_comments import comments, with_comments
 from loop.common.atomic_files import write_whole
 from loop.common.clock import now
 from loop.proof.catalog import Entry
+from loop.store.evals import Conflict
 from loop.suite import profiles
 from loop.suite.files import suite_folder, suite_names
 from loop.suite.profiles import ProfileFile
@@ -63,6 +64,8 @@ def approve(workspace: Workspace, proposal: Proposal, who: str, reason: str = ""
     """Approves the whole profile, with any edits made by hand."""
     if not proposal.whole.tools:
         raise InputError("there is no tool profile to approve; `regrade analyze` drafts one from the traces")
+    if (profiles.read(proposal.path) or ProfileFile()).plain() != proposal.filed.plain():
+        raise Conflict(f"{proposal.path.name} has just been changed; look at it again before you approve it")
     content = ProfileFile(tools=proposal.whole.tools).content_hash()
     why = remove_secrets(reason.strip(), workspace.settings.secret_patterns)
     _write(proposal, Approval(by=who, at=now(), reason=why, content=content))

@@ -74,6 +74,10 @@ def _side(workspace: Workspace, name: str) -> Side:
         raise InputError(
             f"{name!r} is neither a label of imported traces nor a finished run; see `regrade runs`"
         )
+    if run and not run.metrics.success.of:
+        raise InputError(
+            f"every try in the run {name!r} ended in an error, so it has no success rate to compare"
+        )
     side = Side(name, dict(run.conditions) if run else {})
     source_ids = {row.trace_id: row.source_id for row in rows}
     seen: dict[str, set[str]] = defaultdict(set)

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 from loop.store import search
 from loop.store.engine import Store
 from loop.store.notes import NOTED
-from loop.store.tables import Feedback, Point, TraceRow
+from loop.store.tables import Feedback, Point, Theme, TraceRow
 from loop.store.tables.findings import FindingKind, FindingRow
 from loop.store.tables.review import GoodRun, TraceDigest
 from loop.store.tables.traces import NOT_RERUN
@@ -57,6 +57,7 @@ class Filter:
             found.append(
                 _among(Feedback, pointed | (Feedback.theme_id == self.theme), Feedback.status == "accepted")
                 | _among(FindingRow, col(FindingRow.kind).in_(kinds))
+                | col(TraceRow.trace_id).in_(select(Theme.returned_in).filter_by(theme_id=self.theme))
             )
         if self.outcome:
             found.append(OUTCOMES[self.outcome])

@@ -137,8 +137,13 @@ class Tally:
     """The findings of one kind."""
 
     by_day: Counter[date] = field(default_factory=Counter)
+    """Less those in reruns, which say nothing of how often it happens in real use."""
     runs: int = 0
     in_reruns: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.by_day.total() + self.in_reruns
 
 
 def tallies(store: Store) -> dict[str, Tally]:
@@ -148,7 +153,8 @@ def tallies(store: Store) -> dict[str, Tally]:
     for count, runs, kind, day in store.all(counted.group_by(*keys)):
         found[kind].by_day[day] = count
         found[kind].runs += runs
-    for count, _, kind, _ in store.all(counted.where(IN_RERUN).group_by(*keys)):
+    for count, _, kind, day in store.all(counted.where(IN_RERUN).group_by(*keys)):
+        found[kind].by_day -= Counter({day: count})
         found[kind].in_reruns += count
     return dict(found)
 

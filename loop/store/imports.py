@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, func, select, update
 
 from judges.errors import InputError
 from loop.store import deleting, notes, rewording
 from loop.store.engine import Store, among, insert_all, pages
-from loop.store.tables import EvalRow, Feedback, Label
+from loop.store.tables import EvalRow, Feedback, Label, Theme
 from loop.store.tables.imports import ImportBatch, ImportedNote, ImportedTrace
 from loop.store.tables.review import GoodRun
 from loop.store.traces import Change, Met, take_back
@@ -133,6 +133,8 @@ class Undone:
     traces: int = 0
     notes: int = 0
     evals: int = 0
+    redrafted: int = 0
+    """Other drafts that went, since they were made from or proved on what it brought."""
     restored_notes: int = 0
     restored_traces: int = 0
     """It had replaced those notes and relabelled these traces, and they are as before."""
@@ -180,6 +182,7 @@ def undo(store: Store, import_id: str) -> Undone:
         done.grown = len(pasts) - len(relabelled)
         done.kept += len(session.exec(own).all()) - len(gone) - done.restored_traces - done.grown
         done.waiting_notes = session.exec(select(func.count()).where(col(Feedback.trace_id).in_(alone))).one()
+        session.exec(update(Theme).where(col(Theme.returned_in).in_(alone)).values(returned_in=None))
         done.traces, done.notes = len(gone), len(added)
         done.files = deleting.remove(store, session, gone) if gone else []
         session.exec(delete(ImportBatch).where(col(ImportBatch.import_id) == import_id))

@@ -2,6 +2,7 @@
 
 import difflib
 from collections import Counter
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from judges.digests import digest
@@ -68,6 +69,11 @@ def standing(entry: Entry) -> Standing | None:
 
 def is_in_suite(entry: Entry) -> bool:
     return standing(entry) not in (None, "retired")
+
+
+def cases_in(entries: list[Entry], suite: str) -> int:
+    own = (e.row for e in entries if e.on_disk and PurePosixPath(e.row.path or "").parts[1:2] == (suite,))
+    return sum(len((row.filed or row.spec).get("cases", ())) for row in own)
 
 
 def in_force(entry: Entry) -> EvalSpec:

@@ -31,7 +31,7 @@ class ThemeView:
     kinds: list[str]
     """The values of `FindingRow.kind` that are in this theme."""
     by_day: Counter[date]
-    """Its notes and findings, by the day on which their run started."""
+    """Its notes and findings, by the day on which their run started. Reruns are left out."""
     found_again: str | None
     in_reruns: int
     """Those of its findings that are in reruns, which the lists of traces leave out."""
@@ -131,7 +131,9 @@ def themes(workspace: Workspace) -> list[ThemeView]:
             again = None if fixed is None else findings.first_since(store, kinds, fixed)
             rerun = sum(tallies[kind].in_reruns for kind in kinds)
             views.append(
-                ThemeView(theme, points, evals, newest, days.total(), kinds, days + noted, again, rerun)
+                ThemeView(
+                    theme, points, evals, newest, days.total() + rerun, kinds, days + noted, again, rerun
+                )
             )
     return sorted(
         views,

@@ -22,10 +22,11 @@ function useKeys(tab) {
   let held = "", heldAt, early; // early: they began before the page that they would act on was there
   let escaped = null; // from an Escape until it has taken effect, the keys that came after it
   let ignored = "", ignoredAt = -Infinity, proseAt = -Infinity;
-  let focused, entering, closing, unanswered, last = {};
+  let open, focused, entering, closing, unanswered, last = {};
 
   const since = (moment) => performance.now() - moment;
-  const waiting = () => entering || tab.waiting();
+  // A dialog may come well after the answer that brings it, and it goes for a moment when the page is drawn again.
+  const waiting = () => entering || tab.waiting() || (tab.dialog && !dialog());
 
   function hand(box) {
     const [text, ...later] = held.split("\n");
@@ -35,8 +36,7 @@ function useKeys(tab) {
     // An Enter that came before the dialog does not confirm what has to be read first.
     if (!later.length || box.closest('[class*="st-key-enter-read"]')) return;
     box.blur();
-    entering = true; // leaving the box sends its text, which has to go first
-    setTimeout(() => ((entering = false), main(box)?.click(), box.focus()));
+    entering = true; // at the next tick: leaving the box sends its text, which has to go first
   }
 
   // A box that opens on stored text is drawn empty for a moment. Writing then would replace that text.
@@ -50,8 +50,9 @@ function useKeys(tab) {
     const opens = !early && !inProse && OPENS.test(first) && shortcut(first)?.closest(":enabled");
     const words = !opens && (inProse || ![...held].every(shortcut));
     if (!opens && !words && since(heldAt) < WORD_GAP) return;
+    if (words && find(".st-key-note") && !find(NOTE)) return; // it is still being loaded
     if (words && find(NOTE)) {
-      write(find(NOTE), find(NOTE).value + held.replaceAll("\n", " "));
+      tab.note(held);
       held = "";
     } else if (words || (early && !MOVES_ON.test(first))) {
       [ignored, ignoredAt, held] = [ignored + held, performance.now(), ""];
@@ -63,6 +64,9 @@ function useKeys(tab) {
   }
 
   function advance() {
+    if (open && !tab.dialog) (held = ""), (entering = false); // they were meant for it
+    open = tab.dialog;
+    if (entering && focused.isConnected) return (entering = false), main(focused)?.click(), focused.focus();
     if (escaped !== null && dialog()) return void (closing === dialog() || entering || find(CLOSE)?.click());
     if (filling()) return;
     // Each kind of box is loaded on first use, so they come in any order. A dialog with several names its first.
@@ -86,7 +90,7 @@ function useKeys(tab) {
 
   function pressed(event) {
     tick();
-    const { key } = event, target = event.composedPath()[0];
+    const { key } = event, target = document.activeElement.matches(NOTE) ? document.activeElement : event.composedPath()[0];
     const typing = key.length === 1 || key === "Enter" || key === "Backspace";
     const plus = (text) => (key === "Backspace" ? text.slice(0, -1) : text + key.replace("Enter", "\n"));
     if (composes(event)) return event.stopImmediatePropagation();
@@ -97,6 +101,7 @@ function useKeys(tab) {
     heldAt = performance.now();
     if (escaped !== null) return swallow(event), void (escaped = plus(escaped));
     if ((target.isContentEditable || target.matches("input, textarea, select")) && target.type !== "checkbox") {
+      if (key === "Enter" && target.role === "spinbutton") target.blur(); // a date counts only once it is left
       const enters = key === "Enter" && !event.repeat && target.matches("input:not([role])");
       return void (enters && setTimeout(() => main(target)?.click()));
     }
@@ -105,7 +110,7 @@ function useKeys(tab) {
     // Space and Enter press the button that has the focus, but not as part of a sentence.
     if (!waits && !held && since(proseAt) > PROSE_PAUSE && (key.length > 1 || key === " ")) return;
     swallow(event);
-    if (event.repeat || (dialog() && !waits && !focused?.isConnected)) return;
+    if (event.repeat) return;
     if (!held) early = Boolean(waits);
     held = plus(held);
     focused?.isConnected && !entering ? hand(focused) : tick();

@@ -3,19 +3,21 @@
 
 const IDLE = '[data-test-script-state="notRunning"]';
 const LONGEST_WAIT = 20000; // ms: an answer that was lost does not lock the keyboard
+const ASK_AGAIN = 3000; // ms
 const JUST_LEFT = 2000; // ms
 
 function install(who) {
   // Only a page that is going stores anything, so a copy of an open tab starts afresh.
   const place = `regrade.${who}`, stored = JSON.parse(sessionStorage[place] ?? "{}");
   const tab = { id: stored.id, outbox: stored.outbox ?? [], typed: keepTyped(stored.typed), asked: null };
-  let until = 0, leftAt = -Infinity;
+  let until = 0, sentAt, movedIn, leftAt = -Infinity;
 
-  tab.ask = () => tab.send({ mark: (tab.asked = Math.random()), earlier: tab.id, notes: tab.outbox });
+  const send = () => ((sentAt = performance.now()), tab.send({ mark: tab.asked, earlier: tab.id, notes: tab.outbox }));
+  tab.ask = () => ((tab.asked = Math.random()), send());
   tab.await = () => ((until = performance.now() + LONGEST_WAIT), tab.ask());
   tab.waiting = () => {
-    if (tab.heard === tab.asked && find(IDLE)) until = 0;
-    return performance.now() < until;
+    if (tab.heard === tab.asked && tab.run !== movedIn && find(IDLE)) until = 0;
+    return !tab.known || performance.now() < until;
   };
   // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
   tab.delivered = async () => {
@@ -24,6 +26,9 @@ function install(who) {
   };
 
   addEventListener("focusout", (event) => event.target.matches?.("input, textarea") && (leftAt = performance.now()), true);
+  // Until another address has been answered, the buttons on screen belong to the one before.
+  // It is not asked about: a second message would carry the old page's inputs to the new one.
+  addEventListener("popstate", (event) => event.state?.picked || ((movedIn = tab.run), (until = performance.now() + LONGEST_WAIT)));
   addEventListener("pageshow", () => delete sessionStorage[place]);
   addEventListener("pagehide", () => {
     sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, typed: tab.typed.all() });
@@ -31,7 +36,7 @@ function install(who) {
   delete sessionStorage[place];
   setInterval(async () => {
     if (find('[data-test-connection-state="CONNECTED"]')) {
-      if (find(IDLE) && (!tab.known || tab.outbox.length)) tab.ask();
+      if (find(IDLE) && tab.heard !== tab.asked && performance.now() - sentAt > ASK_AGAIN) send();
       // The server hangs up on a login that has ended, and a reload then asks for a new one.
     } else if ((await fetch("/_stcore/health").catch(() => ({}))).status === 401) location.reload();
   }, 1000);
@@ -42,7 +47,8 @@ function install(who) {
 
 export default function ({ data, setTriggerValue }) {
   const tab = (window.regradeTab ??= install(data.who));
-  Object.assign(tab, { known: data.id, heard: data.heard, send: (message) => setTriggerValue("asked", message) });
+  Object.assign(tab, { known: data.id, heard: data.heard, dialog: data.dialog, run: data.run });
+  tab.send = (message) => setTriggerValue("asked", message);
   if (!data.id) return void tab.ask();
   if (data.anew && data.id !== tab.id) tab.typed.keepOnlyNotes();
   if (data.heard === tab.asked) tab.outbox = [];

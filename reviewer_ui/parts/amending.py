@@ -17,7 +17,11 @@ def edit_note(feedback_id: str) -> None:
 
 @dialogs.dialog("Edit the note", "medium")
 def _edit(note: Feedback) -> None:
-    key = dialogs.key(f"amend.{note.feedback_id}")
+    with st.container(key="enter-note"):
+        _form(note, dialogs.key(f"amend.{note.feedback_id}"))
+
+
+def _form(note: Feedback, key: str) -> None:
     with st.container(key="first-box"):
         summary = st.text_area("What went wrong", note.summary, key=f"{key}.summary")
     with st.container(horizontal=True):

@@ -77,11 +77,13 @@ def _case(eval_id: str, case: Case) -> Element:
 
 
 def _from_trace(eval_id: str) -> None:
-    key = f"queue.case.{eval_id}.from"
+    key = shell.unspent(f"queue.from.{eval_id}")
 
     def add(entry: Entry) -> Entry:
         wanted = Wanted(**{name: st.session_state[f"{key}.{name}"] for name in Wanted.model_fields})
-        return add_from_trace(entry.workspace, entry, wanted, shell.reviewer())
+        added = add_from_trace(entry.workspace, entry, wanted, shell.reviewer())
+        shell.spend(f"queue.from.{eval_id}")
+        return added
 
     st.text_input("The trace's id", key=f"{key}.trace_id")
     st.number_input("Step", 1, value=None, key=f"{key}.step", placeholder="Where the rule breaks")

@@ -45,9 +45,10 @@ class Form:
 
         def switch(box: str) -> None:
             kind = st.session_state[box] or check["type"]
-            kept = {name: check[name] for name in ("tool", "applies_when") if name in check}
-            check.clear()
-            check.update({n: v for n, v in kept.items() if n in known[kind].model_fields}, type=kind)
+            if kind != check["type"]:
+                kept = {name: check[name] for name in ("tool", "applies_when") if name in check}
+                check.clear()
+                check.update({n: v for n, v in kept.items() if n in known[kind].model_fields}, type=kind)
             self.reshaped()
 
         with st.container(horizontal=True, vertical_alignment="bottom"):

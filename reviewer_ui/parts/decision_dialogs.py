@@ -68,8 +68,9 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         for file, text in reversed(files.items()):
             about = el("p.muted", "Cases that no handoff shows.") if file == held_back else el("pre", text)
             shown += [el("code", file.relative_to(workspace.root).as_posix()), about]
-        listed = scroll("file", 290, tools.with_eval(for_eval(workspace, path)), shown)
-        going = el("p.muted", f"This text goes into git, in {plural(len(files), 'file')}.")
+        profile = tools.with_eval(for_eval(workspace, path))
+        listed = scroll("file", 290, profile, shown)
+        going = el("p.muted", f"This text goes into git, in {plural(len(files) + bool(profile), 'file')}.")
         swaps = ", ".join(
             f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
         )

@@ -68,7 +68,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
         if editing.changed:
             shell.tell("Your correction is not saved yet. Save it, or approve the eval.", "info")
         else:
-            shell.tell("It stays as they have it.")
+            shell.tell("It stays as it was saved.")
 
     def side(heading: str, name: str, value: Any, label: str, mine: bool) -> Child:
         if name == "deterministic_assertions":
@@ -83,7 +83,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
     clashes = [
         (
             side("Yours", name, editing.fields.get(name), "Keep mine", True),
-            side("Theirs", name, theirs, "Take theirs", False),
+            side("Saved since", name, theirs, "Take this", False),
         )
         for name, theirs in editing.clashes.items()
     ]
@@ -108,7 +108,9 @@ def catch_up(editing: Editing) -> Entry:
         raise InputError("it has just been rejected; save again to put it back in the queue")
     editing.follow(entry)
     if editing.clashes:
-        raise InputError(f"someone else changed {named(list(editing.clashes))} too; choose which stays")
+        raise InputError(
+            f"a change to {named(list(editing.clashes))} was saved meanwhile; choose which stays"
+        )
     return entry
 
 

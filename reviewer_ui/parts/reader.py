@@ -48,7 +48,7 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
     def mark() -> None:
         mark_good(workspace, trace_id, shell.reviewer(), not good)
         back = partial(mark_good, workspace, trace_id, shell.reviewer(), bool(good))
-        undoing.did("“unmark”" if good else "“good”", back)
+        undoing.did("the unmarking" if good else "“good”", back)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         shell.button("All traces", back, icon=":material/arrow_back:")

@@ -20,7 +20,7 @@ BLAMES = {word: WORDS[blame].shown for word, blame in IN_FINDINGS.items()}
 
 def note_buttons(note: Feedback, entry: Entry | None, since: int) -> Child:
     if note.status != "accepted":
-        label = "Restore" if note.status == "dismissed" else "Confirm"
+        label = "Accept it" if note.status == "dismissed" else "Confirm"
         accept = button(label, _settle, note.feedback_id, "accepted", since)
     elif entry:
         accept = link("See its eval", "queue" if entry.status == "draft" else "suite", eval=entry.eval_id)
@@ -70,9 +70,9 @@ def _settle(feedback_id: str, status: Any, since: int) -> str:
     unchanged(shell.workspace().store, feedback_id, since)
     notes.settle(shell.workspace(), [feedback_id], status, shell.reviewer())
     return (
-        "Confirmed the note."
+        "Accepted the note. It joins the next analysis."
         if status == "accepted"
-        else "Dismissed the note. The Notes page can restore it."
+        else "Dismissed the note. The Notes page still lists it."
     )
 
 

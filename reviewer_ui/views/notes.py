@@ -20,18 +20,22 @@ def draw() -> None:
     workspace = shell.workspace()
     every = notes.page(workspace.store)
     counts = Counter(note.status for note in every)
+    # The first choice stays for the visit, so that the list does not change when its last note is confirmed.
+    usual = shell.for_this_visit().setdefault("show", "unverified" if counts["unverified"] else "accepted")
+    status = asked if (asked := st.query_params.get("show")) in _SHOWN else usual
+    key = f"notes.status.{status}.{[counts[name] for name in _SHOWN]}"  # the browser knows a choice by its label
     with st.container(horizontal=True, gap="xsmall"):
-        status = st.segmented_control(
+        st.segmented_control(
             "Show",
             list(_SHOWN),
-            default=shell.kept("notes.shown", "unverified" if counts["unverified"] else "accepted"),
+            default=status,
             required=True,
             format_func=lambda name: f"{_SHOWN[name]} ({counts[name]:,})",
             label_visibility="collapsed",
             size="large",
-            key=f"notes.status.{[counts[name] for name in _SHOWN]}",  # the browser knows a choice by its label
+            key=key,
+            on_change=lambda: st.query_params.update(show=st.session_state[key]),
         )
-        st.session_state["notes.shown"] = status
         text = st.text_input(
             "Search",
             type="search",

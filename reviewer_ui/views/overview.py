@@ -12,11 +12,11 @@ from loop.proof.catalog import Entry
 from loop.runs import history
 from loop.store import marks
 from loop.views import themes, traces
-from loop.views.evals import edited_by_hand, is_in_suite
+from loop.views.evals import cases_in, edited_by_hand, is_in_suite
 from loop.views.overview import Overview, Tally, overview
 from loop.views.themes import ThemeView
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, card, el, grid, link, to, words
+from reviewer_ui.markup import Child, Element, callout, card, el, grid, link, to, words
 from reviewer_ui.parts import charts, job_progress, remarks, results, uploading, waiting
 from reviewer_ui.views import themes as themes_page
 
@@ -51,7 +51,7 @@ def draw() -> None:
     if adding:
         with st.container(border=True):
             uploading.draw()
-    cards = _success(figures), _failures(), _themes(views), _reruns(), _spending(figures)
+    cards = _success(figures), _failures(), _themes(views), _reruns(entries), _spending(figures)
     shown = grid("repeat(auto-fit, minmax(max(300px, 30%), 1fr))", cards)
     return shell.show("overview", _waiting(entries, figures, views), waiting.for_a_model(entries), shown)
 
@@ -75,9 +75,9 @@ def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) ->
     runs, back, unsorted = figures.total.runs, statuses["returned"], plural(figures.unsorted, "note")
     tiles = [
         _tile("Drafts to decide on", len(drafts), f"{proven} of them proven", "queue"),
-        _tile("Traces not yet reviewed", runs - figures.reviewed, f"of {runs:,}", "traces"),
-        _tile("Notes by a model to confirm", figures.to_confirm, f"{unsorted} not yet analyzed", "notes"),
-        _tile("Open themes", statuses["open"] + back, f"{back} came back after a fix", "themes"),
+        _tile("Traces to review", runs - figures.reviewed, f"of {runs:,} have no note or mark", "traces"),
+        _tile("Notes to confirm", figures.to_confirm, f"{unsorted} not yet analyzed", "notes"),
+        _tile("Open themes", statuses["open"] + back, f"{back} seen again after a fix", "themes"),
         _tile("Evals changed since approval", edited, f"of {approved} in the suite", "suite"),
     ]
     return el(".grid", tiles, style="margin-bottom: 4px")
@@ -101,7 +101,8 @@ def _over_time(figures: Overview, counts: Callable[[Tally], tuple[int, int]], sa
         charts.column(
             good / of if of else None,
             f"{good / of:.0%}" if of else "",
-            f"{charts.period_name(*period)}: {good:,} of {of:,} {said}",
+            f"{charts.period_name(*period)}: {plural(figures.by_period[period].runs, 'run')}"
+            + f"; {good:,} of {of:,} {said}" * bool(of),
             **to("traces", since=period[0], until=period[1]),
         )
         for period, (good, of) in periods.items()
@@ -135,7 +136,7 @@ def _success(figures: Overview) -> Element:
             f"of {plural(total.known, 'run')} with an outcome. ",
             failed,
         ),
-        _over_time(figures, lambda tally: (tally.succeeded, tally.known), "succeeded"),
+        _over_time(figures, lambda tally: (tally.succeeded, tally.known), "with an outcome succeeded"),
         labelled[-6:] if len(labelled) > 1 else None,
     )
 
@@ -161,7 +162,7 @@ def _failures() -> Element:
 def _themes(views: list[ThemeView]) -> Element:
     live = sorted(
         (v for v in views if v.status not in ("dismissed", "not_the_agent", "no_mistake")),
-        key=lambda view: -view.count,
+        key=lambda view: view.in_reruns - view.count,
     )
     days = themes_page.days_of(views)
     rows = [
@@ -170,7 +171,7 @@ def _themes(views: list[ThemeView]) -> Element:
             el("a.clip.wide", theme.title, title=theme.title, **to("themes", theme=theme.theme_id)),
             charts.trend(view.by_day, days, theme.theme_id, small=True) if days else None,
             themes_page.status(view),
-            el("span.number", f"{view.count:,}", title=themes_page.size(view)),
+            el("span.number", f"{view.count - view.in_reruns:,}", title=themes_page.size(view)),
         )
         for view in live[:7]
         for theme in [view.theme]
@@ -179,15 +180,20 @@ def _themes(views: list[ThemeView]) -> Element:
     return card("Largest themes", rows or advice)
 
 
-def _reruns() -> Child:
+def _reruns(entries: list[Entry]) -> Child:
     """The latest rerun, held to the objectives as they now stand."""
     workspace = shell.workspace()
     wanted, latest = workspace.settings.gate.objectives, history.find(workspace, "latest")
     unset = el("p.muted", "The team has set no target, such as a least rate of success.")
     no_run = el("p.muted", "The agent has not been ", link("run again", "runs"), " on the suite's cases yet.")
+    every, ran = (cases_in(entries, latest.suite), len(latest.results)) if latest else (0, 0)
+    part = (
+        callout("warn", "", f"It ran only {ran:,} of the suite's {every:,} cases.") if ran < every else None
+    )
+    met = results.objectives(assess(wanted, latest.metrics if latest else None))
     return [
-        card("Latest rerun, by scenario", results.by_scenario(latest) if latest else no_run),
-        card("Objectives", results.objectives(assess(wanted, latest.metrics if latest else None)) or unset),
+        card("Latest rerun, by scenario", part, results.by_scenario(latest) if latest else no_run),
+        card("Objectives, in the latest rerun", [part, met] if met else unset),
     ]
 
 
@@ -204,7 +210,7 @@ def _spending(figures: Overview) -> Element:
         cost, known = "Unknown", "no trace records its cost"
     else:
         cost, known = dollars(figures.cost), f"for the {plural(figures.costed, 'run')} with a recorded cost"
-    tokens = f"; {plural(figures.tokens, 'token')}" if figures.tokens else ""
+    tokens = f". {plural(figures.tokens, 'token')} are recorded in all." if figures.tokens else ""
     week, ever = (_duration(marks.time_spent(workspace.store, days)) for days in (7, None))
     reviewing = el("h3", "Review time"), _figure(week, f"in the last 7 days; {ever} in all")
     return card("Cost of the agent", _figure(cost, known + tokens), reviewing)

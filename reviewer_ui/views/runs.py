@@ -46,11 +46,8 @@ _AMOUNTS: dict[str, Callable[[float], str]] = {
 def draw() -> None:
     runs = {r.run_id: _name(r) for r in history.listing(shell.workspace()) if r.exit_status is not None}
     runs = distinct(runs)
-    # A link to some results has tabs of its own, so that it opens on them.
-    shell.tabs(
-        "runs.tab.{}.{}.{}".format(*map(st.query_params.get, ("run", "case", "scenario"))),
-        {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)},
-    )
+    tabs = {"Results": lambda: _results(runs), "Compare": lambda: comparison.draw(runs)}
+    shell.tabs("tab", tabs, bind="query-params")
 
 
 def _name(run: history.RunSummary) -> str:

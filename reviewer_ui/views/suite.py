@@ -9,7 +9,7 @@ from loop.proof import catalog
 from loop.proof.catalog import Entry
 from loop.review import decisions
 from loop.store import traces
-from loop.suite.files import suite_names
+from loop.suite.files import orphans, suite_names
 from loop.views import evals as suite
 from loop.workspace import Workspace
 from reviewer_ui import dialogs, prose, shell
@@ -17,6 +17,7 @@ from reviewer_ui.markup import (
     Child,
     Element,
     badge,
+    callout,
     card,
     el,
     empty,
@@ -67,8 +68,12 @@ def draw() -> None:
     strength = f" Together they catch {caught:,} of {made:,} mistakes that were planted in good runs."
     heads = {"Eval": "auto", "Status": "185px", "Proof": "105px"}
     heads |= {"Runs it fails": "12%", "Strength": "12%", "Judge": "14%"}
-    listed = [
-        el("h1", plural(len(live), "eval")),
+    listed: Child = [
+        el("h1", plural(sum(entry.status != "missing" for entry in live), "eval")),
+        (
+            callout("bad", "", f"Checks and reruns stop until {path.stem} is retired, or has its file again.")
+            for path in orphans(shell.workspace())
+        ),
         el("p.muted", "New traces and reruns are held to these.", strength if made else None),
         table(heads, (_row(entry, counting) for entry in live)),
     ]
@@ -97,7 +102,7 @@ def _row(entry: Entry, counting: bool) -> Element:
         f"{proof.mutants_caught} of {proof.mutants} caught" if proof.mutants else el("span.muted", "Unknown"),
     ]
     return row(
-        link(spec.name, "suite", eval=entry.eval_id),
+        [link(spec.name, "suite", eval=entry.eval_id), el(".muted.clip", entry.row.path)],
         _standing(entry),
         # While a correction waits, the proof is of that, and not of the rule in force.
         *(["–"] * len(proved) if suite.standing(entry) == "correcting" else proved),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from loop.common.plurals import plural
 from loop.review import themes
+from loop.store import traces
 from loop.store.evals import decisions
 from loop.traces.blame import WORDS
 from loop.views.evals import status_of
@@ -96,8 +97,9 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
     ]
     gaps = [_gap(view, reason, keys) for reason, keys in view.gaps().items()]
     found = [evidence.quote(row.evidence, row.trace_id, row.step, "bad") for row in view.findings]
-    returned, decided = view.returned_in, decisions(shell.workspace().store, theme.theme_id)
-    last = next((one for one in reversed(decided) if one.action == view.status), None)
+    decided = decisions(shell.workspace().store, theme.theme_id)
+    action = "fixed" if view.status == "returned" else view.status
+    last = next((one for one in reversed(decided) if one.action == action), None)
     return [
         el("h1", theme.title, data_address=to("themes", theme=theme.theme_id)["href"]),
         el(
@@ -108,9 +110,7 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
         ),
         el("p", f"{last.action.capitalize()} by {last.who}: {last.reason}") if last and last.reason else None,
         el("p.muted", theme.description) if theme.description != theme.title else None,
-        callout("bad", "It came back after its fix, in", link(returned, "traces", trace=returned))
-        if returned
-        else None,
+        _returned(view.returned_in) if view.returned_in else None,
         card("Notes and findings over time", charts.trend(view.by_day, days, theme.theme_id))
         if days
         else None,
@@ -121,6 +121,13 @@ def _theme(view: ThemeView, days: tuple[date, date] | None) -> Child:
             found,
         ),
     ]
+
+
+def _returned(trace_id: str) -> Element:
+    trace = traces.by_id(shell.workspace().store, [trace_id]).get(trace_id)
+    named = link(trace_id, "traces", trace=trace_id) if trace else f"{trace_id}, which has since been deleted"
+    dated = f", a run of {trace.started_at:%Y-%m-%d}" if trace and trace.started_at else None
+    return callout("bad", "A trace that arrived after its fix has it again:", named, dated)
 
 
 def _gap(view: ThemeView, reason: str, keys: list[str]) -> Element:

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from loop.common.plurals import plural
+from loop.store import search
 from loop.store.browsing import OUTCOMES, Filter
 from loop.store.traces import labels
 from loop.traces.findings import TYPES
@@ -68,6 +69,8 @@ def draw() -> None:
     indexed = job_progress.index()
     job_progress.watch("indexing", quietly=True)
     _filters(wanted, order)
+    if wanted.text.strip() and not search.terms(wanted.text):
+        return shell.show("traces.none", empty("No trace matches", "Search for a word or a number."))
     asked = query.get("page", "")
     page = max(int(asked), 1) if asked.isdecimal() and len(asked) < 7 else 1
     walk = walks[wanted, order] = Walk(wanted, order)
@@ -140,7 +143,7 @@ def _filters(wanted: Filter, order: str) -> None:
                 for name, label, day in (("since", "From", wanted.since), ("until", "to", wanted.until)):
                     st.caption(label, width="content")
                     st.date_input(
-                        label, None, date.min, date.max, format="YYYY-MM-DD", width=135, **sets(name, day)
+                        label, None, date.min, date.max, format="YYYY-MM-DD", width=165, **sets(name, day)
                     )
 
 

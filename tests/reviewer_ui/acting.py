@@ -40,13 +40,15 @@ class Network:
     """Holds back what a page and the server send each other, until it is let through."""
 
     def __init__(self):
-        self.held = {}
+        self.held, self.down = {}, False
 
     def connect(self, page):
         def route(browser):
+            if self.down:
+                return browser.close()
             self.ends = {"server": (server := browser.connect_to_server()), "browser": browser}
             browser.on_message(lambda message: self.send("server", message))
-            server.on_message(lambda message: self.send("browser", message))
+            return server.on_message(lambda message: self.send("browser", message))
 
         page.route_web_socket("**/stream", route)
 

@@ -23,7 +23,7 @@ def test_from_an_upload_through_a_note_a_draft_and_a_correction_to_the_handoff(a
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Added 38 traces")).to_be_visible()
 
-    page.get_by_text("Traces not yet reviewed").click()
+    page.get_by_text("Traces to review").click()
     page.get_by_placeholder("Search messages").fill("INV-1003")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 to 1 of 1 trace")).to_be_visible()

@@ -122,6 +122,7 @@ def test_a_dialog_outlasts_a_reload_and_does_not_follow_a_link_to_another_draft(
     ready(page).keyboard.type("xnope")
     expect(page.get_by_label("Why?")).to_have_value("nope")
     page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("claim success")
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.go_forward()
     expect(page.get_by_role("heading", level=1)).to_contain_text('"paid"')
@@ -202,4 +203,24 @@ def test_a_double_click_dismisses_one_note(demo):
     page.mouse.down()
     page.mouse.up()
     page.get_by_text("Dismissed (1)").click()
-    expect(page.get_by_role("button", name="Restore")).to_have_count(1)
+    expect(page.get_by_role("button", name="Accept it")).to_have_count(1)
+
+
+def test_notes_typed_while_the_server_cannot_be_reached_are_saved_once_it_can(demo):
+    network = Network()
+    page = ready(demo.visit("traces?trace=run-01&step=2", before=network.connect))
+    box = page.get_by_role("textbox", name="Note")
+    box.click()
+    page.keyboard.type("Begun")
+    network.down = True
+    for end in network.ends.values():
+        end.close()
+    expect(box).to_be_disabled()
+    page.keyboard.type(" and ended\ng is next\nHalf of it", delay=10)
+    network.down = False
+    expect(page.locator(".step").get_by_text("g is next")).to_be_visible()
+    expect(box).to_have_value("Half of it")
+    assert noted(demo, "run-01") == {"Begun and ended": 2, "g is next": 2}
+    ready(page).get_by_role("button", name="More fields").click()
+    page.get_by_label("Suggested fix").press_sequentially("Finish it\n")
+    expect(page.locator(".step").get_by_text("Finish it")).to_be_visible()

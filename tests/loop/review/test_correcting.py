@@ -273,6 +273,8 @@ def test_a_fixed_theme_returns_though_its_proof_is_up_to_date_and_a_correction_w
     billing.run("import", billing.write("later.jsonl", [again]))
     decisions.complete_proof(workspace, catalog.entry(workspace, REFUND))
     assert "returned" in [theme["status"] for theme in billing.json("analyze")["themes"]]
+    billing.run("imports", "undo")
+    assert {"fixed", "returned"} & {theme["status"] for theme in billing.json("themes")} == {"fixed"}
 
 
 def test_what_is_retired_is_the_eval_in_force_and_not_its_waiting_correction(billing):

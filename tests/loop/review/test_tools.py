@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from loop.proof import catalog
-from loop.review import decisions, undo
+from loop.review import decisions, tools, undo
+from loop.store.evals import Conflict
 from loop.suite import profiles
 from tests.support.chats import call, log, user
 
@@ -51,6 +52,14 @@ def test_an_entry_written_by_hand_stays_and_is_approved_only_by_itself(parcels):
     assert "since its approval" not in parcels.run("doctor").out
     path.write_text(path.read_text().replace("changes: true", "changes: false"))
     assert "tools.yaml has changed since its approval" in " ".join(parcels.run("doctor").out.split())
+
+
+def test_a_profile_that_was_edited_since_it_was_shown_is_not_overwritten(parcels):
+    shown = tools.for_suite(parcels.workspace)
+    path = parcels.write(PROFILE, "tools:\n  mine: {changes: false}\n")
+    with pytest.raises(Conflict, match="has just been changed"):
+        tools.approve(parcels.workspace, shown, "ann")
+    assert list(profiles.read(path).tools) == ["mine"]
 
 
 def test_undoing_the_approval_takes_the_tools_back(parcels):
