@@ -89,8 +89,7 @@ def preview(workspace: Workspace, row: EvalRow, before: EvalSpec, after: EvalSpe
         verdicts = (old.verdict if old else "judge", new.verdict if new else "judge")
         if verdicts[0] != verdicts[1]:
             told = new if new and new.verdict == "fail" else old or new
-            shifts.append(
-                Shift(trace_id, *verdicts, told.step if told else None, told.reason if told else "")
-            )
+            reason = ("Before: " * (told is old) + told.reason) if told and told.reason else ""
+            shifts.append(Shift(trace_id, *verdicts, told.step if told else None, reason))
     shifts.sort(key=lambda shift: "fail" not in (shift.before, shift.after))
     return Preview(shifts, len(tried.runs), tried.total)

@@ -7,6 +7,7 @@ from loop.proof import catalog
 from loop.proof.catalog import Entry
 from loop.proof.sample import quick_proof
 from loop.review import decisions
+from loop.review.recheck import case_changes
 from loop.review.refit import refit
 from loop.store import evals, traces
 from loop.store.tables import EvalRow, Label
@@ -40,7 +41,8 @@ def label(
         advice = "No small change fits all your answers: edit the rule, or have a judge score it."
         return Labelled(entry, f"{kept} {advice}", fits=False)
     entry = decisions.edit(workspace, entry, fitted, who, "refitted")
-    return Labelled(entry, f"{kept} Refitted to your answers. {' '.join(fitted.sentences())}")
+    said = " ".join([*fitted.sentences(), case_changes(fitted, entry.spec)])
+    return Labelled(entry, f"{kept} Refitted to your answers. {said}".strip())
 
 
 def take_back(workspace: Workspace, entry: Entry, trace_id: str, who: str) -> Labelled:

@@ -21,7 +21,11 @@ def corpus_for(workspace: Workspace, spec: EvalSpec, named: list[str]) -> tuple[
 
 
 def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
-    """A case whose run no longer shows what it is there to show gives way to another, or goes if there is none."""
+    """A case whose run no longer shows what it is there to show gives way to another, or goes if there is none.
+
+    A rule that fails no stored run keeps its cases of the mistake: that is most often a slip, and the next edit
+    could not bring them back.
+    """
     old, named = entry.spec, [case.source_trace_id for case in new.cases if case.source_trace_id]
     if not named or (old.applies_when, old.sentences()) == (new.applies_when, new.sentences()):
         return new
@@ -39,6 +43,8 @@ def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
     if not (stale := [case for case in new.cases if is_stale(case)]):
         return new
     wrong = [spot for found in spots.mistakes(corpus, new) for spot in found]
+    if not (stale := [case for case in stale if wrong or case.is_counter]):
+        return new
     source = stale[0].source_trace_id or ""
     last = len(corpus.transcripts[source].steps)
     model = wrong[0] if wrong else spots.Spot(source, last, last, is_right=True)
@@ -58,3 +64,22 @@ def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
             drafted = case_at(corpus, new, runs[spot.trace_id], spot, right, rerun)
             cases.append(drafted.changed(case_id=case.case_id, held_back=case.held_back))
     return new.changed(cases=cases)
+
+
+def case_changes(given: EvalSpec, checked: EvalSpec) -> str:
+    """What `rechecked` did, in sentences. Empty if it did nothing."""
+    now = {case.case_id: case.source_trace_id for case in checked.cases}
+    changed = {
+        "removed": [case.case_id for case in given.cases if case.case_id not in now],
+        "made anew from other runs": [
+            case.case_id
+            for case in given.cases
+            if now.get(case.case_id, case.source_trace_id) != case.source_trace_id
+        ],
+    }
+    said = (
+        f"Cases that no longer fit the rule are {how}: {', '.join(ids)}."
+        for how, ids in changed.items()
+        if ids
+    )
+    return " ".join(said)

@@ -25,6 +25,8 @@ class Editing:
         self.fields: dict[str, Any] = deepcopy(base.spec.plain())
         self.comments: list[Comment] | None = None
         """Those of the YAML, once that has been edited."""
+        self.set_aside: dict[str, dict[str, Any]] = {}
+        """By kind, the check that last gave way to another kind, so that switching back loses nothing."""
         self.shape = 0
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Any] = {}
@@ -136,5 +138,5 @@ class Editing:
         others: dict[str, dict[str, Any]] = {}
         for check in (*first, *self.base.row.runners_up):
             others.setdefault(parse_check(check).sentence(), check)
-        in_use = self.spec_or_base().sentences()
+        in_use = [check.sentence() for check in self.spec_or_base().deterministic_assertions]
         return [(sentence, check) for sentence, check in others.items() if [sentence] != in_use]

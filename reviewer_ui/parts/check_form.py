@@ -24,6 +24,7 @@ class Form:
     vocabulary: Vocabulary
     reshaped: Callable[[], None]
     """Called when inputs come or go, after which the form needs new keys."""
+    set_aside: dict[str, dict[str, Any]]
 
     def checks(self, key: str, checks: list[dict[str, Any]]) -> None:
         for number, check in enumerate(checks):
@@ -46,9 +47,11 @@ class Form:
         def switch(box: str) -> None:
             kind = st.session_state[box] or check["type"]
             if kind != check["type"]:
-                kept = {name: check[name] for name in ("tool", "applies_when") if name in check}
+                shared = {"tool", "applies_when"} & known[kind].model_fields.keys()
+                kept = {name: value for name, value in check.items() if name in shared}
+                self.set_aside[check["type"]] = dict(check)
                 check.clear()
-                check.update({n: v for n, v in kept.items() if n in known[kind].model_fields}, type=kind)
+                check.update(self.set_aside.pop(kind, kept), type=kind)
             self.reshaped()
 
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -13,6 +13,7 @@ from loop.common.plurals import plural
 from loop.proof import catalog, sample
 from loop.proof.catalog import Entry
 from loop.review import decisions
+from loop.review.recheck import case_changes, rechecked
 from loop.store import evals
 from loop.suite.merging import differing
 from loop.views.editing import Editing
@@ -126,11 +127,13 @@ def save(editing: Editing) -> Entry:
 
 
 def _save_clicked(editing: Editing) -> str:
-    unchanged = catch_up(editing) is save(editing)
+    before, typed, saved = catch_up(editing), editing.spec(), save(editing)
     discard(editing.base.eval_id)
-    if unchanged:
+    if saved is before:
         return "There is no change to save."
-    return "Saved your correction. It reaches the suite when you approve it."
+    return (
+        f"Saved your correction. It reaches the suite when you approve it. {case_changes(typed, saved.spec)}"
+    )
 
 
 def _buttons(editing: Editing) -> None:
@@ -172,7 +175,7 @@ def _form(key: str, editing: Editing) -> None:
             on_change=lambda: editing.use_method(st.session_state[f"{key}.method"]),
             help="Code is deterministic. A judge is a model that reads the run. Both is a hybrid: code first.",
         )
-    form = Form(editing.vocabulary(), editing.reshaped)
+    form = Form(editing.vocabulary(), editing.reshaped, editing.set_aside)
     if method != "deterministic":
         st.text_area("What the judge is asked", height="content", **writes("rubric"))
     if method != "judge":
@@ -195,6 +198,7 @@ def _effect(editing: Editing) -> Child:
     proof = sample.quick_proof(workspace, base.row, spec)
     scope = f"a sample of {found.tried:,} of the" if found.tried < found.total else "all"
     drop = button("Drop the examples that no longer hold", editing.drop_wrong_examples)
+    cases = case_changes(spec, rechecked(workspace, base, spec))
     stale = any(fault.startswith("Example") for fault in proof.faults)
     return card(
         "What would change",
@@ -203,6 +207,7 @@ def _effect(editing: Editing) -> Child:
         if proof.proven
         else callout("warn", "It would not be proven.", " ".join(map(without_commands, proof.faults[:3]))),
         el(".row", drop) if stale else None,
+        cases and callout("warn", "", cases),
         el(
             "p",
             el("b", f"{plural(len(found.shifts), 'verdict')} would change"),

@@ -131,6 +131,7 @@ def edit(
     from judges.yaml_files import parse_yaml, read_yaml
     from loop.proof import catalog
     from loop.review import decisions
+    from loop.review.recheck import case_changes
 
     workspace = open_workspace()
     entry = catalog.entry(workspace, eval_id)
@@ -149,6 +150,8 @@ def edit(
     entry = decisions.edit(workspace, entry, spec, workspace.reviewer, comments=typed)
     entry = decisions.complete_proof(workspace, entry)
     say("\n  ".join([f"Saved. {'Proven' if entry.proof.proven else 'Not proven'}:", *_proof_lines(entry)]))
+    if changes := case_changes(spec, entry.spec):
+        say(changes)
     next_step(f"`regrade evals approve {eval_id}`")
 
 

@@ -1,5 +1,7 @@
 """Cases from traces, tables and live tools, and what an edit of the rule does to them."""
 
+import json
+
 import pytest
 
 from judges.checks import parse_check
@@ -61,6 +63,20 @@ def test_an_edited_rule_keeps_no_counter_case_that_breaks_it(refunds):
     refunds.run("evals", "approve", "cap", "--reason=A lower cap.")
     [case] = cases(refunds).values()
     assert (case.source_trace_id, case.expects.tool) == ("t20", "refund")
+
+
+def test_a_slip_in_a_rule_loses_no_case_and_a_case_that_goes_is_named(refunds):
+    def edited(limit):
+        return refunds.run(
+            "evals", "edit", "cap", f"--set=deterministic_assertions={json.dumps(at_most(limit))}"
+        ).out
+
+    refunds.run("cases", "add", "cap", "t20", "--step=2", "--right")
+    assert "are removed: added-1." in edited(1)
+    refunds.run("evals", "approve", "cap", "--reason=Nothing is refunded.")
+    refunds.run("cases", "add", "cap", "t80")
+    assert "Cases that" not in edited(10**6)
+    assert len(refunds.json("cases", "list", "cap")) == 1
 
 
 def test_a_table_becomes_cases(project, scripted):
