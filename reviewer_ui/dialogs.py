@@ -30,8 +30,8 @@ class _Open:
     place: tuple[str, dict[str, str]] = field(default_factory=lambda: _place())
     """It closes when the page behind it shows something else."""
     inputs: set[str] = field(default_factory=set)
-    overtaken: bool = False
-    """Someone else decided first, so it has to be opened again."""
+    overtaken: str = ""
+    """What someone else has done first. It then has to be opened again."""
 
 
 def _place() -> tuple[str, dict[str, str]]:
@@ -105,10 +105,14 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
         if pressed:
             shell.whole(decide)
             st.rerun()
+    except Conflict as error:
+        opened.overtaken = (
+            f"Nothing was changed: {error}. Close this and open it again to see it as it now is."
+        )
     except InputError as error:
-        opened.overtaken = isinstance(error, Conflict)
-        waits = " If you close this and open it again, your text is still here." * opened.overtaken
-        shell.say("refused", "bad", f"Nothing was changed: {error}.{waits if opened.inputs else ''}")
+        shell.say("refused", "bad", f"Nothing was changed: {error}.")
+    if opened.overtaken:
+        shell.say("overtaken", "bad", opened.overtaken + " Your text is kept." * bool(opened.inputs))
 
 
 def ask(

@@ -23,6 +23,8 @@ ASSETS = Path(__file__).with_name("assets")
 IDLE = 120
 """A longer pause between two actions, in seconds, counts as this long: the reviewer has looked away."""
 T = TypeVar("T")
+_clocks: dict[str, tuple[float, float]] = {}
+"""By reviewer, in all their tabs: when they last acted, and the seconds that are not stored yet."""
 
 
 @cache
@@ -42,11 +44,11 @@ def reviewer() -> str:
 
 def count_time() -> None:
     """The pauses between a reviewer's actions add up to their review time, which is stored now and then."""
-    last, unsaved = kept("time", (time(), 0.0))
+    last, unsaved = _clocks.get(reviewer(), (time(), 0.0))
     unsaved += min(time() - last, IDLE)
     if unsaved > 15:
         marks.add_time(workspace().store, reviewer(), unsaved)
-    st.session_state["time"] = (time(), 0.0 if unsaved > 15 else unsaved)
+    _clocks[reviewer()] = (time(), 0.0 if unsaved > 15 else unsaved)
 
 
 def entries() -> list[catalog.Entry]:

@@ -11,6 +11,8 @@ from loop.traces.notes.note import Note
 
 _ASIDE = {"feedback_id", "severity", "extra", "source_type"}
 """Fields that say nothing of what the mistake was."""
+_ADDITIONS = ("suggested_fix", "expected_behavior", "failure_type")
+"""Filling in one of these takes back nothing that the note said."""
 
 
 @dataclass
@@ -28,7 +30,8 @@ def as_note(row: Feedback) -> Note:
 
 
 def rewrite(session: Session, row: Feedback, note: Note) -> Withdrawn:
-    same = as_note(row).model_dump(exclude=_ASIDE) == note.model_dump(exclude=_ASIDE)
+    aside = _ASIDE | {name for name in _ADDITIONS if not getattr(row, name)}
+    same = as_note(row).model_dump(exclude=aside) == note.model_dump(exclude=aside)
     withdrawn = Withdrawn() if same else _withdraw(session, [row])
     row.sqlmodel_update({**note.model_dump(exclude={"feedback_id"}), "content_hash": note.content_hash()})
     if not same:

@@ -9,6 +9,7 @@ const DOUBLE_CLICK = 500; // ms, as most systems have it
 const NOTICE = 2500; // ms for which ignored keys are shown
 const OPENS = /[ax]/i; // Approve and Reject only open a dialog, and the words after them are its reason
 const MOVES_ON = /[ns]/i; // Next and Skip decide nothing, so they may be pressed ahead
+const IN_A_ROW = /^(?:.|(?:g?n)+g?|[mfps]+|u+)$/i; // shortcuts that follow one another; "un" or "gun" begins a word
 
 const dialog = () => find('[data-testid="stDialog"] [role=dialog]');
 const shortcut = (key) => [...document.querySelectorAll("button kbd")].find((hint) => hint.textContent === key.toUpperCase());
@@ -48,7 +49,7 @@ function useKeys(tab) {
   function act() {
     const [first] = held, inProse = since(proseAt) < PROSE_PAUSE;
     const opens = !early && !inProse && OPENS.test(first) && shortcut(first)?.closest(":enabled");
-    const words = !opens && (inProse || ![...held].every(shortcut));
+    const words = !opens && (inProse || !IN_A_ROW.test(held) || ![...held].every(shortcut));
     if (!opens && !words && since(heldAt) < WORD_GAP) return;
     if (words && find(".st-key-note") && !find(NOTE)) return; // it is still being loaded
     if (words && find(NOTE)) {
@@ -94,6 +95,8 @@ function useKeys(tab) {
     const typing = key.length === 1 || key === "Enter" || key === "Backspace";
     const plus = (text) => (key === "Backspace" ? text.slice(0, -1) : text + key.replace("Enter", "\n"));
     if (composes(event)) return event.stopImmediatePropagation();
+    if (key === "Enter" && !event.shiftKey && target === focused && target.matches("textarea"))
+      return swallow(event), target.blur(), void (entering = !event.repeat);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // Escape waits its turn too, for the dialog that is on its way.
     if (key === "Escape" && target.ariaExpanded !== "true") return (escaped = ""), (closing = null), tick();

@@ -6,6 +6,7 @@ from judges.values import flat
 from loop.review import notes
 from loop.store import notes as stored
 from loop.store.tables import Feedback
+from loop.views.evals import speaking_for
 from loop.views.notes import FIELDS
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import el
@@ -32,6 +33,13 @@ def _form(note: Feedback, key: str) -> None:
         more = {
             name: st.text_input(label, before[name], key=f"{key}.{name}") for name, label in FIELDS.items()
         }
+
+    if entry := speaking_for(shell.entries()).get(note.feedback_id):
+        gone = entry.status == "draft" and not entry.row.touched
+        effect = "that draft goes until the next analysis" if gone else "that eval no longer counts it"
+        shell.say(
+            "cited", "info", f"“{entry.spec.name}” cites this note. If you reword or move the note, {effect}."
+        )
 
     def save() -> str:
         changes = {name: text for name, text in more.items() if text != before[name]}

@@ -59,6 +59,7 @@ def _case(eval_id: str, case: Case) -> Element:
             badge("Held back", "noted") if case.held_back else None,
             badge("Must act", "good") if case.is_counter else None,
             badge(words(case.rerun)) if case.rerun != "recorded_tools" else None,
+            badge("A tool goes wrong", "warn") if case.faults else None,
             badge(words(case.scenario)),
             button("Remove", _remove, eval_id, case.case_id),
         ],

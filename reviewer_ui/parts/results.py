@@ -30,7 +30,7 @@ def rate(name: str, found: Rate, **leads: str) -> Child:
 def by_scenario(report: RunReport) -> Child:
     metrics, run = report.metrics, report.run_id
     scenarios = metrics.by_scenario.items()
-    counted = f"It ran {plural(len(report.results), 'case')}. Each try that was scored counts once."
+    counted = f"It ran {plural(len(report.results), 'case')}. Each scored try counts, but not the gate's own retries."
     errors = f" Tries that ended in an error: {metrics.errors:,}." * bool(metrics.errors)
     return [
         rate("All", metrics.success, **to("runs", run=run)),

@@ -60,9 +60,8 @@ def button() -> None:
         step = done.pop()
         step.take_back()
         shell.go(page, step.query)
-        return f"Took back {step.action}" + (
-            f" on {eval_id}." if (eval_id := step.query.get("eval")) else "."
-        )
+        name = step.query.get("eval") or step.query.get("trace")
+        return f"Took back {step.action}" + (f" on {name}." if name else ".")
 
     label, eval_id = (f"Undo {done[-1].action}", done[-1].query.get("eval")) if done else ("Undo", None)
     about = eval_id and f"On `{eval_id}`"

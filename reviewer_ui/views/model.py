@@ -69,7 +69,10 @@ def _form() -> None:
             key=f"{key}.base",
             placeholder="Only for a server of your own, or a proxy",
         )
-        st.text_input("Key (optional)", key=f"{key}.key", type="password", autocomplete="off")
+        held = "One is held. Leave this empty to keep it" if settings.api_key else ""
+        st.text_input(
+            "Key (optional)", key=f"{key}.key", type="password", autocomplete="off", placeholder=held
+        )
         st.caption(
             "A key typed here is kept in memory until the app stops, and is never written down. "
             "For commands and CI, set the provider's own variable, or `REGRADE_API_KEY`."

@@ -181,7 +181,7 @@ def _themes(views: list[ThemeView]) -> Element:
 
 
 def _reruns(entries: list[Entry]) -> Child:
-    """The latest rerun, held to the objectives as they now stand."""
+    """The latest rerun, with its own objectives, or else those that the app started with."""
     workspace = shell.workspace()
     wanted, latest = workspace.settings.gate.objectives, history.find(workspace, "latest")
     unset = el("p.muted", "The team has set no target, such as a least rate of success.")
@@ -190,7 +190,9 @@ def _reruns(entries: list[Entry]) -> Child:
     part = (
         callout("warn", "", f"It ran only {ran:,} of the suite's {every:,} cases.") if ran < every else None
     )
-    met = results.objectives(assess(wanted, latest.metrics if latest else None))
+    met = results.objectives(
+        (latest and latest.objectives) or assess(wanted, latest.metrics if latest else None)
+    )
     return [
         card("Latest rerun, by scenario", part, results.by_scenario(latest) if latest else no_run),
         card("Objectives, in the latest rerun", [part, met] if met else unset),

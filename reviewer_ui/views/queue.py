@@ -28,7 +28,7 @@ def draw() -> None:
     wanted = st.query_params.get("eval") or st.session_state.get("queue.last")
     typing = st.session_state.get(f"queue.tab.{wanted}") in ("Edit", "Cases", "YAML")
     entries = shell.entries()
-    entries += editor.replaced(entries, wanted if typing else None)
+    entries += (dropped := editor.replaced(entries, wanted if typing else None))
     waiting = [entry for entry in entries if entry.status == "draft"]
     asked = [
         entry for entry in (entries if "eval" in st.query_params else waiting) if entry.eval_id == wanted
@@ -44,7 +44,10 @@ def draw() -> None:
     st.session_state["queue.last"] = entry.eval_id
     editing = editor.editing_of(entry, typing)
     _toolbar(entry, editing, waiting)
-    _heading(entry, editing, for_a_model(waiting) if untried(entry.workspace, [entry]) else None)
+    reminder = for_a_model(waiting) if untried(entry.workspace, [entry]) else None
+    if any(entry is one for one in dropped):
+        reminder = callout("warn", "", "This draft has left the queue. Saving a correction brings it back.")
+    _heading(entry, editing, reminder)
     tabs: dict[str, Callable[[], None]] = {
         "Evidence": lambda: _evidence(entry),
         "Other runs it fails": lambda: hits.draw(entry),

@@ -54,6 +54,7 @@ def _count(workspace: Workspace, progress: object) -> str:
 
 
 def draw() -> None:
+    shell.entries()  # a file that cannot be read is named once, and not by the job too
     kind = f"count of {traces.stamp(shell.workspace().store)}"
     counting = not job_progress.once_a_visit(kind, _count, "Trying the evals on new traces")
     entries = shell.entries()
@@ -96,13 +97,15 @@ def _row(entry: Entry, counting: bool) -> Element:
     if rates:
         fails, passes = rates.true_positive, rates.true_negative
         judge = f"{fails.right}/{fails.of} fails, {passes.right}/{passes.of} passes"
+    # A title may still tell of the rule as it was.
+    about = " ".join(spec.sentences()) if suite.edited_by_hand(entry) else entry.row.path
     proved = [
         evidence.standing(entry)[0],
         el("span.muted", "Counting…") if counting else suite.failing(entry),
         f"{proof.mutants_caught} of {proof.mutants} caught" if proof.mutants else el("span.muted", "Unknown"),
     ]
     return row(
-        [link(spec.name, "suite", eval=entry.eval_id), el(".muted.clip", entry.row.path)],
+        [link(spec.name, "suite", eval=entry.eval_id), el(".muted.clamp", about)],
         _standing(entry),
         # While a correction waits, the proof is of that, and not of the rule in force.
         *(["–"] * len(proved) if suite.standing(entry) == "correcting" else proved),

@@ -106,8 +106,9 @@ def test_a_note_joins_a_draft_is_taken_out_again_and_is_moved_and_deleted(demo):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     ready(page).get_by_role("button", name="Edit").click()
+    expect(page.get_by_label("What went wrong", exact=True)).to_have_value(text)
     page.get_by_label("At step", exact=True).fill("2")
-    page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    page.get_by_label("What went wrong", exact=True).press("Enter")
     expect(page.get_by_text("Saved the note.")).to_be_visible()
     assert noted(demo, hit["trace_id"]) == {text: 2}
     ready(page).get_by_role("button", name="Edit").click()

@@ -140,7 +140,9 @@ def test_a_word_that_starts_with_a_shortcut_is_a_word(demo):
     assert ready(page).url == address
 
     page = ready(demo.visit("traces?trace=run-01"))
-    page.keyboard.type("gun-shy\n", delay=20)
+    page.keyboard.type("gun")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("gun")
+    page.keyboard.type("-shy\n")
     expect(page.get_by_text("Saved your note")).to_be_visible()
     assert (noted(demo, "run-01"), history(demo, "trace:run-01")) == ({"gun-shy": None}, [])
 

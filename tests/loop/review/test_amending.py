@@ -6,6 +6,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from loop.review import notes
 from loop.service import api, app
 from loop.service.bodies import Admission, Refusal
 from tests.support.chats import log, say, user
@@ -31,6 +32,14 @@ def test_files_of_one_name_keep_their_notes_apart_and_each_edits_its_own(project
     assert list(noted(project)) == ["Curt", "Wrong day"]
     assert project.json("imports", "undo")["restored_notes"] == 1
     assert list(noted(project)) == ["Curt", "Wrong"]
+
+
+def test_filling_in_a_notes_fix_keeps_its_draft_and_changing_that_fix_does_not(billing):
+    note = billing.evals()[REFUND]["feedback_ids"][0]
+    gone = [
+        notes.edit(billing.workspace, note, {"suggested_fix": fix}, "ann").drafts for fix in ("Look", "Ask")
+    ]
+    assert gone == [[], [REFUND]]
 
 
 def test_two_notes_with_one_id_in_one_file_are_two_however_often_it_is_imported(project):
