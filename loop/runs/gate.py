@@ -112,11 +112,12 @@ def decide(
     if not red and (settings.no_new_failure or not settings.objectives):
         held = {key: standing for key, standing in standings.items() if key[0] not in settings.thresholds}
         red += filter(None, [_drifted(results, held)])
+    errors = sum(any(trial.verdict == "error" for trial in result.trials) for result in results.values())
+    unscored = [f"{errors} of {len(results)} cases could not be scored."] * bool(errors)
     if red:
-        return GateResult(1, red)
+        return GateResult(1, red + unscored)
     doubts = [f"The value of {found.objective} is unknown." for found in objectives if found.met is None]
-    if errors := sum(any(trial.verdict == "error" for trial in result.trials) for result in results.values()):
-        doubts.append(f"{errors} of {len(results)} cases could not be scored.")
+    doubts += unscored
     if untrusted:
         doubts.append(f"A judge that does not gate yet failed {len(untrusted)} cases.")
     if not results:

@@ -98,6 +98,14 @@ def test_the_summary_counts_the_failures_that_are_tolerated(mostly):
     assert "1 of 10 cases failed" in (mostly.folder / "run.md").read_text()
 
 
+def test_a_failed_gate_also_counts_the_cases_that_were_not_scored(mostly):
+    mostly.write(
+        "crash.py", "def run(task):\n    assert task.messages[-1]['content'] == 'no'\n    return 'no'"
+    )
+    out = mostly.run("run", "--agent", "crash.py:run", status=1).out
+    assert "1 of 10 cases failed" in out and "9 of 10 cases could not be scored" in out
+
+
 def test_a_run_with_an_error_saves_no_baseline(mostly):
     mostly.run("run", "--agent", "agent.py:run", "--save-baseline", status=1)
     path = mostly.folder / "suites/main/baseline.json"
