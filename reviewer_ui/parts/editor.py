@@ -203,6 +203,9 @@ def _effect(editing: Editing) -> Child:
     return card(
         "What would change",
         evidence.rule(spec),
+        el("p.muted", f"Its title becomes: {spec.title}")
+        if spec.title != editing.fields.get("title")
+        else None,
         callout("good", "It would be proven.")
         if proof.proven
         else callout("warn", "It would not be proven.", " ".join(map(without_commands, proof.faults[:3]))),

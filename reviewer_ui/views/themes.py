@@ -30,6 +30,7 @@ from reviewer_ui.markup import (
 from reviewer_ui.parts import charts, evidence, job_progress
 
 _TONES = {"open": "warn", "covered": "info", "fixed": "good", "returned": "bad"}
+_DISMISSING = "It stays out of the handoff, and its drafts leave the queue at the next analysis."
 QUOTED = 50
 
 
@@ -139,7 +140,7 @@ def _gap(view: ThemeView, reason: str, keys: list[str]) -> Element:
 
 def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
     workspace, who, theme = shell.workspace(), shell.reviewer(), view.theme
-    own, about = theme.theme_id, el("p", theme.title)
+    own, about = theme.theme_id, [el("p", theme.title)]
 
     def renamed(title: str) -> str:
         themes.rename(workspace, own, title, who)
@@ -153,7 +154,7 @@ def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
         themes.dismiss(workspace, own, who, reason, not theme.dismissed)
         if theme.dismissed:
             return "Reopened the theme."
-        return "Dismissed. It stays out of the handoff, and its drafts leave the queue at the next analysis."
+        return f"Dismissed. {_DISMISSING}"
 
     shell.button("Rename", dialogs.ask, "Rename the theme", own, None, "Title", renamed, theme.title)
     shell.button("Merge", _merge, view, views, disabled=len(views) < 2)
@@ -162,6 +163,7 @@ def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
     asking = "Mark it as fixed", own, about, "What fixed it? (optional)", fixed
     shell.button("Mark as fixed", dialogs.ask, *asking, disabled=view.status in ("fixed", "dismissed"))
     verb = "Reopen" if theme.dismissed else "Dismiss"
+    about = about if theme.dismissed else [*about, el("p.muted", _DISMISSING)]
     shell.button(verb, dialogs.ask, f"{verb} the theme", own, about, "Why? (optional)", dismissed)
 
 

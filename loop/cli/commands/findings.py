@@ -19,7 +19,7 @@ def list_(as_json: Json = False) -> None:
     if as_json:
         return emit([{"type": type_, "blame": blame, "count": count} for (type_, blame), count in found])
     if not found:
-        return done("No findings.", "`regrade import PATH`")
+        return done("No findings.", "`regrade traces` lists what is stored.")
     table(("Finding", "Blame", "Count"), ((*key, f"{count:,}") for key, count in found))
     return next_step("`regrade traces --finding TYPE` lists their runs, and `regrade analyze` groups them.")
 

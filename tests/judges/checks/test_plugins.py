@@ -52,7 +52,7 @@ def form():
     from loop.views.forms import Vocabulary
     from reviewer_ui.parts.check_form import Form
 
-    Form(Vocabulary([]), lambda: None).checks("rule", [{"type": "max_words", "limit": 3}])
+    Form(Vocabulary([]), lambda: None, {}).checks("rule", [{"type": "max_words", "limit": 3}])
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_slip_in_a_rule_loses_no_case_and_a_case_that_goes_is_named(refunds):
     refunds.run("evals", "approve", "cap", "--reason=Nothing is refunded.")
     refunds.run("cases", "add", "cap", "t80")
     assert "Cases that" not in edited(10**6)
-    assert len(refunds.json("cases", "list", "cap")) == 1
+    assert len(refunds.json("evals", "show", "cap")["cases"]) == 1
 
 
 def test_a_table_becomes_cases(project, scripted):
