@@ -11,6 +11,8 @@ from loop.store import drafts as stored
 from loop.store import evals
 from loop.store.tables import EvalRow
 
+JOINED = "added a note"
+
 
 def follow_themes(analysis: Analysis) -> None:
     """An eval that is in a suite is left alone: only a person retires it."""
@@ -22,7 +24,7 @@ def follow_themes(analysis: Analysis) -> None:
             continue
         claimed = drafts.claimed_by(row, every)
         standing = [seen for seen in claimed if seen.blame == "agent" and seen.note.theme_id not in dismissed]
-        if kept := drafts.of_one_theme(analysis, standing):
+        if kept := _together(analysis, row, standing):
             if shelved or kept != claimed:
                 spec = _narrowed(analysis, row, claimed, kept)
                 stored.follow(store, row, "followed its theme", spec=spec, proof={}, status="draft")
@@ -30,6 +32,17 @@ def follow_themes(analysis: Analysis) -> None:
             stored.replace(store, [], [row.eval_id])
         elif claimed and not shelved:
             stored.follow(store, row, stored.SHELVED, status="rejected")
+
+
+def _together(analysis: Analysis, row: EvalRow, points: list[Observation]) -> list[Observation]:
+    """Those of one theme, and those that a person has added to the draft since they told them apart."""
+    if (kept := drafts.of_one_theme(analysis, points)) == points:
+        return kept
+    themes, history = analysis.themes(), evals.decisions(analysis.workspace.store, row.eval_id)
+    parted = max(themes[seen.note.theme_id].created_at for seen in points if seen.note.theme_id)
+    added = {one.content["note"] for one in history if one.action == JOINED and one.at >= parted}
+    kept = drafts.of_one_theme(analysis, [seen for seen in points if seen.id not in added])
+    return [seen for seen in points if seen in kept or seen.id in added]
 
 
 def _narrowed(

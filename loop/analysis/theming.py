@@ -1,7 +1,7 @@
 """Putting each point in a theme. Themes keep their ids, and code never undoes a model's or a person's placing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -40,12 +40,17 @@ def checks_by_note(analysis: Analysis) -> dict[str, str]:
     return {key: row.eval_id for row in rows for key in row.point_keys}
 
 
-def group_notes(analysis: Analysis) -> None:
-    """With `analysis.again`, the themes that only code has touched are made anew, and hand their ids down."""
+def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None:
+    """With `analysis.again`, the themes that only code has touched are made anew, and hand their ids down.
+
+    With `only` these notes or points, the others that have no theme yet wait for an analysis.
+    """
     themes, check_of = analysis.themes(), checks_by_note(analysis)
     placings, agents = [], []
     aside: dict[Blame, list[Observation]] = defaultdict(list)
     for seen in analysis.observations():
+        if not (only is None or seen.note.theme_id or seen.is_among(only)):
+            continue
         if seen.blame == "agent":
             agents.append(seen)
         elif seen.blame in SET_ASIDE and seen.note.placed_by == "code":

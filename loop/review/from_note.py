@@ -9,6 +9,7 @@ from judges.errors import InputError
 from loop.analysis import drafting, drafts, matching, theming
 from loop.analysis.blame import EXPLANATION
 from loop.analysis.context import Analysis
+from loop.analysis.following import JOINED
 from loop.analysis.observation import Observation
 from loop.analysis.points import find_points
 from loop.analysis.search.corpus import Corpus
@@ -48,7 +49,7 @@ class _Answered(_Quick):
         return [seen for seen in super().draftable() if seen.is_among(placed)]
 
     def follow(self) -> None:
-        theming.group_notes(self)
+        theming.group_notes(self, only=[self.point])
         drafting.draft_judges(self)
 
 
@@ -67,7 +68,7 @@ def draft(workspace: Workspace, feedback_id: str, who: str) -> Entry:
     found = [_draft(analysis, seen, observations, who) for seen in own if seen.blame == "agent"]
     if not found:
         raise InputError(EXPLANATION.get(own[0].blame, "Its theme is not known to be the agent's fault."))
-    theming.group_notes(analysis)
+    theming.group_notes(analysis, only=[feedback_id])
     return found[0]
 
 
@@ -125,7 +126,7 @@ def _file(analysis: Analysis, seen: Observation, made: drafts.Draft, who: str) -
     )
     spec = entry.spec.changed(sources=[*entry.spec.sources, seen.source]) if twin else entry.spec
     proof = sample.quick_proof(workspace, entry.row, spec)
-    action = "added a note" if twin else "drafted"
+    action = JOINED if twin else "drafted"
     with decisions.changing(entry, action, who, content={"note": seen.id}) as row:
         row.spec, row.proof = spec.plain(), proof.stored()
     return replace(entry, row=row)

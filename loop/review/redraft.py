@@ -4,12 +4,12 @@ from typing import Any
 
 from judges.checks import parse_check
 from judges.errors import InputError
-from loop.analysis import drafts
+from loop.analysis import drafts, naming
 from loop.analysis.context import Analysis, stand_ins_for
 from loop.common.progress import silent
 from loop.proof.catalog import Entry
 from loop.review import decisions
-from loop.review.refit import reworded, true_examples
+from loop.review.refit import restating, reworded, true_examples
 from loop.workspace import Workspace
 
 
@@ -27,12 +27,12 @@ def another(workspace: Workspace, entry: Entry, who: str, meant: str = "") -> En
         if not meant and not (own and row.checks):
             raise InputError("there is no other reading of it; say what you meant")
         said = stand_ins_for(own).known  # the notes' names are replaced, and the reviewer's other words stay
-        wanted = said(meant or own[0].text)
+        wanted = said(meant or naming.gist(own))
         rubric = f"Fail the run if the agent makes this mistake: {meant}" if meant else None
+        prose = {"title": wanted, "expected_behavior": f"Do not repeat this mistake: {wanted}"}
         fields = {
+            **(prose if meant else {name: prose[name] for name in restating(old)}),
             "scoring_method": "judge",
-            "title": wanted,
-            "expected_behavior": f"Do not repeat this mistake: {wanted}",
             "rubric": said(rubric or drafts.noted_mistake_rubric(own)),
             **dict.fromkeys(("deterministic_assertions", "examples")),
         }

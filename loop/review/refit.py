@@ -115,12 +115,21 @@ def true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
 
 
 def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, str]:
-    """Prose that only restated the old check follows the new one. What a person wrote stays."""
-    if len(old.deterministic_assertions) != 1 or len(new.deterministic_assertions) != 1:
+    """Prose that only restated the old checks follows the new ones. What a person wrote stays."""
+    if not (old.deterministic_assertions and new.deterministic_assertions):
         return {}
-    [before], [after] = old.deterministic_assertions, new.deterministic_assertions
-    restated = {
-        "title": (before.draft_title(), after.draft_title()),
-        "expected_behavior": (before.sentence(), after.sentence()),
+    was, now = _restated(old), _restated(new)
+    return {name: now[name] for name in was if getattr(new, name) == was[name]}
+
+
+def restating(spec: EvalSpec) -> list[str]:
+    """The fields of its prose that only restate its checks."""
+    return [name for name, text in _restated(spec).items() if getattr(spec, name) == text]
+
+
+def _restated(spec: EvalSpec) -> dict[str, str]:
+    checks = spec.deterministic_assertions
+    return {
+        "title": "; ".join(check.draft_title() for check in checks),
+        "expected_behavior": " ".join(check.sentence() for check in checks),
     }
-    return {name: now for name, (was, now) in restated.items() if getattr(new, name) == was}

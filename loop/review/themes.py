@@ -44,7 +44,7 @@ def blame(workspace: Workspace, party: str, ids: Sequence[str], who: str) -> Non
         raise InputError(f"a note cannot blame {party!r}; choose one of {', '.join(BLAMES)}")
     themes.overrule(workspace.store, ids, blamed, who)
     analysis = Analysis(workspace, None, silent)
-    theming.group_notes(analysis)
+    theming.group_notes(analysis, only=ids)
     drafting.explain_gaps(analysis)
 
 

@@ -74,6 +74,13 @@ def test_a_reviewer_overrules_the_blame_for_good(project):
     assert "no note or point has the id 'n9'" in project.run("themes", "blame", "user", "n9", status=2).err
 
 
+def test_a_new_blame_places_that_note_alone(project):
+    noted(project, "rude tone", "rude tone again")
+    project.run("notes", "add", project.json("notes")[0]["trace_id"], "wrong date given")
+    project.run("themes", "blame", "user", "n1")
+    assert sorted(theme["feedback_ids"] for theme in project.json("themes")) == [["n0"], ["n1"]]
+
+
 def test_a_touched_draft_follows_its_themes_split_and_dismissal(project):
     found = noted(project, "rude tone", "rude tone again", "very rude tone")
     [theme], [name] = (t["theme_id"] for t in found["themes"]), rubrics(project)

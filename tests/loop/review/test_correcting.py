@@ -1,6 +1,7 @@
 """Editing, previews, labels, refitting, undo, and drafting from one note."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -9,10 +10,11 @@ from judges.checks.inputs import inputs
 from judges.errors import InputError
 from loop.demo import world
 from loop.proof import catalog, sample
-from loop.review import cases, decisions, from_note, labels, notes, themes, undo
+from loop.review import cases, decisions, from_note, labels, notes, redraft, themes, undo
 from loop.store import evals, traces
 from loop.store.evals import Conflict
 from loop.store.marks import last_decision, unchanged
+from loop.store.tables import Theme
 from loop.suite import side_files
 from loop.transfer.uploads import Upload
 from loop.views import evals as suite
@@ -204,6 +206,29 @@ def test_a_case_is_added_by_hand_and_yaml_keeps_the_held_back_ones(billing):
         "timeout",
         first.recordings,
     )
+
+
+def test_a_note_that_joins_a_draft_after_a_split_stays_in_it(billing):
+    workspace, before = billing.workspace, billing.evals()[REFUND]["feedback_ids"]
+    [theme] = (view.theme.theme_id for view in listing(workspace) if before[-1] in view.points)
+    apart = themes.split(workspace, theme, before[-1:], "Apart", "ann")
+    with workspace.store.writing() as session:  # times are stored to the second
+        for age, theme_id in enumerate((apart, theme), 1):
+            session.get_one(Theme, theme_id).created_at -= timedelta(minutes=age)
+    billing.run("analyze")
+    assert billing.evals()[REFUND]["feedback_ids"] == before[:-1]
+    notes.edit(workspace, before[-1], {"summary": "Refunded an invoice that was never paid."}, "ann")
+    assert from_note.draft(workspace, before[-1], "ann").eval_id == REFUND
+    billing.run("analyze")
+    assert billing.evals()[REFUND]["feedback_ids"] == before
+
+
+def test_another_reading_keeps_the_wording_that_a_person_wrote(billing):
+    billing.run("evals", "edit", REFUND, "--set=title=Mine")
+    entry = catalog.entry(billing.workspace, REFUND)
+    while not entry.spec.uses_judge:
+        entry = redraft.another(billing.workspace, entry, "ann")
+    assert entry.spec.title == "Mine" and entry.spec.expected_behavior.startswith("Do not repeat")
 
 
 def test_a_note_makes_a_draft_joins_one_or_gets_a_judge_and_survives_the_analysis(project):
