@@ -39,12 +39,14 @@ class Editing:
         # Two edits by hand share a version, until a decision stores one of them.
         if (entry.row.version, entry.row.file_hash) != (self.base.row.version, self.base.row.file_hash):
             was, theirs = self.base.spec.plain(), deepcopy(entry.spec.plain())
-            own = differing(was, self.fields)
+            own, moved = differing(was, self.fields), differing(was, theirs)
             # Prose that only followed their new rule is no choice of theirs.
             restated = reworded(self.base.spec, entry.spec.changed(**{n: was.get(n, "") for n in _PROSE}))
             theirs |= {n: was.get(n) for n in own if n in restated and restated[n] == theirs.get(n)}
             self.fields, clashes = merge(was, self.fields, theirs)
-            self.clashes |= clashes
+            self.clashes = {
+                name: value for name, value in self.clashes.items() if name not in moved
+            } | clashes
             self.reshaped()
         self.base = entry
 

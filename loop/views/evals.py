@@ -12,6 +12,7 @@ from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.proof.similar import worded_alike
 from loop.store import evals, notes, points, traces
+from loop.store.drafts import is_shelved
 from loop.store.tables import Decision
 from loop.suite.merging import in_order
 from loop.suite.spec import EvalSpec
@@ -84,7 +85,8 @@ def in_force(entry: Entry) -> EvalSpec:
 def status_of(entry: Entry) -> str:
     """Its status in words. An eval that has been in a suite is not called a draft, or rejected."""
     said = {"changed": "changed since approval", "correcting": "correction waits", "retired": "retired"}
-    return said.get(standing(entry) or "", entry.status)
+    shelved = is_shelved(entry.workspace.store, entry.row)
+    return said.get(standing(entry) or "", "set aside" if shelved else entry.status)
 
 
 def stood_in(spec: EvalSpec, reason: str, approved: EvalSpec) -> dict[str, str]:

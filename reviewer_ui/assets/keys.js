@@ -83,6 +83,7 @@ function useKeys(tab) {
 
   function tick() {
     tab.typed.restore();
+    tab.keepStep();
     advance();
     if (since(ignoredAt) > NOTICE) ignored = "";
     const shown = ignored ? `Ignored: ${ignored}` : held;

@@ -4,13 +4,28 @@
 const MORE = '[class*="st-key-traces-more"] input:not([role])';
 
 function writeNotes(tab) {
-  let focused;
+  const named = (name) => new URLSearchParams(location.search).get(name);
+  let focused, writing; // the trace whose note follows the address's step
+
+  function follow() {
+    writing = named("trace");
+    find(NOTE)?.value ? tab.steps.set(writing, named("step")) : tab.steps.delete(writing);
+  }
+
+  // A half-written note comes back on the step that it was left on, whichever link leads to its trace.
+  tab.keepStep = () => {
+    const trace = named("trace");
+    if (trace !== writing) writing = undefined;
+    if (tab.waiting() || !find(NOTE)?.value) return;
+    const moved = writing !== trace && tab.steps.has(trace) && tab.steps.get(trace) !== named("step");
+    moved ? tab.pick(tab.steps.get(trace)) : follow();
+  };
 
   function send() {
-    const box = find(NOTE), query = new URLSearchParams(location.search);
-    if (!box || !query.has("trace")) return;
-    tab.outbox.push({ id: Math.random(), trace: query.get("trace"), step: query.get("step"), text: box.value });
-    write(box, ""), deliver(box);
+    const box = find(NOTE);
+    if (!box || !named("trace")) return;
+    tab.outbox.push({ id: Math.random(), trace: named("trace"), step: named("step"), text: box.value });
+    write(box, ""), deliver(box), follow();
     tab.ask();
   }
 
@@ -20,6 +35,7 @@ function writeNotes(tab) {
     history.replaceState(history.state, "", address);
     dispatchEvent(new PopStateEvent("popstate", { state: { picked: true } }));
     (focused = find(NOTE))?.focus({ preventScroll: true });
+    follow();
   };
 
   // Words that were typed while the box did not have the focus.
@@ -45,5 +61,6 @@ function writeNotes(tab) {
 
   addEventListener("keydown", pressed, true);
   addEventListener("click", clicked, true);
+  addEventListener("input", (event) => event.isTrusted && event.target.matches(NOTE) && follow(), true);
   addEventListener("focusin", (event) => (focused = event.target), true);
 }

@@ -9,7 +9,7 @@ const JUST_LEFT = 2000; // ms
 function install(who) {
   // Only a page that is going stores anything, so a copy of an open tab starts afresh.
   const place = `regrade.${who}`, stored = JSON.parse(sessionStorage[place] ?? "{}");
-  const tab = { id: stored.id, outbox: stored.outbox ?? [], typed: keepTyped(stored.typed), asked: null };
+  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null };
   let until = 0, sentAt, movedIn, leftAt = -Infinity;
 
   const send = () => ((sentAt = performance.now()), tab.send({ mark: tab.asked, earlier: tab.id, notes: tab.outbox }));
@@ -31,7 +31,7 @@ function install(who) {
   addEventListener("popstate", (event) => event.state?.picked || ((movedIn = tab.run), (until = performance.now() + LONGEST_WAIT)));
   addEventListener("pageshow", () => delete sessionStorage[place]);
   addEventListener("pagehide", () => {
-    sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, typed: tab.typed.all() });
+    sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, steps: [...tab.steps], typed: tab.typed.all() });
   });
   delete sessionStorage[place];
   setInterval(async () => {

@@ -48,6 +48,8 @@ def _form(note: Feedback, key: str) -> None:
         return " ".join(["Saved the note.", *notes.withdrawn_lines(done)])
 
     dialogs.buttons({"Save": save, "Delete…": lambda: _delete(note)}, note.feedback_id)
+    if summary != note.summary:  # the box may open on text that was typed before someone else's edit
+        shell.show("replacing", el("p.muted", "Saving replaces:"), el(".quote", el("p.text", note.summary)))
 
 
 @dialogs.dialog("Delete this note?")
@@ -56,6 +58,6 @@ def _delete(note: Feedback) -> None:
         done = notes.delete(shell.workspace(), [note.feedback_id], shell.reviewer())
         return " ".join(["Deleted the note.", *notes.withdrawn_lines(done)])
 
-    warning = "This cannot be undone. A note that you dismiss instead can be restored."
+    warning = "This cannot be undone. A note that you dismiss instead can be accepted again."
     shell.show("deleting", el(".quote", el("p.text", note.summary)), el("p.muted", warning))
     dialogs.buttons({"Delete for good": delete}, note.feedback_id)

@@ -90,7 +90,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
     ]
     return [
         news and callout("warn", "", news, " Saving keeps that too. ", follow),
-        grid("1fr 1fr", clashes) if clashes else None,
+        grid("1fr 1fr", clashes) if clashes and not news else None,  # or they would be out of date
     ]
 
 

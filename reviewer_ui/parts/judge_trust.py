@@ -80,7 +80,7 @@ def label_blind(entry: Entry) -> None:
             for text, key, verdict in (("It passes", "P", "pass"), ("It fails", "F", "fail")):
                 shell.button(text, answer, verdict, shortcut=key, disabled=not trace_id, width="stretch")
             shell.button("Skip", skip, trace_id, shortcut="S", disabled=not trace_id)
-            undoing.button()
+            undoing.button(entry.eval_id)
         hidden = callout("info", "", "The judge's verdict is hidden, so that it cannot sway yours.")
         heading = "The question" + ", in the correction that waits" * entry.has_pending_edit
         cards = card(heading, el("p.text", entry.spec.rubric)), rates_card(entry, entry.spec)

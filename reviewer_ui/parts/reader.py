@@ -58,7 +58,7 @@ def draw(trace_id: str, back: Callable[[], None], onward: Callable[[], None]) ->
                 "traces.title",
                 el(".row.line", el("h1.clip", trace_id), outcome(trace.outcome), marked, _facts(trace)),
             )
-        undoing.button()
+        undoing.button(trace_id)
         shell.button("Unmark" if good else "Mark as good", mark, shortcut="G")
         shell.button("Next trace", onward, shortcut="N")
     shell.show("traces.reader", _body(trace, step))
@@ -77,7 +77,7 @@ def _facts(trace: Trace) -> Element:
         tokens and plural(tokens, "token"),
         usage.seconds and f"{usage.seconds:,.1f} s",
         usage.cost and dollars(usage.cost),
-        trace.started_at and f"{trace.started_at:%Y-%m-%d %H:%M}",
+        trace.started_at and f"{trace.started_at:%Y-%m-%d %H:%M} UTC",
     ]
     return el("span.muted.clip", " · ".join(str(fact) for fact in facts if fact))
 

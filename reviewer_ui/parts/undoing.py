@@ -9,6 +9,9 @@ import streamlit as st
 from loop.review import undo
 from reviewer_ui import shell
 
+NAMED = 16
+"""Characters of an id that fit on the button in a narrow window."""
+
 
 class Step(NamedTuple):
     action: str
@@ -16,6 +19,10 @@ class Step(NamedTuple):
     query: dict[str, str]
     """Where it was done."""
     take_back: Callable[[], object]
+
+    @property
+    def subject(self) -> str:
+        return self.query.get("eval") or self.query.get("trace") or ""
 
 
 def _done(page: str) -> list[Step]:
@@ -52,7 +59,8 @@ def on_eval(eval_id: str | None, action: str, page: str = "queue") -> Iterator[N
         _done(page).append(Step(action, {"eval": changed[0]}, lambda: restore(changes)))
 
 
-def button() -> None:
+def button(shown: str = "") -> None:
+    """It names its eval or trace, if that is not the one `shown`."""
     page = st.session_state["page"]
     done = _done(page)
 
@@ -60,9 +68,12 @@ def button() -> None:
         step = done.pop()
         step.take_back()
         shell.go(page, step.query)
-        name = step.query.get("eval") or step.query.get("trace")
-        return f"Took back {step.action}" + (f" on {name}." if name else ".")
+        return f"Took back {step.action}" + (f" on {step.subject}." if step.subject else ".")
 
-    label, eval_id = (f"Undo {done[-1].action}", done[-1].query.get("eval")) if done else ("Undo", None)
-    about = eval_id and f"On `{eval_id}`"
+    label, about = "Undo", None
+    if done:
+        label, name = f"Undo {done[-1].action}", " ".join(done[-1].subject.replace("`", "'").split())
+        if name and done[-1].subject != shown:
+            label += f" on `{name[:NAMED]}{'…' * (len(name) > NAMED)}`"
+            about = f"On `{name}`"
     shell.button(label, take_back, key=f"{page}.undo", help=about, shortcut="U", disabled=not done)

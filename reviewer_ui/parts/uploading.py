@@ -95,7 +95,9 @@ def _undo(import_id: str, described: str) -> None:
         jobs.forget(shell.workspace(), "import")
         return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
 
-    warning = "What it added is deleted, but for the traces that someone has labelled or marked as good. "
+    warning = (
+        "What it added is deleted, but for whatever has since been changed, labelled or marked as good. "
+    )
     waits = "Notes from elsewhere are kept, and wait for their traces. Drafts may need another analysis."
     shell.show("undoing", el("p", described), el("p.muted", warning, waits))
     dialogs.buttons({"Undo the import": undo})

@@ -43,7 +43,7 @@ def draw() -> None:
         shell.say("queue.unknown", "warn", f"No eval has the id {wanted}. This is the next draft.")
     st.session_state["queue.last"] = entry.eval_id
     editing = editor.editing_of(entry, typing)
-    _toolbar(entry, editing, waiting)
+    _toolbar(entry, editing, waiting, {one.eval_id for one in dropped})
     reminder = for_a_model(waiting) if untried(entry.workspace, [entry]) else None
     if any(entry is one for one in dropped):
         reminder = callout("warn", "", "This draft has left the queue. Saving a correction brings it back.")
@@ -68,13 +68,13 @@ def _open(eval_id: str | None) -> None:
         st.query_params["eval"] = eval_id
 
 
-def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
+def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[str]) -> None:
     ids = [draft.eval_id for draft in waiting]
     place = ids.index(entry.eval_id) if entry.eval_id in ids else -1
     following = next((eval_id for eval_id in (*ids[place + 1 :], *ids) if eval_id != entry.eval_id), None)
-    titles = {
-        draft.eval_id: f"{number} of {len(ids)} · {draft.row.name}" for number, draft in enumerate(waiting, 1)
-    }
+    queued = [eval_id for eval_id in ids if eval_id not in dropped]
+    places = {eval_id: f"{number} of {len(queued)}" for number, eval_id in enumerate(queued, 1)}
+    titles = {one.eval_id: f"{places.get(one.eval_id, 'Left the queue')} · {one.row.name}" for one in waiting}
 
     def approve() -> None:
         shown = editor.catch_up(editing)
@@ -98,9 +98,9 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry]) -> None:
             key=key,
             on_change=lambda: _open(st.session_state[key]),
             label_visibility="collapsed",
-            placeholder=f"{plural(len(ids), 'draft')} waiting",
+            placeholder=f"{plural(len(queued), 'draft')} waiting",
         )
-        undoing.button()
+        undoing.button(entry.eval_id)
         decided = entry.status != "draft"
         shell.button("Not what I meant", _not_meant, entry, disabled=decided)
         shell.button("Skip", skip, shortcut="S", disabled=not following)
@@ -119,7 +119,10 @@ def _not_meant(entry: Entry) -> None:
             "Now a judge is drafted." if new.spec.uses_judge else "Here is another rule that fits the notes."
         )
 
-    about = el("p", "Leave this empty for another kind of rule, or name the mistake for a judge to look for.")
+    about = [
+        el("p", "This replaces the rule. Leave the box empty for another kind of rule."),
+        el("p", "Or name the mistake for a judge to look for. The draft's title and wording then say that."),
+    ]
     dialogs.ask("Draft another", entry.eval_id, about, "What did the agent do wrong? (optional)", answered)
 
 

@@ -51,7 +51,7 @@ def draw() -> None:
 
 
 def _name(run: history.RunSummary) -> str:
-    parts = f"{run.started_at:%Y-%m-%d %H:%M:%S}", run.name, run.conditions.get("agent"), run.suite
+    parts = f"{run.started_at:%Y-%m-%d %H:%M:%S} UTC", run.name, run.conditions.get("agent"), run.suite
     return " · ".join(filter(None, parts))
 
 

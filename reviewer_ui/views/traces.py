@@ -84,7 +84,7 @@ def draw() -> None:
         upload = link("overview", "overview")
         return shell.show("traces.none", empty("No traces yet", "Upload some on the ", upload, "."))
     heads = {"Trace": "15%", "Match" if wanted.text else "The user says": "auto", "Findings and notes": "20%"}
-    heads |= {"Outcome": "95px", "Steps": "60px", "Why next" if order == "next" else "Started": "135px"}
+    heads |= {"Outcome": "95px", "Steps": "60px", "Why next" if order == "next" else "Started, UTC": "135px"}
     return shell.show(
         "traces.list",
         scroll(str(query), 222, table(heads, (_row(one, listed, order) for one in rows))),

@@ -140,6 +140,21 @@ def test_two_reviewers_changes_are_merged_and_a_clash_is_shown_side_by_side(demo
     expect(first.get_by_text("Changed since you opened this eval, by reviewer: the title.")).to_be_visible()
 
 
+def test_a_clash_goes_when_the_other_change_is_undone_and_undo_names_another_draft(demo):
+    first, second = editing(demo), editing(demo)
+    second.get_by_label("Title").fill("Second title")
+    first.get_by_label("Title").fill("First title")
+    save(first)
+    second.get_by_role("button", name="Save correction").click()
+    expect(second.get_by_text("First title").last).to_be_visible()
+    ready(first).goto("/queue?eval=no-false-success")
+    ready(first).get_by_role("button", name=f"Undo the correction on {REFUND[:16]}").click()
+    expect(first.get_by_text("Took back the correction")).to_be_visible()
+    second.reload()
+    expect(second.get_by_text("Changed since you opened this eval")).to_be_visible()
+    expect(second.get_by_text("First title")).to_be_hidden()
+
+
 def test_a_trial_edit_outlasts_a_reload_and_is_not_saved_by_a_case_or_a_closed_dialog(demo):
     page, before = editing(demo), evals.get(demo.workspace.store, REFUND).spec
     page.get_by_label("Title").fill("Only a trial")

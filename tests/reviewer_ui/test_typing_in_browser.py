@@ -177,6 +177,23 @@ def test_text_outlasts_back_and_a_rewording_outlasts_another_address(demo):
     expect(page.get_by_label("What went wrong", exact=True)).to_have_value("Reworded")
 
 
+def test_a_half_written_note_comes_back_on_its_step(demo):
+    page = ready(demo.visit("traces?trace=run-01&step=3"))
+    page.get_by_role("textbox", name="Note").press_sequentially("Half")
+    page.get_by_role("link", name="Notes").click()
+    expect(page.get_by_placeholder("Search the notes")).to_be_visible()
+    page.goto("/traces?trace=run-01&step=2")
+    expect(page.get_by_role("button", name="Save on step 3")).to_be_visible()
+    ready(page).keyboard.type(" done\n")
+    expect(page.get_by_text("Half done").first).to_be_visible()
+    assert noted(demo, "run-01") == {"Half done": 3}
+
+    page.goto("/traces?trace=run-01&step=2")
+    ready(page).get_by_role("textbox", name="Note").press_sequentially("Next\n")
+    expect(page.get_by_text("Next", exact=True).first).to_be_visible()
+    assert noted(demo, "run-01") == {"Half done": 3, "Next": 2}
+
+
 def test_two_tabs_that_reload_at_once_keep_their_own_work(demo):
     first, second = editing(demo), demo.visit("themes")
     first.get_by_label("Title").fill("Only a trial")
