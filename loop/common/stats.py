@@ -14,6 +14,11 @@ class Rate(BaseModel):
     of: int
     interval: tuple[int | float, int | float]
 
+    @property
+    def is_plain(self) -> bool:
+        """It is `count` over `of`, which a mean over groups of unlike size need not be."""
+        return math.isclose((self.rate or 0) * self.of, self.count)
+
 
 class Spread(BaseModel):
     p50: int | float | None

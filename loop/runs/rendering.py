@@ -16,7 +16,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def rate_text(rate: Rate) -> str:
     low, high = rate.interval
-    return f"{rate.rate:.1%} ({rate.count}/{rate.of}; {low:.0%} to {high:.0%})"
+    tally = ("{}/{}" if rate.is_plain else "the mean of the cases; {}/{} in all").format(rate.count, rate.of)
+    return f"{rate.rate:.1%} ({tally}; {low:.0%} to {high:.0%})"
 
 
 def amount_text(value: float | None) -> str:

@@ -15,6 +15,7 @@ from judges.values import canonical, leaves, name_words, parse_json
 from loop.runs.relevance import closeness, said_in
 from loop.suite.cases import Case, FaultKind, Recording
 from loop.suite.spec import EvalSpec
+from loop.traces.findings.calls import NOT_RECORDED
 
 Looseness = Literal["free wording", "default", "retrieval"]
 _FAULTS: dict[FaultKind, str] = {
@@ -144,9 +145,7 @@ class Replay:
             return Answer(_adapted(default, arguments), default.is_error)
         if self._case.default_result is not None:
             return Answer(self._case.default_result, unrecorded=True)
-        return Answer(
-            f"Error: this test has no recorded result for that call to {tool}", is_error=True, unrecorded=True
-        )
+        return Answer(NOT_RECORDED + tool, is_error=True, unrecorded=True)
 
     def _given(self, recording: Recording, fit: _Fit) -> Answer:
         if fit != _Fit.EXACT:

@@ -18,19 +18,17 @@ def rate(name: str, found: Rate, **leads: str) -> Child:
     if found.rate is None:
         return None
     low, high = found.interval
-    track, told = (
-        charts.interval(low, found.rate, high, "info"),
-        f"its 95% interval is {low:.0%} to {high:.0%}",
-    )
-    return charts.meter(
-        name, track, f"{found.count}/{found.of}", f"{name}: {found.rate:.0%}; {told}", **leads
-    )
+    figure = f"{found.count}/{found.of}" if found.is_plain else f"{found.rate:.0%}"
+    told = f"{name}: {found.rate:.0%}, the mean of the cases; its 95% interval is {low:.0%} to {high:.0%}"
+    return charts.meter(name, charts.interval(low, found.rate, high, "info"), figure, told, **leads)
 
 
 def by_scenario(report: RunReport) -> Child:
     metrics, run = report.metrics, report.run_id
     scenarios = metrics.by_scenario.items()
-    counted = f"It ran {plural(len(report.results), 'case')}. Each scored try counts, but not the gate's own retries."
+    counted = (
+        f"It ran {plural(len(report.results), 'case')}. Each weighs the same, less the gate's own retries."
+    )
     errors = f" Tries that ended in an error: {metrics.errors:,}." * bool(metrics.errors)
     return [
         rate("All", metrics.success, **to("runs", run=run)),

@@ -37,6 +37,8 @@ _ELIDED = re.compile(r"'<[^<>']{1,60}>'|REDACTED|truncated", re.IGNORECASE)
 """What an exporter or redaction left in place of part of a schema or a value. The model saw and wrote the original."""
 _PASSING = re.compile(r"(?i)try again|\bretry|\bbusy\b|temporar|maintenance|重试|繁忙|维护")
 _SCHEMA, _EXISTS = ArgumentSchema(), ToolExists()
+NOT_RECORDED = "Error: this test has no recorded result for that call to "
+"""A rerun's own answer, which says nothing of the agent or the tool."""
 
 
 def in_call(transcript: Transcript, call: Call) -> Iterator[Finding]:
@@ -56,6 +58,8 @@ def in_call(transcript: Transcript, call: Call) -> Iterator[Finding]:
         )  # fmt: skip
     if call.result is None:
         yield from _unanswered(transcript, call)
+    elif call.result.startswith(NOT_RECORDED):
+        return
     elif call.failed:
         yield _failed(transcript, call, bool(invalid), bool(declared.get("parameters")))
     elif fault := _broken_contract(call, declared):

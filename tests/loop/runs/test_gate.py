@@ -2,7 +2,9 @@ import random
 
 import pytest
 
+from loop.common.stats import rate_of
 from loop.runs import baseline, gate
+from loop.runs.rendering import rate_text
 from loop.runs.trial import Trial
 from loop.settings import GateSettings
 
@@ -104,6 +106,17 @@ def test_a_failed_gate_also_counts_the_cases_that_were_not_scored(mostly):
     )
     out = mostly.run("run", "--agent", "crash.py:run", status=1).out
     assert "1 of 10 cases failed" in out and "9 of 10 cases could not be scored" in out
+
+
+def test_a_rate_that_is_not_its_count_over_its_total_says_so():
+    assert rate_text(rate_of([[True], [False] * 9])).startswith("50.0% (the mean of the cases; 1/10 in all; ")
+    assert rate_text(rate_of([[True, False], [False] * 2])).startswith("25.0% (1/4; ")
+
+
+def test_a_call_with_no_recording_is_no_finding(mostly):
+    mostly.write("lost.py", "def run(task):\n    task.call_tool('refund', {'id': 'A-1'})\n    return 'pong'")
+    assert mostly.json("run", "--agent", "lost.py:run", status=None)["unrecorded_calls"]
+    assert mostly.json("findings") == []
 
 
 def test_a_run_with_an_error_saves_no_baseline(mostly):
