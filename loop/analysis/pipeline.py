@@ -93,7 +93,7 @@ def analyze(
 
 def _inputs(workspace: Workspace, written_by_hand: list[str]) -> _Inputs:
     store = workspace.store
-    said = [(note.feedback_id, note.content_hash) for note in notes.load(store)]
+    said = [(note.feedback_id, note.content_hash) for note in notes.load(store)], marks.last_on_notes(store)
     arranged = [
         (point.key, point.theme_id if point.placed_by == "person" else point.blame)
         for point, _ in points.load(store)

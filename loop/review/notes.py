@@ -89,7 +89,7 @@ def _proved_again(workspace: Workspace, withdrawn: Withdrawn) -> Withdrawn:
 
 def withdrawn_lines(withdrawn: Withdrawn) -> list[str]:
     named = {
-        "Drafts that rested on the old words are gone, until the next analysis": withdrawn.drafts,
+        "Drafts that rested on it are gone, until the next analysis": withdrawn.drafts,
         "These evals and their files stay as they are, and no longer count the note": withdrawn.kept,
     }
     return [f"{words}: {', '.join(eval_ids)}." for words, eval_ids in named.items() if eval_ids]
@@ -118,9 +118,9 @@ def post(workspace: Workspace, posted: dict[str, Any], label: str) -> dict[str, 
     return {**row.model_dump(include={"feedback_id", "trace_id", "status"}), "change": change}
 
 
-def settle(workspace: Workspace, feedback_ids: Sequence[str], status: notes.Status, who: str) -> None:
-    """An accepted note joins the next analysis; a dismissed one is kept, and left out of it."""
-    notes.settle(workspace.store, feedback_ids, status, who)
+def settle(workspace: Workspace, feedback_ids: Sequence[str], status: notes.Status, who: str) -> Withdrawn:
+    """An accepted note joins the next analysis. A dismissed one is kept, and no eval counts it."""
+    return notes.settle(workspace.store, feedback_ids, status, who)
 
 
 def mark_good(workspace: Workspace, trace_id: str, who: str, good: bool = True) -> None:

@@ -8,7 +8,7 @@ from sqlmodel import col, func, select
 from loop.common.clock import now
 from loop.store import evals
 from loop.store.engine import Store
-from loop.store.tables import Decision
+from loop.store.tables import Decision, Feedback
 from loop.store.tables.evals import PROPOSED
 from loop.store.tables.review import GoodRun, ReviewTime
 
@@ -29,6 +29,12 @@ def good_runs(store: Store, trace_ids: Iterable[str]) -> dict[str, GoodRun]:
 
 def last_decision(store: Store) -> int:
     return store.one(select(func.max(Decision.number)).where(Decision.action != PROPOSED)) or 0
+
+
+def last_on_notes(store: Store) -> int:
+    """A note that is changed and changed back reads the same, though its drafts have lost it."""
+    on_notes = col(Decision.subject).in_(select(Feedback.feedback_id))
+    return store.one(select(func.max(Decision.number)).where(on_notes)) or 0
 
 
 def unchanged(store: Store, subject: str, since: int) -> None:

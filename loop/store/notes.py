@@ -107,13 +107,16 @@ def add_reading(store: Store, trace_id: str, notes: Sequence[Note], model: str) 
 
 def settle(
     store: Store, feedback_ids: Sequence[str], status: Status, who: str, reason: str = "", **extra: str
-) -> None:
+) -> rewording.Withdrawn:
     """All of them or none. `extra` joins their other columns."""
     with store.writing() as session:
         for feedback_id in feedback_ids:
             note = _named(session, feedback_id)
             note.status, note.extra = status, note.extra | extra
             evals.record(session, feedback_id, status, who, reason)
+        return rewording.uncite(
+            session, set(feedback_ids if status == "dismissed" else ()), keeping_drafts=True
+        )
 
 
 def _named(session: Session, feedback_id: str) -> Feedback:

@@ -56,12 +56,17 @@ def _withdraw(session: Session, notes: Sequence[Feedback]) -> Withdrawn:
         # Code words a theme with its notes' own words.
         if (theme := session.get_one(Theme, theme_id)).named_by == "code":
             theme.title = theme.description = "(to be named by the next analysis)"
-    gone, withdrawn = {note.feedback_id for note in notes}, Withdrawn()
+    return uncite(session, {note.feedback_id for note in notes}, keeping_drafts=False)
+
+
+def uncite(session: Session, gone: set[str], keeping_drafts: bool) -> Withdrawn:
+    """With `keeping_drafts`, an untouched draft goes only with its last note."""
+    withdrawn = Withdrawn()
     for row in session.exec(select(EvalRow).order_by(EvalRow.eval_id)).all() if gone else ():
         if gone.isdisjoint(row.feedback_ids):
             continue
-        if row.touched or row.status != "draft":
-            sources = [source for source in row.spec["sources"] if source["feedback_id"] not in gone]
+        sources = [source for source in row.spec["sources"] if source["feedback_id"] not in gone]
+        if row.touched or row.status != "draft" or (keeping_drafts and sources):
             row.spec, row.proof, row.version = {**row.spec, "sources": sources}, {}, row.version + 1
             withdrawn.kept.append(row.eval_id)
         else:

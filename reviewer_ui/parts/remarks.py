@@ -68,12 +68,10 @@ def finding(view: FindingView, since: int) -> Element:
 
 def _settle(feedback_id: str, status: Any, since: int) -> str:
     unchanged(shell.workspace().store, feedback_id, since)
-    notes.settle(shell.workspace(), [feedback_id], status, shell.reviewer())
-    return (
-        "Accepted the note. It joins the next analysis."
-        if status == "accepted"
-        else "Dismissed the note. The Notes page still lists it."
-    )
+    done = notes.settle(shell.workspace(), [feedback_id], status, shell.reviewer())
+    if status == "accepted":
+        return "Accepted the note. It joins the next analysis."
+    return " ".join(["Dismissed the note. The Notes page still lists it.", *notes.withdrawn_lines(done)])
 
 
 def _draft(feedback_id: str) -> None:

@@ -42,6 +42,18 @@ def test_filling_in_a_notes_fix_keeps_its_draft_and_changing_that_fix_does_not(b
     assert gone == [[], [REFUND]]
 
 
+@pytest.mark.parametrize("edited", [False, True])
+def test_no_draft_counts_a_dismissed_note_and_it_rejoins_once_accepted(billing, edited):
+    first, *rest = billing.evals()[REFUND]["feedback_ids"]
+    if edited:
+        billing.run("evals", "edit", REFUND, "--set=title=Mine")
+    billing.run("notes", "dismiss", first)
+    assert billing.evals()[REFUND]["feedback_ids"] == rest
+    billing.run("notes", "confirm", first)
+    billing.run("analyze")
+    assert sorted(billing.evals()[REFUND]["feedback_ids"]) == sorted([first, *rest])
+
+
 def test_two_notes_with_one_id_in_one_file_are_two_however_often_it_is_imported(project):
     for last in ("Wrong", "Wrong", "Wrong day"):
         project.run("import", project.write("n.csv", f"id,trace,note\n1,r1,Curt\n1,r1,{last}\n"))
