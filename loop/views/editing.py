@@ -31,6 +31,8 @@ class Editing:
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Any] = {}
         """The fields that someone else changed too, as they have them. Nothing is saved until each is settled."""
+        self._began: dict[str, Any] = {}
+        """What each of those was before. If the other change is undone, there is no clash."""
         self.unread: tuple[str, dict[str, Any]] | None = None
         """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
 
@@ -44,9 +46,11 @@ class Editing:
             restated = reworded(self.base.spec, entry.spec.changed(**{n: was.get(n, "") for n in _PROSE}))
             theirs |= {n: was.get(n) for n in own if n in restated and restated[n] == theirs.get(n)}
             self.fields, clashes = merge(was, self.fields, theirs)
-            self.clashes = {
-                name: value for name, value in self.clashes.items() if name not in moved
-            } | clashes
+            self._began = {name: was.get(name) for name in clashes} | {
+                n: self._began[n] for n in self.clashes
+            }
+            standing = {name: value for name, value in self.clashes.items() if name not in moved} | clashes
+            self.clashes = {name: value for name, value in standing.items() if value != self._began[name]}
             self.reshaped()
         self.base = entry
 

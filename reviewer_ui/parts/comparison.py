@@ -14,7 +14,7 @@ from reviewer_ui.parts import charts
 _VERDICTS = {
     "better": ("good", "B is better."),
     "worse": ("bad", "B is worse."),
-    "no_difference_shown": ("info", "No difference is shown."),
+    "no_difference_shown": ("info", "No difference in success is shown."),
 }
 
 

@@ -1,6 +1,7 @@
 """Correcting an eval through forms, beside what the correction would change."""
 
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import streamlit as st
@@ -142,14 +143,16 @@ def _buttons(editing: Editing) -> None:
         shell.button("Discard", discard, editing.base.eval_id, disabled=not editing.changed)
 
 
-def draw(editing: Editing) -> None:
+def draw(editing: Editing, entry: Entry) -> None:
     key = f"queue.{editing.base.eval_id}.{editing.shape}"
     left, right = st.columns([3, 2], gap="medium")
     with left.container(gap="xsmall"):
         _form(key, editing)
     with right:
         _buttons(editing)
-        shell.show("queue.preview", scroll("preview", 350, _effect(editing), _runners_up(editing), fit=True))
+        shell.show(
+            "queue.preview", scroll("preview", 350, _effect(editing, entry), _runners_up(editing), fit=True)
+        )
 
 
 def _form(key: str, editing: Editing) -> None:
@@ -185,7 +188,9 @@ def _form(key: str, editing: Editing) -> None:
         form.group(f"{key}.scope", Scope, fields.setdefault("applies_when", {}), {})
 
 
-def _effect(editing: Editing) -> Child:
+def _effect(typed: Editing, entry: Entry) -> Child:
+    editing = copy(typed)
+    editing.follow(entry)  # as saving would
     try:
         spec = editing.spec()
     except InputError as error:
@@ -197,7 +202,7 @@ def _effect(editing: Editing) -> Child:
     found = sample.preview(workspace, base.row, base.spec, spec)
     proof = sample.quick_proof(workspace, base.row, spec)
     scope = f"a sample of {found.tried:,} of the" if found.tried < found.total else "all"
-    drop = button("Drop the examples that no longer hold", editing.drop_wrong_examples)
+    drop = button("Drop the examples that no longer hold", typed.drop_wrong_examples)
     cases = case_changes(spec, rechecked(workspace, base, spec))
     stale = any(fault.startswith("Example") for fault in proof.faults)
     return card(

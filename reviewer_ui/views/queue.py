@@ -51,7 +51,7 @@ def draw() -> None:
     tabs: dict[str, Callable[[], None]] = {
         "Evidence": lambda: _evidence(entry),
         "Other runs it fails": lambda: hits.draw(entry),
-        "Edit": lambda: editor.draw(editing),
+        "Edit": lambda: editor.draw(editing, entry),
         "Cases": lambda: cases.draw(editing),
         "YAML": lambda: editor.draw_yaml(editing),
     }

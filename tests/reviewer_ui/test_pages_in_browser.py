@@ -83,7 +83,7 @@ def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo
         expect(page.locator("section", has_text=heading)).to_contain_text(reply)
 
     page.get_by_role("tab", name="Compare").click()
-    expect(page.get_by_text("No difference is shown.")).to_be_visible()
+    expect(page.get_by_text("No difference in success is shown.")).to_be_visible()
     choose(page, "A: before", "Traces labelled old")
     choose(page, "B: after", "Traces labelled new")
     expect(page.get_by_text(re.compile(r"B is worse. Success went from 100.0% to 25.0%"))).to_be_visible()

@@ -153,6 +153,19 @@ def test_a_clash_goes_when_the_other_change_is_undone_and_undo_names_another_dra
     second.reload()
     expect(second.get_by_text("Changed since you opened this eval")).to_be_visible()
     expect(second.get_by_text("First title")).to_be_hidden()
+    save(second)
+    assert demo.evals()[REFUND]["title"] == "Second title"
+
+
+def test_a_preview_takes_in_what_another_tab_has_saved(demo):
+    page = editing(demo)
+    page.get_by_label("Must be one of").click()
+    page.get_by_role("option", name="open").click()
+    expect(page.get_by_text("Its title becomes")).to_be_visible()
+    demo.run("evals", "edit", REFUND, "--set=title=Theirs")
+    page.reload()
+    expect(page.get_by_text("verdicts would change")).to_be_visible()
+    expect(page.get_by_text("Its title becomes")).to_be_hidden()
 
 
 def test_a_trial_edit_outlasts_a_reload_and_is_not_saved_by_a_case_or_a_closed_dialog(demo):
