@@ -1,6 +1,7 @@
 """A check that might be what a note means, with the words by which a note would say so."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from judges.values import name_words
 from judges.verdict import Breach
 from loop.analysis.observation import Observation
 from loop.analysis.search.corpus import Corpus, key_of
-from loop.analysis.search.literals import numbers_in
+from loop.analysis.search.literals import numbers_in, tokens
 
 OF_WORDS = ("wording", "opening")
 """The sorts of complaint about a reply's very words."""
@@ -108,8 +109,11 @@ class Match:
 
     @property
     def is_possible(self) -> bool:
-        """It may follow like notes, unless it has a limit of its own."""
-        has_other = self.candidate.has_limit and numbers_in(self.seen.text)
+        """It may follow like notes, unless it has a limit of its own, or a flag that the call does not have."""
+        flags = {token for token in tokens(self.seen.text) if re.fullmatch(r"--?[A-Za-z][\w-]*", token)}
+        has_other = (self.candidate.has_limit and numbers_in(self.seen.text)) or (
+            self.call and flags and not any(flag in str(self.call.arguments) for flag in flags)
+        )
         return self.is_founded or (self.features["echo"] > FOLLOWING and not has_other)
 
     @property

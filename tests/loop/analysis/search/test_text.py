@@ -143,6 +143,17 @@ def test_a_ban_on_a_statement_keeps_the_notes_condition(note, bad, good, pattern
     assert drafted(note, *runs, 2) == [banned(sql=[pattern])]
 
 
+def test_a_note_with_a_flag_that_its_step_lacks_does_not_follow_like_notes(embeddings):
+    said = ["Never use du -a here", "Never use du -a", "Do not use du -a here", "Never use rm -f here"]
+    runs = {f"bad-{n}": session("du -a") for n in range(len(said))}
+    seen = [
+        Observation(Feedback(feedback_id=name, trace_id=name, step=4, summary=note, content_hash=""), run)
+        for note, (name, run) in zip(said, runs.items(), strict=True)
+    ]
+    corpus = Corpus(runs | {f"good-{n}": session("ls") for n in range(30)}, seen)
+    assert [chosen.explained for chosen in choose(corpus, seen, embeddings).drafts] == [seen[:3]]
+
+
 def test_a_figure_that_retells_the_run_is_no_limit(embeddings):
     def booking(left, taken):
         return transcript(
