@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlmodel import Session, select
 
 from loop.store import points
-from loop.store.tables import EvalRow, Feedback, Theme
+from loop.store.tables import EvalRow, Feedback, Point, Theme
+from loop.traces.blame import SET_ASIDE
 from loop.traces.notes.note import Note
 
+TITLE = 130
+"""Characters, as in the titles that an analysis gives."""
 _ASIDE = {"feedback_id", "severity", "extra", "source_type"}
 """Fields that say nothing of what the mistake was."""
 _ADDITIONS = ("suggested_fix", "expected_behavior", "failure_type")
@@ -23,6 +27,8 @@ class Withdrawn:
     """No person had touched these. They are deleted, for the next analysis to draft again."""
     kept: list[str] = field(default_factory=list)
     """These stay as they are, less the notes."""
+    unblamed: list[str] = field(default_factory=list)
+    """Points that a person had blamed apart from the rest of their note. New words may make other points."""
 
 
 def as_note(row: Feedback) -> Note:
@@ -36,9 +42,16 @@ def rewrite(session: Session, row: Feedback, note: Note) -> Withdrawn:
     row.sqlmodel_update({**note.model_dump(exclude={"feedback_id"}), "content_hash": note.content_hash()})
     if not same:
         row.no_eval_reason = None
+        old = points.of_note(session, row)
+        ruled = {point.blame if point.overruled else None for point in old}
         points.forget(session, row)
-        if row.placed_by != "person":
-            row.theme_id, row.placed_by = None, "code"
+        if len(ruled) == 1 and (blame := ruled.pop()):
+            home: dict[str, Any] = {"theme_id": row.theme_id, "placed_by": row.placed_by}
+            session.add(Point(feedback_id=row.feedback_id, blame=blame, overruled=True, **home))
+        else:
+            withdrawn.unblamed = [point.key for point in old if point.overruled]
+            if row.placed_by != "person":
+                row.theme_id, row.placed_by = None, "code"
     return withdrawn
 
 
@@ -53,10 +66,22 @@ def remove(session: Session, rows: Sequence[Feedback]) -> Withdrawn:
 def _withdraw(session: Session, notes: Sequence[Feedback]) -> Withdrawn:
     placed = [held.theme_id for note in notes for held in points.of_note(session, note)]
     for theme_id in filter(None, {*placed, *(note.theme_id for note in notes)}):
-        # Code words a theme with its notes' own words.
-        if (theme := session.get_one(Theme, theme_id)).named_by == "code":
-            theme.title = theme.description = "(to be named by the next analysis)"
+        if (theme := session.get_one(Theme, theme_id)).named_by == "code" and theme.blame not in SET_ASIDE:
+            _reword(session, theme, notes)
     return uncite(session, {note.feedback_id for note in notes}, keeping_drafts=False)
+
+
+def _reword(session: Session, theme: Theme, leaving: Sequence[Feedback]) -> None:
+    """Code words a theme with one note's own words. If that note goes, another's serve until the next analysis."""
+    rest = (
+        select(Feedback).filter_by(theme_id=theme.theme_id, status="accepted").order_by(Feedback.feedback_id)
+    )
+    gone = {note.feedback_id for note in leaving}
+    said = [" ".join(note.summary.split()) for note in session.exec(rest) if note.feedback_id not in gone]
+    quoted = theme.description.partition(": ")[2].rstrip("…")
+    if any(note.theme for note in leaving) or not (quoted and any(quoted in text for text in said)):
+        words = min(said, key=len, default="Untitled")
+        theme.title, theme.description = words[:TITLE] + "…" * (len(words) > TITLE), f"For example: {words}"
 
 
 def uncite(session: Session, gone: set[str], keeping_drafts: bool) -> Withdrawn:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from judges.values import flat
+from loop.proof.catalog import Entry
 from loop.review import notes
 from loop.store import notes as stored
 from loop.store.tables import Feedback
-from loop.views.evals import speaking_for
 from loop.views.notes import FIELDS
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import el
@@ -22,6 +22,15 @@ def _edit(note: Feedback) -> None:
         _form(note, dialogs.key(f"amend.{note.feedback_id}"))
 
 
+def _effect(entry: Entry) -> str:
+    effect = "that eval no longer counts it"
+    if entry.status == "rejected":
+        effect = "it may get a new draft, though that one is out of the queue"
+    elif entry.status == "draft" and not entry.row.touched:
+        effect = "that draft goes until the next analysis"
+    return f"“{entry.spec.name}” cites this note. If you reword or move the note, {effect}."
+
+
 def _form(note: Feedback, key: str) -> None:
     with st.container(key="first-box"):
         summary = st.text_area("What went wrong", note.summary, key=f"{key}.summary")
@@ -34,12 +43,8 @@ def _form(note: Feedback, key: str) -> None:
             name: st.text_input(label, before[name], key=f"{key}.{name}") for name, label in FIELDS.items()
         }
 
-    if entry := speaking_for(shell.entries()).get(note.feedback_id):
-        gone = entry.status == "draft" and not entry.row.touched
-        effect = "that draft goes until the next analysis" if gone else "that eval no longer counts it"
-        shell.say(
-            "cited", "info", f"“{entry.spec.name}” cites this note. If you reword or move the note, {effect}."
-        )
+    if citing := [entry for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]:
+        shell.say("cited", "info", " ".join(map(_effect, citing)))
 
     def save() -> str:
         changes = {name: text for name, text in more.items() if text != before[name]}

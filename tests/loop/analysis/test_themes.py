@@ -81,6 +81,20 @@ def test_a_new_blame_places_that_note_alone(project):
     assert sorted(theme["feedback_ids"] for theme in project.json("themes")) == [["n0"], ["n1"]]
 
 
+def test_a_reworded_note_keeps_its_blame_and_leaves_its_theme_a_title(project):
+    noted(project, "rude tone here", "rude tone again", "very rude tone here")
+    project.run("themes", "blame", "user", "n2")
+    for name in ("n0", "n2"):
+        project.run("notes", "edit", name, "A curt reply!")
+
+    def themes():
+        return {theme["title"].lower(): theme["feedback_ids"] for theme in project.json("themes")}
+
+    assert themes() == {"rude tone again": ["n1"], "the user's mistakes, not the agent's": ["n2"]}
+    project.run("analyze")
+    assert themes()["the user's mistakes, not the agent's"] == ["n2"]
+
+
 def test_a_touched_draft_follows_its_themes_split_and_dismissal(project):
     found = noted(project, "rude tone", "rude tone again", "very rude tone")
     [theme], [name] = (t["theme_id"] for t in found["themes"]), rubrics(project)
