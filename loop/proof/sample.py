@@ -32,6 +32,8 @@ class Shift:
     after: str
     step: int | None
     reason: str
+    disputed: bool
+    """A reviewer has confirmed the verdict that it had before."""
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,16 @@ def quick_proof(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> Proof:
 
 
 def preview(workspace: Workspace, row: EvalRow, before: EvalSpec, after: EvalSpec) -> Preview:
-    """Failures gained or lost come first."""
+    """Those against a reviewer's answer come first, then failures gained or lost."""
     tried = sample_for(workspace, row, after)
-    shifts = []
+    shifts, labels = [], claim_of(workspace, row, after).labels
     for trace_id, trace in tried.runs.items():
         old, new = before.by_code(trace.transcript), after.by_code(trace.transcript)
         verdicts = (old.verdict if old else "judge", new.verdict if new else "judge")
         if verdicts[0] != verdicts[1]:
-            told = new if new and new.verdict == "fail" else old or new
+            told = new if new and new.verdict in ("fail", "error") else old or new
             reason = ("Before: " * (told is old) + told.reason) if told and told.reason else ""
-            shifts.append(Shift(trace_id, *verdicts, told.step if told else None, reason))
-    shifts.sort(key=lambda shift: "fail" not in (shift.before, shift.after))
+            disputed = labels.get(trace_id) == verdicts[0] and "fail" in verdicts and "judge" not in verdicts
+            shifts.append(Shift(trace_id, *verdicts, told.step if told else None, reason, disputed))
+    shifts.sort(key=lambda shift: (not shift.disputed, "fail" not in (shift.before, shift.after)))
     return Preview(shifts, len(tried.runs), tried.total)

@@ -113,7 +113,7 @@ def failing(entry: Entry) -> str:
     proof = entry.proof
     count = proof.hit_count + len({source.trace_id for source in proof.sources if source.verdict == "fail"})
     if entry.spec.uses_judge and not (count or proof.passed):
-        return "Not tried"
+        return "Not tried" if any("has not been tried" in fault for fault in proof.faults) else "Unknown"
     return f"At least {count:,}" if entry.spec.uses_judge or proof.provisional else f"{count:,}"
 
 

@@ -21,7 +21,7 @@ from loop.views.editing import Editing
 from loop.views.evals import named
 from loop.views.hints import without_commands
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, button, callout, card, el, grid, link, scroll
+from reviewer_ui.markup import Child, badge, button, callout, card, el, grid, link, scroll
 from reviewer_ui.parts import evidence, undoing
 from reviewer_ui.parts.check_form import Form
 
@@ -195,6 +195,8 @@ def _effect(typed: Editing, entry: Entry) -> Child:
         spec = editing.spec()
     except InputError as error:
         return callout("warn", "Not finished yet.", str(error).removeprefix(f"{editing.base.eval_id}: "))
+    if editing.unread:
+        return callout("warn", "Not finished yet.", "What is typed under YAML makes no eval.")
     if not editing.changed:
         advice = "Change the rule, and the runs whose verdict changes appear here."
         return card("What would change", el("p.muted", advice))
@@ -229,7 +231,8 @@ def _effect(typed: Editing, entry: Entry) -> Child:
 def _shift(shift: sample.Shift) -> Child:
     run = link(shift.trace_id, "traces", trace=shift.trace_id, step=shift.step)
     verdicts = el(".row", run, evidence.verdict(shift.before), "→", evidence.verdict(shift.after))
-    return el(".stack.tight", verdicts, el("span.muted.clamp", without_commands(shift.reason)))
+    against = el(".row", badge("Against a reviewer's answer", "warn")) if shift.disputed else None
+    return el(".stack.tight", verdicts, against, el("span.muted.clamp", without_commands(shift.reason)))
 
 
 def _runners_up(editing: Editing) -> Child:

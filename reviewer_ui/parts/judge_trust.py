@@ -113,7 +113,9 @@ def labelled(entry: Entry) -> None:
 
     left, right = st.columns([2, 3], gap="small")
     with left:
-        heading = f"Labelled runs. The judge is known to disagree on {len(disputes)} of {len(given)}"
+        heading = "Labelled runs" + f". The judge disagrees on {len(disputes)} of {len(given)}" * bool(
+            disputes
+        )
         chosen = st.selectbox(heading, list(given), format_func=described)
         shell.button("Take this label back", lambda: labels.take_back(workspace, entry, chosen, who).outcome)
         hit = disputes.get(chosen)

@@ -46,7 +46,7 @@ def draw() -> None:
         )
     found = holding([note for note in every if note.status == status], text)
     if not found:
-        heading = f"No note has “{text}”" if text else "No notes here"
+        heading = f"None of these notes has “{text}”" if text else "No notes here"
         advice = el("span", "To write one, open a ", link("trace", "traces"), " and click a step.")
         return shell.show("notes.none", empty(heading, advice))
     evals, since = speaking_for(shell.entries()), last_decision(workspace.store)

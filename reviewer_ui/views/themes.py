@@ -30,7 +30,7 @@ from reviewer_ui.markup import (
 from reviewer_ui.parts import charts, evidence, job_progress
 
 _TONES = {"open": "warn", "covered": "info", "fixed": "good", "returned": "bad"}
-_DISMISSING = "It stays out of the handoff, and its drafts leave the queue at the next analysis."
+_DISMISSING = "It stays out of the handoff, and the drafts that rest on it alone leave at the next analysis."
 QUOTED = 50
 
 

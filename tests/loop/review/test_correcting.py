@@ -64,6 +64,17 @@ def test_a_form_offers_what_the_traces_have(billing):
     assert sorted(offers["one_of"]) == ["open", "paid", "refunded", "void"]
 
 
+def test_a_preview_puts_first_a_run_that_a_reviewer_confirmed_and_that_would_pass(billing):
+    hit = billing.evals()[REFUND]["proof"]["hits"][0]["trace_id"]
+    entry = labels.label(
+        billing.workspace, catalog.entry(billing.workspace, REFUND), hit, "fail", "ann"
+    ).entry
+    editing = Editing(entry)
+    editing.fields["deterministic_assertions"][0]["one_of"] += ["open", "void", "refunded"]
+    first, *rest = sample.preview(billing.workspace, entry.row, entry.spec, editing.spec()).shifts
+    assert (first.trace_id, first.disputed, {shift.disputed for shift in rest}) == (hit, True, {False})
+
+
 def test_a_preview_names_the_changed_verdicts_and_a_restating_title_follows_the_rule(billing):
     entry = catalog.entry(billing.workspace, REFUND)
     editing = Editing(entry)
