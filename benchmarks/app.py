@@ -72,15 +72,15 @@ _WATCH = """(wanted) => {
     .some((host) => host.shadowRoot?.querySelector(".panel")?.textContent.includes(wanted));
   if (shows()) throw new Error(`"${wanted}" is on the page before the click, so it would time nothing`);
   window.took = null;
-  const start = () => {
+  window.onAction = () => {
+    window.onAction = null;
     const began = performance.now();
     const look = () => (shows() ? (window.took = performance.now() - began) : requestAnimationFrame(look));
     look();
   };
-  const stop = new AbortController();
-  for (const kind of ["click", "keydown"])
-    addEventListener(kind, () => (stop.abort(), start()), { capture: true, signal: stop.signal });
 }"""
+# Ahead of the app's own listeners, which keep some events to themselves.
+_LISTEN = 'for (const kind of ["click", "keydown"]) addEventListener(kind, () => window.onAction?.(), true);'
 
 
 def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], object], str]]:
@@ -108,6 +108,7 @@ def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], objec
     page.get_by_role("textbox", name="Note").fill(f"A note, number {number}")
     yield "Write a note on it", partial(press, "Enter"), f"A note, number {number}"
     yield "Mark it as good", click("button", "Mark as good"), "Marked good by"
+    settle(page, 300)  # or it would be a double click
     click("button", "Unmark")()
     yield "Notes", menu("Notes"), "Refunded an invoice"
     yield "Themes", menu("Themes"), "See its traces"
@@ -127,7 +128,6 @@ def one_round(page: Page, number: int) -> Iterator[tuple[str, Callable[[], objec
     menu("Suite")()
     click("link", f"Title {number}")()
     click("button", "Correct it")()
-    click("tab", "Edit")()
     page.get_by_label("Title").fill("Back in the queue")
     click("button", "Save correction")()
     page.get_by_text("Saved your correction").wait_for()
@@ -139,6 +139,7 @@ def measure(browser: Browser, built: Path, rounds: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as copy, serving(shutil.copytree(built, Path(copy, "app"))) as address:
         page = browser.new_page(viewport=LAPTOP, base_url=address)
         page.set_default_timeout(120_000)  # the server starts cold
+        page.add_init_script(_LISTEN)
         page.goto("/runs")
         for number in range(rounds):
             for name, act, shown in one_round(page, number):
