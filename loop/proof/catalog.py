@@ -105,7 +105,7 @@ def _read(workspace: Workspace, quick: bool) -> tuple[list[Entry], list[EvalRow]
     rows = {row.eval_id: row for row in evals.rows(workspace.store)}
     labels, files = evals.verdicts(workspace.store), _files(workspace)
     news = [
-        _successor(workspace.root, file, rows.get(name))
+        _successor(workspace, file, rows.get(name))
         for name, file in files.items()
         if _is_news(file, rows.get(name))
     ]
@@ -157,17 +157,25 @@ def _is_news(file: _File, row: EvalRow | None) -> bool:
     return row.status == "approved" and stored != [case.plain() for case in file.spec.cases if case.held_back]
 
 
-def _successor(root: Path, file: _File, row: EvalRow | None) -> EvalRow:
+def _with_its_notes(workspace: Workspace, row: EvalRow, filed: dict[str, Any]) -> dict[str, Any]:
+    """Notes join and leave an approved eval in the store alone, so its file does not know of them."""
+    history = evals.decisions(workspace.store, row.eval_id) if row.status == "approved" else []
+    if not (approved := next((one.content for one in reversed(history) if one.action == "approved"), None)):
+        return filed
+    return merge(approved, filed, approved | {"sources": row.spec.get("sources", [])})[0]
+
+
+def _successor(workspace: Workspace, file: _File, row: EvalRow | None) -> EvalRow:
     row = row or EvalRow(eval_id=file.spec.eval_id, spec={}, drafted_by=BY_PERSON)
     spec = file.spec.plain()
     if row.status == "draft" and row.file_hash:  # a correction waits, and takes in what was changed by hand
         with suppress(InputError):  # the two may make no eval together
             merged = merge(row.filed or spec, row.spec, spec)[0]
-            row.spec = parse_spec(merged, row.eval_id, root / Path(file.path).parent).plain()
+            row.spec = parse_spec(merged, row.eval_id, workspace.root / Path(file.path).parent).plain()
     if row.status == "draft" and row.file_hash and differing(row.spec, spec):
         row.filed = spec
     else:
-        row.spec, row.status, row.filed = spec, "approved", None
+        row.spec, row.status, row.filed = _with_its_notes(workspace, row, spec), "approved", None
     row.path, row.file_hash, row.touched, row.version = file.path, file.file_hash, True, row.version + 1
     row.mistake = row.mistake or row.checks
     return row

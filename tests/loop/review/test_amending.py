@@ -6,7 +6,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from loop.review import notes
+from loop.review import from_note, notes
 from loop.service import api, app
 from loop.service.bodies import Admission, Refusal
 from tests.support.chats import log, say, user
@@ -52,6 +52,19 @@ def test_no_draft_counts_a_dismissed_note_and_it_rejoins_once_accepted(billing, 
     billing.run("notes", "confirm", first)
     billing.run("analyze")
     assert sorted(billing.evals()[REFUND]["feedback_ids"]) == sorted([first, *rest])
+
+
+def test_an_edit_of_an_evals_file_keeps_the_notes_that_joined_and_left_it(billing):
+    billing.run("evals", "approve", REFUND)
+    gone, *rest = billing.evals()[REFUND]["feedback_ids"]
+    fields = {"trace_id": "run-10", "step": 5, "summary": "Refunded an invoice that was never paid."}
+    joined, _ = notes.add(billing.workspace, fields, "ann")
+    from_note.draft(billing.workspace, joined, "ann")
+    billing.run("notes", "delete", gone)
+    path = billing.folder / f"suites/default/{REFUND}.yaml"
+    path.write_text(path.read_text().replace("title: ", "title: Mine ", 1))
+    listed = billing.evals()[REFUND]
+    assert (listed["title"][:4], listed["feedback_ids"]) == ("Mine", [*rest, joined])
 
 
 def test_two_notes_with_one_id_in_one_file_are_two_however_often_it_is_imported(project):
