@@ -97,8 +97,8 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
         for subject in subjects:
             unchanged(shell.workspace().store, subject, opened.since)
         shell.tell(pressed[0]())
-        shell.spend(*opened.inputs)
-        if st.session_state.get("dialog") is opened:  # or else it has led to another
+        if st.session_state.get("dialog", opened) is opened:  # or else it has led to another
+            shell.spend(*opened.inputs)
             shell.close_dialog()
 
     try:

@@ -29,6 +29,9 @@ function useKeys(tab) {
   // A dialog may come well after the answer that brings it, and it goes for a moment when the page is drawn again.
   const waiting = () => entering || tab.waiting() || (tab.dialog && !dialog());
 
+  // A note that was begun while the server worked keeps the page. Elsewhere its words would be shortcuts.
+  tab.isWriting = () => Boolean(find(NOTE)) && (document.activeElement.matches(NOTE) || held.length > 1);
+
   function hand(box) {
     const [text, ...later] = held.split("\n");
     held = "";

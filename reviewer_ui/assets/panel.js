@@ -47,7 +47,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const sent = root.querySelector("[data-visit]")?.dataset;
   if (sent && window.regradeVisited !== sent.id) {
     window.regradeVisited = sent.id;
-    visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
+    if (!window.regradeTab?.isWriting()) visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
   }
 
   root.onclick = (event) => {

@@ -182,6 +182,7 @@ class Form:
 
             free: dict[str, Any] = {"accept_new_options": not given.choices, "placeholder": "Choose or type"}
             if given.many:
+                free["select_all"] = False  # or Enter takes every value that holds the typed one
                 st.multiselect(
                     label, options, chosen, **free, **writes(lambda texts: [*map(one, texts), *selectors])
                 )

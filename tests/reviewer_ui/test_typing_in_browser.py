@@ -194,6 +194,20 @@ def test_a_half_written_note_comes_back_on_its_step(demo):
     assert noted(demo, "run-01") == {"Half done": 3, "Next": 2}
 
 
+def test_a_note_that_is_begun_while_an_eval_is_drafted_keeps_the_page(demo):
+    demo.run("notes", "add", "run-01", "Its tone is cold.")
+    network = Network()
+    page = ready(demo.visit("traces?trace=run-01", before=network.connect))
+    network.held["server"] = []
+    page.get_by_role("button", name="Draft an eval").click()
+    page.get_by_role("textbox", name="Note").press_sequentially("Slow ")
+    network.release("server")
+    expect(page.get_by_role("link", name="See its eval")).to_be_visible()
+    ready(page).keyboard.type("and it asked twice\n")
+    expect(page.get_by_text("Saved your note")).to_be_visible()
+    assert "Slow and it asked twice" in noted(demo, "run-01")
+
+
 def test_two_tabs_that_reload_at_once_keep_their_own_work(demo):
     first, second = editing(demo), demo.visit("themes")
     first.get_by_label("Title").fill("Only a trial")
