@@ -16,6 +16,7 @@ from loop.analysis.recurring import themes_at_notes
 from loop.store import evals
 from loop.store import themes as stored
 from loop.store.tables import Theme
+from loop.store.tables.feedback import EXAMPLE
 from loop.traces.blame import SET_ASIDE, Blame
 
 _SET_ASIDE = {
@@ -78,7 +79,7 @@ def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None
             group.theme_id = on_findings.most_common(1)[0][0]
             found_first = {note: theme for note, theme in found_first.items() if theme != group.theme_id}
         typical = naming.central(group.members).note.summary
-        description = f"For example: {naming.shorten(typical, 400)}"
+        description = EXAMPLE + naming.shorten(typical, 400)
         placings.append(
             Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id)
         )

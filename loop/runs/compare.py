@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from judges.errors import InputError
+from loop.common.plurals import plural
 from loop.common.stats import pass_k, rate_of
 from loop.runs import history
 from loop.runs.conditions import fingerprint
@@ -155,7 +156,7 @@ def _warnings(a: Side, b: Side, success: Difference) -> list[str]:
     if not success.paired:
         warnings.append("The two have no task in common, so they are compared as independent groups.")
     elif alone := len(a.values["success"].keys() ^ b.values["success"].keys()):
-        warnings.append(f"{alone} tasks were scored on one side only, and are left out.")
+        warnings.append(f"Left out, since they were scored on one side only: {plural(alone, 'task')}.")
     return warnings
 
 

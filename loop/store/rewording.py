@@ -8,6 +8,7 @@ from sqlmodel import Session, select
 
 from loop.store import points
 from loop.store.tables import EvalRow, Feedback, Point, Theme
+from loop.store.tables.feedback import EXAMPLE
 from loop.traces.blame import SET_ASIDE
 from loop.traces.notes.note import Note
 
@@ -78,10 +79,10 @@ def _reword(session: Session, theme: Theme, leaving: Sequence[Feedback]) -> None
     )
     gone = {note.feedback_id for note in leaving}
     said = [" ".join(note.summary.split()) for note in session.exec(rest) if note.feedback_id not in gone]
-    quoted = theme.description.partition(": ")[2].rstrip("…")
+    quoted = theme.description.removeprefix(EXAMPLE).rstrip("…")
     if any(note.theme for note in leaving) or not (quoted and any(quoted in text for text in said)):
         words = min(said, key=len, default="Untitled")
-        theme.title, theme.description = words[:TITLE] + "…" * (len(words) > TITLE), f"For example: {words}"
+        theme.title, theme.description = words[:TITLE] + "…" * (len(words) > TITLE), EXAMPLE + words
 
 
 def uncite(session: Session, gone: set[str], keeping_drafts: bool) -> Withdrawn:

@@ -12,6 +12,7 @@ from loop.common.clock import now
 from loop.store import evals, points
 from loop.store.engine import Store
 from loop.store.tables import Feedback, Point, Theme, TraceRow
+from loop.store.tables.feedback import EXAMPLE
 from loop.store.tables.findings import FindingKind, FindingRow
 from loop.traces.blame import Blame
 
@@ -82,6 +83,8 @@ def _claimed(session: Session, theme_id: str) -> Iterator[tuple[Theme, list[Poin
         members: list[Point | FindingKind] = [point for point, _ in every if point.theme_id == theme_id]
         members += session.exec(select(FindingKind).filter_by(theme_id=theme_id))
         theme.named_by = "person"
+        if theme.description.startswith(EXAMPLE):  # no analysis would replace it when its note leaves
+            theme.description = theme.title
         for member in members:
             member.placed_by = "person"
         yield theme, members
@@ -89,6 +92,7 @@ def _claimed(session: Session, theme_id: str) -> Iterator[tuple[Theme, list[Poin
 
 def rename(store: Store, theme_id: str, title: str, who: str) -> None:
     with store.writing() as session, _claimed(session, theme_id) as (theme, _):
+        theme.description = title if theme.description == theme.title else theme.description
         theme.title = title
         evals.record(session, theme_id, "renamed", who, title)
 

@@ -142,7 +142,7 @@ def _success(figures: Overview) -> Element:
 
 
 def _failures() -> Element:
-    types, blames = traces.with_failures(shell.workspace())
+    types, blames = (+counts for counts in traces.with_failures(shell.workspace()))
     if not types:
         return card("Runs with a failure", el("p.muted", "Code has found no failure in these traces."))
     most = max((types + blames).values())

@@ -44,7 +44,7 @@ _STANDINGS = {
 
 def _standing(entry: Entry) -> Element:
     standings = [suite.standing(entry) or "", *["changed"] * suite.edited_by_hand(entry)]
-    other = (entry.status.capitalize(), "plain")
+    other = (suite.status_of(entry).capitalize(), "plain")
     return el(".row", (badge(*_STANDINGS.get(name, other)) for name in dict.fromkeys(standings)))
 
 
@@ -66,7 +66,8 @@ def draw() -> None:
     gone = [entry for entry in entries if entry.status == "rejected"]
     proved = [entry for entry in live if entry.status == "approved"]
     made, caught = (sum(getattr(e.proof, name) for e in proved) for name in ("mutants", "mutants_caught"))
-    strength = f" Together they catch {caught:,} of {made:,} mistakes that were planted in good runs."
+    counted = "Together" if len(proved) == len(live) else "Leaving out those with no figure below,"
+    strength = f" {counted} they catch {caught:,} of {made:,} mistakes that were planted in good runs."
     heads = {"Eval": "auto", "Status": "185px", "Proof": "105px"}
     heads |= {"Runs it fails": "12%", "Strength": "12%", "Judge": "14%"}
     listed: Child = [
@@ -80,7 +81,7 @@ def draw() -> None:
     ]
     advice = el("span", "An eval joins it when you approve a draft in the ", link("queue", "queue"), ".")
     out = card(
-        "Retired and rejected",
+        "Retired, rejected or set aside",
         (el(".row.spread", link(e.spec.name, "suite", eval=e.eval_id), _standing(e)) for e in gone),
     )
     shell.show("suite.list", listed if live else empty("The suite is empty", advice), out if gone else None)

@@ -9,6 +9,9 @@ from sqlmodel import Field, SQLModel
 from loop.common.clock import now
 from loop.traces.blame import Blame
 
+EXAMPLE = "For example: "
+"""Code describes a theme with this and one of its notes."""
+
 
 class Theme(SQLModel, table=True):
     __tablename__ = "theme"

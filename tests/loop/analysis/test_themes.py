@@ -95,6 +95,12 @@ def test_a_reworded_note_keeps_its_blame_and_leaves_its_theme_a_title(project):
     assert themes()["the user's mistakes, not the agent's"] == ["n2"]
 
 
+def test_a_theme_that_a_person_has_taken_over_quotes_no_note_that_may_leave_it(project):
+    [theme] = noted(project, "rude tone here", "rude tone again", "very rude tone here")["themes"]
+    project.run("themes", "rename", theme["theme_id"], "Manners")
+    assert [(one["title"], one["description"]) for one in project.json("themes")] == [("Manners", "Manners")]
+
+
 def test_a_touched_draft_follows_its_themes_split_and_dismissal(project):
     found = noted(project, "rude tone", "rude tone again", "very rude tone")
     [theme], [name] = (t["theme_id"] for t in found["themes"]), rubrics(project)
