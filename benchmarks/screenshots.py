@@ -41,6 +41,8 @@ def prepare(folder: Path) -> None:
 def take(page: Page, name: str) -> None:
     page.mouse.move(0, 0)
     settle(page, 800)
+    page.get_by_text("Counting…").wait_for(state="hidden")
+    settle(page)
     page.screenshot(path=IMAGES / f"{name}.png")
 
 
