@@ -8,7 +8,7 @@ from typing import Any
 
 from loop.common.atomic_files import write_whole
 from loop.proof import catalog
-from loop.store import evals
+from loop.store import evals, marks
 from loop.store.tables import Decision, Label
 from loop.suite import side_files
 from loop.workspace import Workspace
@@ -50,11 +50,21 @@ def _state(workspace: Workspace, eval_id: str) -> _State:
 def undoable(workspace: Workspace, eval_id: str | None, action: str, done: list[Undo]) -> Iterator[None]:
     """Adds to `done` what it takes to undo all that is done inside to this eval or, with None, to each it touches."""
     known = [entry.eval_id for entry in catalog.adopt(workspace, quick=True)]
+    since = marks.last_decision(workspace.store)
     before = {name: _state(workspace, name) for name in ([eval_id] if eval_id else known)}
-    yield
-    names = [eval_id] if eval_id else [row.eval_id for row in evals.rows(workspace.store) if row.touched]
-    changes = (Undo(name, action, before.get(name), _state(workspace, name)) for name in names)
-    done += [change for change in changes if change.before != change.after]
+    with evals.own_changes() as made:
+        yield
+    for name in [eval_id] if eval_id else made:
+        change = Undo(name, action, before.get(name), _state(workspace, name))
+        if change.before != change.after and (eval_id or _is_alone(workspace, change, since, made[name])):
+            done.append(change)
+
+
+def _is_alone(workspace: Workspace, change: Undo, since: int, own: int) -> bool:
+    """Drafting is slow and writes no file. To undo it must not take back what was done to its eval meanwhile."""
+    later = [one for one in evals.decisions(workspace.store, change.eval_id) if (one.number or 0) > since]
+    same_files = not change.before or change.before.files == change.after.files
+    return same_files and sum(one.who != "code" for one in later) == own
 
 
 def undo(workspace: Workspace, step: Undo, who: str) -> int:

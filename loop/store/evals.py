@@ -1,8 +1,9 @@
 """Evals, labels and decisions in and out of the store."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from sqlmodel import Session, col, delete, select, update
@@ -65,6 +66,19 @@ def record(
     session.add(Decision(subject=subject, action=action, who=who, reason=reason, content=content or {}))
 
 
+_own: ContextVar[Counter[str]] = ContextVar("own changes")
+
+
+@contextmanager
+def own_changes() -> Iterator[Counter[str]]:
+    """By eval, the changes that this thread makes inside. Other tabs may make theirs meanwhile."""
+    token = _own.set(made := Counter[str]())
+    try:
+        yield made
+    finally:
+        _own.reset(token)
+
+
 @contextmanager
 def changing(
     store: Store, seen: EvalRow, decision: Decision, labels: Sequence[Label] | None = None
@@ -78,6 +92,7 @@ def changing(
             session.exec(delete(Label).where(col(Label.eval_id) == row.eval_id))
             session.add_all(labels)
         session.add(decision)
+    _own.get(Counter())[seen.eval_id] += 1
 
 
 def remove(store: Store, seen: EvalRow, decision: Decision) -> None:

@@ -1,6 +1,7 @@
 """Editing, previews, labels, refitting, undo, and drafting from one note."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -232,6 +233,21 @@ def test_a_note_that_joins_a_draft_after_a_split_stays_in_it(billing):
     assert from_note.draft(workspace, before[-1], "ann").eval_id == REFUND
     billing.run("analyze")
     assert billing.evals()[REFUND]["feedback_ids"] == before
+
+
+@pytest.mark.parametrize(("approved", "undoable"), [("no-false-success", [REFUND]), (REFUND, [])])
+def test_undoing_a_notes_joining_leaves_what_another_tab_approved_meanwhile(billing, approved, undoable):
+    billing.run("tools", "approve")
+    workspace, done = billing.workspace, []
+    fields = {"trace_id": "run-10", "step": 5, "summary": "Refunded an invoice that was never paid."}
+    note, _ = notes.add(workspace, fields, "ann")
+    with undo.undoable(workspace, None, "the joining", done), ThreadPoolExecutor() as tab:
+        tab.submit(decisions.approve, workspace, catalog.entry(workspace, approved), "ann").result()
+        from_note.draft(workspace, note, "ann")
+    assert [step.eval_id for step in done] == undoable
+    for step in done:
+        undo.undo(workspace, step, "ann")
+    assert billing.evals()[approved]["status"] == "approved"
 
 
 def test_another_reading_keeps_the_wording_that_a_person_wrote(billing):
