@@ -156,7 +156,7 @@ def _warnings(a: Side, b: Side, success: Difference) -> list[str]:
     if not success.paired:
         warnings.append("The two have no task in common, so they are compared as independent groups.")
     elif alone := len(a.values["success"].keys() ^ b.values["success"].keys()):
-        warnings.append(f"Left out, since they were scored on one side only: {plural(alone, 'task')}.")
+        warnings.append(f"The success rate leaves out {plural(alone, 'task')} that only one side scored.")
     return warnings
 
 

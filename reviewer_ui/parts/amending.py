@@ -1,5 +1,7 @@
 """Editing or deleting a note."""
 
+from typing import Any
+
 import streamlit as st
 
 from judges.values import flat
@@ -31,16 +33,26 @@ def _effect(entry: Entry) -> str:
     return f"“{entry.spec.name}” cites this note. If you reword or move the note, {effect}."
 
 
+def _holding(key: str, stored: str) -> dict[str, Any]:
+    """Text that waits from an earlier time stays only if it was typed, and not just shown."""
+    shown: dict[str, str] = shell.kept("amend.shown", {})
+    if key in shown and st.session_state.get(key) == shown[key] != stored:
+        del st.session_state[key]
+    shown[key] = stored
+    return {"value": stored, "key": key}
+
+
 def _form(note: Feedback, key: str) -> None:
     with st.container(key="first-box"):
-        summary = st.text_area("What went wrong", note.summary, key=f"{key}.summary")
+        summary = st.text_area("What went wrong", **_holding(f"{key}.summary", note.summary))
     with st.container(horizontal=True):
-        trace_id = st.text_input("On the trace", note.trace_id, key=f"{key}.trace")
-        step = st.text_input("At step", str(note.step or ""), key=f"{key}.step")
+        trace_id = st.text_input("On the trace", **_holding(f"{key}.trace", note.trace_id))
+        step = st.text_input("At step", **_holding(f"{key}.step", str(note.step or "")))
     before = {name: "; ".join(flat([getattr(note, name) or []])) for name in FIELDS}
     with st.grid(2, gap="xsmall"):
         more = {
-            name: st.text_input(label, before[name], key=f"{key}.{name}") for name, label in FIELDS.items()
+            name: st.text_input(label, **_holding(f"{key}.{name}", before[name]))
+            for name, label in FIELDS.items()
         }
 
     if citing := [entry for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]:

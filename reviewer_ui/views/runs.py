@@ -121,7 +121,7 @@ def _verdict(result: CaseReport) -> Child:
         evidence.verdict(result.verdict),
         badge(*_CHANGES[result.change]) if result.change else None,
         badge(f"Flaky: passed {result.passes} of {result.trials}", "warn") if result.flaky else None,
-        badge("Does not gate") if result.verdict == "fail" and not result.gates else None,
+        badge("Does not gate alone") if result.verdict == "fail" and not result.gates else None,
         badge("Held back", "noted") if result.held_back else None,
     ]
 

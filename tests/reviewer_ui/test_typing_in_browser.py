@@ -177,6 +177,21 @@ def test_text_outlasts_back_and_a_rewording_outlasts_another_address(demo):
     expect(page.get_by_label("What went wrong", exact=True)).to_have_value("Reworded")
 
 
+def test_a_note_edit_that_waits_does_not_bring_back_words_that_were_only_shown(demo):
+    page = demo.visit("traces?trace=run-07")
+    [note] = (one["feedback_id"] for one in demo.json("notes") if one["trace_id"] == "run-07")
+    ready(page).get_by_role("button", name="Edit").click()
+    page.get_by_role("dialog").get_by_label("Suggested fix").fill("Look first")
+    page.keyboard.press("Tab")
+    ready(page).goto("/runs")
+    expect(page.get_by_text("No runs yet")).to_be_visible()
+    demo.run("notes", "edit", note, "Reworded elsewhere")
+    page.goto("/traces?trace=run-07")
+    ready(page).get_by_role("button", name="Edit").click()
+    expect(page.get_by_role("dialog").get_by_label("Suggested fix")).to_have_value("Look first")
+    expect(page.get_by_label("What went wrong", exact=True)).to_have_value("Reworded elsewhere")
+
+
 def test_a_half_written_note_comes_back_on_its_step(demo):
     page = ready(demo.visit("traces?trace=run-01&step=3"))
     page.get_by_role("textbox", name="Note").press_sequentially("Half")
