@@ -39,12 +39,13 @@ def reopen(workspace: Workspace, failures: Collection[tuple[str, str]]) -> list[
     return returned
 
 
-def look_for_returns(workspace: Workspace) -> None:
+def look_for_returns(workspace: Workspace, only: str | None = None) -> None:
     """A proof lists only its first hits, so the traces since each fix are scored here, until one fails."""
     store = workspace.store
     for theme, evals in _fixed(workspace):
+        own = (entry for entry in evals if only in (None, entry.eval_id))
         # The file is what is in force, also while a correction waits.
-        specs = [spec for entry in evals if (spec := entry.filed()) and not theme.dismissed]
+        specs = [spec for entry in own if (spec := entry.filed()) and not theme.dismissed]
         for trace in traces.stream(store, traces.ids(store, after=theme.fixed_after or 0)) if specs else ():
             if any((result := spec.by_code(trace.transcript)) and result.verdict == "fail" for spec in specs):
                 themes.mark_returned(store, theme, trace.trace_id)

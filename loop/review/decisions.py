@@ -12,6 +12,7 @@ from typing import Any
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
 from judges.yaml_comments import Comment
+from loop.analysis.coverage import look_for_returns
 from loop.common.clock import now
 from loop.proof import catalog
 from loop.proof.catalog import Entry
@@ -147,6 +148,7 @@ def approve(
         if with_tools and row.status == "draft":
             tools.approve_with_eval(workspace, path, who)
         _write_file(workspace, row, spec, path)
+    look_for_returns(workspace, only=entry.eval_id)
     return path
 
 

@@ -144,7 +144,8 @@ def _success(figures: Overview) -> Element:
 def _failures() -> Element:
     types, blames = (+counts for counts in traces.with_failures(shell.workspace()))
     if not types:
-        return card("Runs with a failure", el("p.muted", "Code has found no failure in these traces."))
+        evals = el("span", "The runs that your evals fail are counted in the ", link("suite", "suite"), ".")
+        return card("Runs with a failure", el("p.muted", "These traces have no finding. ", evals))
     most = max((types + blames).values())
     by_type = (
         charts.share(words(kind), n / most, f"{n:,}", "bad", **to("traces", finding=kind))

@@ -250,6 +250,15 @@ def test_undoing_a_notes_joining_leaves_what_another_tab_approved_meanwhile(bill
     assert billing.evals()[approved]["status"] == "approved"
 
 
+def test_a_fixed_theme_returns_when_an_eval_is_approved_that_fails_a_later_trace(billing):
+    [theme] = (one["theme_id"] for one in billing.json("themes") if REFUND in one["eval_ids"])
+    themes.mark_fixed(billing.workspace, theme, "ann")
+    again = next(trace for trace in world.traces() if trace["id"] == "run-03") | {"id": "again"}
+    billing.run("import", billing.write("again.jsonl", [again]))
+    billing.run("evals", "approve", REFUND)
+    assert [one["returned_in"] for one in billing.json("themes") if one["theme_id"] == theme] == ["again"]
+
+
 def test_another_reading_keeps_the_wording_that_a_person_wrote(billing):
     billing.run("evals", "edit", REFUND, "--set=title=Mine")
     entry = catalog.entry(billing.workspace, REFUND)
