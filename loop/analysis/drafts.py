@@ -27,17 +27,26 @@ class Draft:
     by: str = BY_CODE
 
 
+def restated(checks: Sequence[Check]) -> dict[str, str]:
+    """An eval's prose, where it says no more than its checks."""
+    return {
+        "title": "; ".join(check.draft_title() for check in checks),
+        "expected_behavior": " ".join(check.sentence() for check in checks),
+    }
+
+
 def compose(
     analysis: Analysis, explained: Sequence[Observation], checks: Sequence[Check] = (), **fields: Any
 ) -> EvalSpec:
     """An eval for these notes. What `fields` leaves out comes from the checks and the notes."""
     stand_ins = stand_ins_for(list(explained), analysis.corpus.crowd, checks)
     stated = next((seen.note.expected_behavior for seen in explained if seen.note.expected_behavior), None)
-    rule = "" if fields.get("rubric") else "; ".join(check.draft_title() for check in checks)
+    restatement = restated(checks)
+    rule = "" if fields.get("rubric") else restatement["title"]
     gist, titled = naming.gist(explained), bool(fields.get("title"))
     prose = {
         "title": rule or gist,
-        "expected_behavior": stated or " ".join(check.sentence() for check in checks),
+        "expected_behavior": stated or restatement["expected_behavior"],
         **{
             name: text
             for name in ("title", "expected_behavior", "rubric")

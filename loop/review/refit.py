@@ -12,6 +12,7 @@ from judges.checks import Check, parse_check
 from judges.checks.base import named
 from judges.transcript import Transcript
 from judges.values import at, flat
+from loop.analysis.drafts import restated
 from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.proof.nearness import explains
@@ -118,18 +119,12 @@ def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, str]:
     """Prose that only restated the old checks follows the new ones. What a person wrote stays."""
     if not (old.deterministic_assertions and new.deterministic_assertions):
         return {}
-    was, now = _restated(old), _restated(new)
+    was, now = restated(old.deterministic_assertions), restated(new.deterministic_assertions)
     return {name: now[name] for name in was if getattr(new, name) == was[name]}
 
 
 def restating(spec: EvalSpec) -> list[str]:
     """The fields of its prose that only restate its checks."""
-    return [name for name, text in _restated(spec).items() if getattr(spec, name) == text]
-
-
-def _restated(spec: EvalSpec) -> dict[str, str]:
-    checks = spec.deterministic_assertions
-    return {
-        "title": "; ".join(check.draft_title() for check in checks),
-        "expected_behavior": " ".join(check.sentence() for check in checks),
-    }
+    return [
+        name for name, text in restated(spec.deterministic_assertions).items() if getattr(spec, name) == text
+    ]
