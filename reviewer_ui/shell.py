@@ -44,11 +44,12 @@ def reviewer() -> str:
 
 def count_time() -> None:
     """The pauses between a reviewer's actions add up to their review time, which is stored now and then."""
-    last, unsaved = _clocks.get(reviewer(), (time(), 0.0))
+    who = reviewer()
+    last, unsaved = _clocks.get(who, (time(), 0.0))
     unsaved += min(time() - last, IDLE)
     if unsaved > 15:
-        marks.add_time(workspace().store, reviewer(), unsaved)
-    _clocks[reviewer()] = (time(), 0.0 if unsaved > 15 else unsaved)
+        marks.add_time(workspace().store, who, unsaved)
+    _clocks[who] = (time(), 0.0 if unsaved > 15 else unsaved)
 
 
 def entries() -> list[catalog.Entry]:

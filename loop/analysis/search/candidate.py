@@ -110,11 +110,13 @@ class Match:
     @property
     def is_possible(self) -> bool:
         """It may follow like notes, unless it has a limit of its own, or a flag that the call does not have."""
+        return self.is_founded or (self.features["echo"] > FOLLOWING and not self._gives_another())
+
+    def _gives_another(self) -> bool:
+        if self.candidate.has_limit and numbers_in(self.seen.text):
+            return True
         flags = {token for token in tokens(self.seen.text) if re.fullmatch(r"--?[A-Za-z][\w-]*", token)}
-        has_other = (self.candidate.has_limit and numbers_in(self.seen.text)) or (
-            self.call and flags and not any(flag in str(self.call.arguments) for flag in flags)
-        )
-        return self.is_founded or (self.features["echo"] > FOLLOWING and not has_other)
+        return bool(self.call and flags and not any(flag in str(self.call.arguments) for flag in flags))
 
     @property
     def is_founded(self) -> bool:
