@@ -4,6 +4,7 @@ from typing import Literal
 
 from judges.errors import InputError
 from judges.redaction import remove_secrets
+from loop.review.notes import settle
 from loop.store import findings, notes
 from loop.traces.blame import IN_FINDINGS
 from loop.workspace import Workspace
@@ -29,5 +30,5 @@ def rule(
     if not notes.exists(workspace.store, finding_id):
         return findings.rule(workspace.store, finding_id, status, who, reason, blame) - 1
     stands: notes.Status = "accepted" if status == "confirmed" or blame else "dismissed"
-    notes.settle(workspace.store, [finding_id], stands, who, reason, **({"blame": blame} if blame else {}))
+    settle(workspace, [finding_id], stands, who, reason, **({"blame": blame} if blame else {}))
     return 0

@@ -119,9 +119,16 @@ def post(workspace: Workspace, posted: dict[str, Any], label: str) -> dict[str, 
     return {**row.model_dump(include={"feedback_id", "trace_id", "status"}), "change": change}
 
 
-def settle(workspace: Workspace, feedback_ids: Sequence[str], status: notes.Status, who: str) -> Withdrawn:
+def settle(
+    workspace: Workspace,
+    feedback_ids: Sequence[str],
+    status: notes.Status,
+    who: str,
+    reason: str = "",
+    **extra: str,
+) -> Withdrawn:
     """An accepted note joins the next analysis. A dismissed one is kept, and no eval counts it."""
-    return notes.settle(workspace.store, feedback_ids, status, who)
+    return _proved_again(workspace, notes.settle(workspace.store, feedback_ids, status, who, reason, **extra))
 
 
 def mark_good(workspace: Workspace, trace_id: str, who: str, good: bool = True) -> None:

@@ -49,6 +49,7 @@ def test_no_draft_counts_a_dismissed_note_and_it_rejoins_once_accepted(billing, 
         billing.run("evals", "edit", REFUND, "--set=title=Mine")
     billing.run("notes", "dismiss", first)
     assert billing.evals()[REFUND]["feedback_ids"] == rest
+    assert billing.evals()[REFUND]["proof"]["proven"]
     billing.run("notes", "confirm", first)
     billing.run("analyze")
     assert sorted(billing.evals()[REFUND]["feedback_ids"]) == sorted([first, *rest])
