@@ -33,7 +33,8 @@ _NO_ANSWER = re.compile(
 )
 LEAD_IN = re.compile(
     r"(?i)^(?:(?:[a-z ]{2,20}[,.!:] )?(?:it['’]?s|it is|that['’]s|this is|i['’]?m|i am|c['’]est|es ist|es) "
-    r"|(?:sure(?: thing)?|yes|ok|okay|hi)\W+|好的?，?|我?[是叫])*"
+    r"|(?:sure(?: thing)?|yes|ok|okay|hi)\W+|好的?，?|我?[是叫]"
+    r"|(?:well|[aäeou]{1,4}h{1,3}m{0,4}|[uh]m{1,4}|erm?)[,.…]+ ?)*"  # a hesitation, in most languages
 )
 _TOKEN = re.compile(r"[!#-&(-+\--\[\]-_a-~À-ž]+")
 _DIGITS = r"(?<![\w$€£¥#./-])(?<!\d )(?:\d{%d,8}|\d{3}[ -]\d{3}|\d(?:[ -]\d){3,7})(?![\w/@-]|[ .,]\d)"

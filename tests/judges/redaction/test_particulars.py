@@ -11,7 +11,7 @@ from judges.checks import parse_check
 from judges.redaction import Crowd, StandIns, remove_secrets
 from judges.redaction.shapes import Shapes
 from judges.transcript import Document, Step, Transcript
-from tests.support.chats import call, transcript, user
+from tests.support.chats import call, say, transcript, user
 
 # Model-written, and every person in them is made up.
 TALKS = [json.loads(line) for line in Path(__file__).with_name("talks.jsonl").read_text("utf-8").splitlines()]
@@ -26,6 +26,12 @@ def test_what_is_someones_goes_and_the_rest_stays(talk):
     shown = written(Transcript(steps=remove_secrets(talk["steps"])))
     assert [value for value in talk["goes"] if value in shown] == [], shown
     assert [value for value in talk["stays"] if value not in shown] == [], shown
+
+
+@pytest.mark.parametrize("sound", ["Uh,", "Um...", "Hmm, er,", "Ähm,", "Euh,", "Well,"])
+def test_a_hesitation_is_no_name_and_hides_none(sound):
+    shown = written(transcript(say("What is your name?"), user(f"{sound} lei li"), say("One moment.")))
+    assert sound in shown and "lei li" not in shown
 
 
 def test_a_short_stand_in_is_no_word():
