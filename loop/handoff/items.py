@@ -72,6 +72,10 @@ class ItemWriter:
         if deeds := Counter(map(good_runs.deed, good)).most_common(3):
             did = "; ".join(f"{plural(count, 'run')} {deed}" for deed, count in deeds)
             change = f"At that point, do as the runs that met the same situation and kept the rule: {did}."
+            drawn = sample(self._sources.workspace.store)
+            change += f" They are counted in a sample of {len(drawn.runs):,}." * (
+                len(drawn.runs) < drawn.total
+            )
         basis = " Section 4 quotes one." if good else _NOTHING_KNOWN * blames_agent
         best = next((point for point in good if good_runs.deed(point) == deeds[0][0]), None)
         last = next(filter(None, (self._sources.agents.get(entry.eval_id) for entry in topic.approved)), None)
@@ -212,6 +216,12 @@ class ItemWriter:
             )
         if topic.view and topic.view.status == "returned":
             yield "History", "it was fixed once, and has returned."
+        claimed = {name for entry in topic.approved for name in entry.spec.feedback_ids}
+        if topic.approved and (left := sum(note.feedback_id not in claimed for note in topic.notes)):
+            yield (
+                "Not checked",
+                f"no approved eval covers {left:,} of its {plural(len(topic.notes), 'note')}.",
+            )
         if priority.reproduce:
             yield "Reproduce", code(priority.reproduce)
         if priority.verify:

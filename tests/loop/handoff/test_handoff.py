@@ -119,6 +119,17 @@ def test_on_a_large_store_a_count_says_what_it_covers(billing, monkeypatch):
     assert "Runs affected: 6;" in handoff(billing)[0]
 
 
+def test_notes_that_no_approved_eval_covers_are_not_credited_to_one(billing):
+    billing.run("evals", "approve", REFUND)
+    assert "Not checked" not in handoff(billing)[0]
+    views = billing.json("themes")
+    own = next(view for view in views if REFUND in view["eval_ids"])
+    other = next(view for view in views if view is not own and view["feedback_ids"] and view["eval_ids"])
+    billing.run("themes", "merge", own["theme_id"], other["theme_id"])
+    left, every = len(other["feedback_ids"]), len(own["feedback_ids"] + other["feedback_ids"])
+    assert f"no approved eval covers {left} of its {every} notes" in handoff(billing)[0]
+
+
 def test_the_advice_is_what_good_runs_did_where_the_mistake_was_open_to_them(project):
     def asked(name, state, *then, request="Summarize the revenue report"):
         found = call("find_report", {"report_id": name, "state": state}, topic="revenue")
