@@ -16,11 +16,18 @@ from loop.proof.stored import proof_of, refresh
 from loop.settings import read_settings
 from loop.workspace import Workspace
 
+_UNNAMED = "name the model as provider/name, such as ollama/qwen3"
+
 
 def set_model(workspace: Workspace, model: str, api_base: str = "", key: str = "") -> None:
-    """Writes the name and the address to `regrade.toml`. The key stays in this process's memory."""
+    """Writes the name and the address to `regrade.toml`. The key stays in this process's memory. No name unsets it."""
     model, api_base, key = model.strip(), api_base.strip(), key.strip()
-    _check(model, api_base, key)
+    if model:
+        _check(model, api_base, key)
+    elif workspace.settings.model:
+        api_base = key = ""
+    else:
+        raise InputError(_UNNAMED)
     path = workspace.root / "regrade.toml"
     before = read_settings(path)
     for name, value in (("model", model), ("api_base", api_base)):
@@ -36,11 +43,11 @@ def set_model(workspace: Workspace, model: str, api_base: str = "", key: str = "
             "first take it out of regrade.toml or REGRADE_API_KEY"
         )
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-    document["model"] = model
-    if api_base:
-        document["api_base"] = api_base
-    else:
-        document.pop("api_base", None)
+    for name, value in (("model", model), ("api_base", api_base)):
+        if value:
+            document[name] = value
+        else:
+            document.pop(name, None)
     if before.model not in (None, model):  # another model's prices would mislead the spending cap
         document.pop("input_price", None)
         document.pop("output_price", None)
@@ -55,7 +62,7 @@ def set_model(workspace: Workspace, model: str, api_base: str = "", key: str = "
 
 def _check(model: str, api_base: str, key: str) -> None:
     if not all(model.partition("/")) or len(model.split()) != 1:
-        raise InputError("name the model as provider/name, such as ollama/qwen3")
+        raise InputError(_UNNAMED)
     try:
         address = urlsplit(api_base)
     except ValueError as error:

@@ -38,11 +38,7 @@ def untried(workspace: Workspace, entries: Sequence[Entry]) -> list[Entry]:
         for entry in entries
         if entry.status == "draft"
         and entry.row.scoring_method != "deterministic"
-        and (
-            not workspace.settings.model
-            or entry.proof.errors
-            or any("has not been tried" in fault for fault in entry.proof.faults)
-        )
+        and (not workspace.settings.model or entry.proof.errors or entry.proof.untried)
     ]
 
 

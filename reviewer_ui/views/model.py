@@ -15,7 +15,7 @@ def draw() -> None:
     settings, waiting = workspace.settings, model.waiting(workspace, entries)
     state = (
         f"{settings.model} analyzes, and {settings.judge_model} judges."
-        if settings.judge.model
+        if settings.model and settings.judge.model
         else f"{settings.model} analyzes and judges."
         if settings.model
         else "None is set, so nothing leaves this machine and judges cannot run."
@@ -49,7 +49,9 @@ def _form() -> None:
         connecting.set_model(workspace, *(st.session_state[f"{key}.{n}"] for n in ("name", "base", "key")))
         jobs.forget(workspace, jobs.PROBE, jobs.TRIAL, "proof")
         shell.spend("model")
-        return "The model is set in regrade.toml."
+        return (
+            "The model is set in regrade.toml." if workspace.settings.model else "No model is set any more."
+        )
 
     if found and not settings.model:
         offers = "; ".join(f"{variable}, for {name}" for variable, name in found.items())

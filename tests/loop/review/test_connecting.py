@@ -65,6 +65,9 @@ def test_setting_a_model_keeps_comments_and_sends_no_key_elsewhere(project):
     assert (workspace.settings.model, workspace.settings.api_key) == ("b/one", None)
     text = (project.folder / "regrade.toml").read_text()
     assert all(comment in text for comment in ("# Ours", "# slow days", "# why"))
+    connecting.set_model(workspace, " ", "http://127.0.0.1:9")
+    assert (workspace.model(), workspace.settings.api_base) == (None, None)
+    assert "model" not in (project.folder / "regrade.toml").read_text()
 
 
 @pytest.mark.parametrize(
