@@ -10,6 +10,7 @@ from judges.redaction import StandIns
 from judges.values import name_words
 from loop.analysis.observation import Observation
 from loop.store.drafts import JUDGE
+from loop.store.rewording import TITLE
 
 if TYPE_CHECKING:
     from loop.likeness import Likeness
@@ -21,7 +22,7 @@ _PREAMBLE = re.compile(
     r"|assistant|agent|bot|model) (?:again )?)?",
     re.IGNORECASE,
 )
-_CLAUSE = re.compile(r"[,;，；]| (?:which|hence|because|so|as a result|in order to|by trying) ")
+_CLAUSE = re.compile(r"[,;，；]|(?: and| or)? (?:which|hence|because|so|as a result|in order to|by trying) ")
 
 
 def shorten(text: str, limit: int) -> str:
@@ -47,9 +48,9 @@ def gist(observations: Sequence[Observation]) -> str:
     summary = central(observations).note.summary
     text = re.split(r"(?<=\w{3})[.。]\s", without_preamble(summary))[0].rstrip(".。") or summary
     # A long note's first clause says what happened, and the rest why it matters.
-    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, 130)):
+    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, TITLE)):
         text = text[: turn.start()]
-    return shorten(text[:1].upper() + text[1:], 130)
+    return shorten(text[:1].upper() + text[1:], TITLE)
 
 
 def slug(text: str) -> str:

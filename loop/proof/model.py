@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from judges.verdict import Result, Verdict
 from loop.common.plurals import plural
 
+UNTRIED = "Its judge has not been tried"
+
 
 class TraceVerdict(BaseModel):
     """What the eval said of one trace."""
@@ -74,6 +76,10 @@ class Proof(BaseModel):
     provisional: bool = Field(False, exclude=True)
     """It rests on a sample of the traces, or lacks the judge's part."""
     basis: Basis | None = Field(None, exclude=True)
+
+    @property
+    def untried(self) -> bool:
+        return any(fault.startswith(UNTRIED) for fault in self.faults)
 
     def stored(self) -> dict[str, Any]:
         """With its state, which listings leave out."""

@@ -8,7 +8,7 @@ from judges.checks import Check
 from judges.transcript import Transcript
 from judges.verdict import Result
 from loop.common.progress import Progress, silent
-from loop.proof.model import Basis, Hit, Proof, SourceVerdict, TraceVerdict, disputed
+from loop.proof.model import UNTRIED, Basis, Hit, Proof, SourceVerdict, TraceVerdict, disputed
 from loop.proof.nearness import explains
 from loop.proof.second_look import look_again
 from loop.proof.similar import Trial, judge_similar
@@ -196,7 +196,7 @@ class Prover:
                 f"Confirm {unconfirmed} more of those runs as the same mistake."
             )
         if self.spec.uses_judge and model is None:
-            proof.faults = ["Its judge has not been tried. That takes a model that answers."]
+            proof.faults = [f"{UNTRIED}. That takes a model that answers."]
         proof.proven = not proof.faults
         return proof
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from loop.proof.model import Proof
+from loop.proof.model import UNTRIED, Proof
 from loop.proof.prove import Prover
 from loop.proof.stored import claim_of, proof_of
 from loop.store import Store, proving, traces
@@ -77,7 +77,7 @@ def quick_proof(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> Proof:
     proof = prover.finish(None)
     to_judge = spec.uses_judge and bool(workspace.settings.model)
     if to_judge:
-        proof.faults = ["Its judge has not been tried yet."]
+        proof.faults = [f"{UNTRIED} yet."]
     proof.provisional = to_judge or len(tried.runs) < tried.total
     return proof
 

@@ -17,5 +17,8 @@ def draw(store: Store, size: int) -> tuple[list[str], int]:
     """Up to `size` trace ids, reruns aside, and the number that they were drawn from."""
     # By hash, since every Nth trace of a log with repeated trials can be the same few tasks.
     drawn = select(TraceRow.number, TraceRow.trace_id).where(NOT_RERUN).order_by(TraceRow.content_hash)
-    total = store.one(select(func.count()).select_from(TraceRow).where(NOT_RERUN))
-    return [trace_id for _, trace_id in sorted(store.all(drawn.limit(size)))], total
+    return [trace_id for _, trace_id in sorted(store.all(drawn.limit(size)))], count(store)
+
+
+def count(store: Store) -> int:
+    return store.one(select(func.count()).select_from(TraceRow).where(NOT_RERUN))

@@ -13,7 +13,7 @@ from loop.traces.blame import SET_ASIDE
 from loop.traces.notes.note import Note
 
 TITLE = 130
-"""Characters, as in the titles that an analysis gives."""
+"""Characters of a title that is taken from a note: two lines of a list."""
 _ASIDE = {"feedback_id", "severity", "extra", "source_type"}
 """Fields that say nothing of what the mistake was."""
 _ADDITIONS = ("suggested_fix", "expected_behavior", "failure_type")

@@ -1,7 +1,7 @@
 """A reviewer's unsaved corrections to one eval."""
 
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from judges.checks import parse_check
 from judges.errors import InputError
@@ -18,6 +18,13 @@ from loop.views import forms
 _PROSE = ("title", "expected_behavior")
 
 
+class Clash(NamedTuple):
+    """A field that someone else changed too. If their change is undone, there is no clash."""
+
+    was: Any
+    theirs: Any
+
+
 class Editing:
     def __init__(self, base: Entry) -> None:
         self.base = base
@@ -29,10 +36,8 @@ class Editing:
         """By kind, the check that last gave way to another kind, so that switching back loses nothing."""
         self.shape = 0
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
-        self.clashes: dict[str, Any] = {}
-        """The fields that someone else changed too, as they have them. Nothing is saved until each is settled."""
-        self._began: dict[str, Any] = {}
-        """What each of those was before. If the other change is undone, there is no clash."""
+        self.clashes: dict[str, Clash] = {}
+        """By field. Nothing is saved until each is settled."""
         self.unread: tuple[str, dict[str, Any]] | None = None
         """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
 
@@ -46,18 +51,19 @@ class Editing:
             restated = reworded(self.base.spec, entry.spec.changed(**{n: was.get(n, "") for n in _PROSE}))
             theirs |= {n: was.get(n) for n in own if n in restated and restated[n] == theirs.get(n)}
             self.fields, clashes = merge(was, self.fields, theirs)
-            self._began = {name: was.get(name) for name in clashes} | {
-                n: self._began[n] for n in self.clashes
+            began = was | {name: clash.was for name, clash in self.clashes.items()}
+            standing = {name: clash.theirs for name, clash in self.clashes.items() if name not in moved}
+            self.clashes = {
+                name: Clash(began.get(name), value)
+                for name, value in (standing | clashes).items()
+                if value != began.get(name)
             }
-            standing = {name: value for name, value in self.clashes.items() if name not in moved} | clashes
-            self.clashes = {name: value for name, value in standing.items() if value != self._began[name]}
             self.reshaped()
         self.base = entry
 
     def settle(self, name: str, mine: bool) -> None:
-        theirs = self.clashes.pop(name, self.fields.get(name))
-        if not mine:
-            self.fields = {key: value for key, value in (self.fields | {name: theirs}).items() if value}
+        if (clash := self.clashes.pop(name, None)) and not mine:
+            self.fields = {key: value for key, value in (self.fields | {name: clash.theirs}).items() if value}
             self.reshaped()
 
     def reshaped(self) -> None:

@@ -11,9 +11,9 @@ from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.proof.similar import worded_alike
-from loop.store import evals, notes, points, traces
+from loop.store import evals, notes, points, proving, traces
 from loop.store.drafts import is_shelved
-from loop.store.tables import Decision
+from loop.store.tables import Decision, EvalRow
 from loop.suite.merging import in_order
 from loop.suite.spec import EvalSpec
 from loop.workspace import Workspace
@@ -49,10 +49,19 @@ def point_words(entry: Entry) -> dict[str, str]:
     return whole | {point.key: point.text for point, _ in points.load(store) if point.text}
 
 
-def speaking_for(entries: list[Entry]) -> dict[str, Entry]:
-    """By feedback id, the draft or approved eval that claims to explain the note."""
-    live = (entry for entry in entries if entry.status in ("draft", "approved"))
-    return {feedback_id: entry for entry in live for feedback_id in entry.row.feedback_ids}
+def speaking_for(workspace: Workspace) -> dict[str, EvalRow]:
+    """By feedback id, the draft or approved eval that claims to explain the note.
+
+    From the store alone, so that notes can be read and written while a file in a suite is broken.
+    """
+    live = (row for row in evals.rows(workspace.store) if row.status != "rejected")
+    return {feedback_id: row for row in live for feedback_id in row.feedback_ids}
+
+
+def untried_on(entry: Entry) -> int:
+    """How many traces have come since its proof, and wait for an analysis."""
+    basis = None if entry.proof.provisional or entry.status == "rejected" else entry.proof.basis
+    return max(proving.count(entry.workspace.store) - basis.covered, 0) if basis else 0
 
 
 def standing(entry: Entry) -> Standing | None:
@@ -113,7 +122,7 @@ def failing(entry: Entry) -> str:
     proof = entry.proof
     count = proof.hit_count + len({source.trace_id for source in proof.sources if source.verdict == "fail"})
     if entry.spec.uses_judge and not (count or proof.passed):
-        return "Not tried" if any("has not been tried" in fault for fault in proof.faults) else "Unknown"
+        return "Not tried" if proof.untried else "Unknown"
     return f"At least {count:,}" if entry.spec.uses_judge or proof.provisional else f"{count:,}"
 
 

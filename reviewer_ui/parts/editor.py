@@ -85,9 +85,9 @@ def changes(editing: Editing, entry: Entry) -> Child:
     clashes = [
         (
             side("Yours", name, editing.fields.get(name), "Keep mine", True),
-            side("Saved since", name, theirs, "Take this", False),
+            side("Saved since", name, clash.theirs, "Take this", False),
         )
-        for name, theirs in editing.clashes.items()
+        for name, clash in editing.clashes.items()
     ]
     return [
         news and callout("warn", "", news, " Saving keeps that too. ", follow),
@@ -97,6 +97,12 @@ def changes(editing: Editing, entry: Entry) -> Child:
 
 def discard(eval_id: str) -> None:
     _open().pop(eval_id, None)
+
+
+def close(eval_id: str) -> None:
+    """Its form next opens on the eval as it then is, unless it holds a correction."""
+    if eval_id in _open() and not _open()[eval_id].changed:
+        discard(eval_id)
 
 
 def catch_up(editing: Editing) -> Entry:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from loop.common.plurals import plural
 from loop.proof.catalog import Entry
 from loop.proof.model import TraceVerdict
 from loop.store import traces
 from loop.store.tables import Feedback
 from loop.suite.spec import EvalSpec
+from loop.views.evals import untried_on
 from reviewer_ui import shell
 from reviewer_ui.markup import Child, Element, badge, callout, card, el, link, place, scroll, words
 from reviewer_ui.parts.conversation import Conversation
@@ -30,7 +32,7 @@ def standing(entry: Entry) -> list[Element]:
 
 
 def proof(entry: Entry) -> Element:
-    found = entry.proof
+    found, newer = entry.proof, untried_on(entry)
     untried = entry.spec.uses_judge and not (found.passed or found.hit_count)
     return card(
         "Proof",
@@ -39,6 +41,9 @@ def proof(entry: Entry) -> Element:
         None if untried else el("ul", (el("li", line) for line in found.summary())),
         el("p.muted", "This is a first try, on a sample. The full proof is on its way.")
         if entry.proof.provisional
+        else None,
+        el("p.muted", f"The next analysis also tries it on {plural(newer, 'newer trace')}.")
+        if newer
         else None,
     )
 

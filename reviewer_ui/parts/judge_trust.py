@@ -103,6 +103,7 @@ def labelled(entry: Entry) -> None:
     every.sort(key=lambda label: (label.trace_id in disputes, label.at), reverse=True)
     given = {label.trace_id: label for label in every}
     if not given:
+        undoing.button(entry.eval_id)
         return shell.show(
             "suite.unlabelled", empty("No run is labelled yet", "Start under Label runs blind.")
         )
@@ -111,13 +112,22 @@ def labelled(entry: Entry) -> None:
         judged = f", the judge {words(disputes[name].verdict).lower()}" if name in disputes else ""
         return f"{name}: {given[name].who} said {given[name].verdict}{judged}"
 
+    # The browser knows a choice by its label, so new labels need a new box.
+    key = f"suite.label.{entry.eval_id}.{hash(tuple(map(described, given)))}"
+
+    def take_back() -> str:
+        with undoing.on_eval(entry.eval_id, "the label's removal", "suite"):
+            return labels.take_back(workspace, entry, st.session_state[key], who).outcome
+
     left, right = st.columns([2, 3], gap="small")
     with left:
         heading = "Labelled runs" + f". The judge disagrees on {len(disputes)} of {len(given)}" * bool(
             disputes
         )
-        chosen = st.selectbox(heading, list(given), format_func=described)
-        shell.button("Take this label back", lambda: labels.take_back(workspace, entry, chosen, who).outcome)
+        chosen = st.selectbox(heading, list(given), format_func=described, key=key)
+        with st.container(horizontal=True, gap="xsmall"):
+            shell.button("Take this label back", take_back)
+            undoing.button(entry.eval_id)
         hit = disputes.get(chosen)
         reason = hit and card("The judge's reason", el("p.text", hit.reason))
         shell.show("suite.disputed", reason, rates_card(entry, entry.spec))

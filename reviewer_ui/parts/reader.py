@@ -85,7 +85,7 @@ def _facts(trace: Trace) -> Element:
 def _body(trace: Trace, step: int | None) -> Element:
     workspace, transcript = shell.workspace(), trace.transcript
     total, since = len(transcript.steps), last_decision(workspace.store)
-    evals = speaking_for(shell.entries())
+    evals = speaking_for(workspace)
     under: dict[int, list[Child]] = defaultdict(list)
     index: list[tuple[int, str, str]] = []
     for view in findings.of_traces(workspace, [trace.trace_id], overruled=True)[trace.trace_id]:

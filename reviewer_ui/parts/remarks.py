@@ -3,10 +3,9 @@
 from typing import Any
 
 from judges.values import flat
-from loop.proof.catalog import Entry
 from loop.review import findings, notes
 from loop.store.marks import unchanged
-from loop.store.tables import Feedback
+from loop.store.tables import EvalRow, Feedback
 from loop.traces.blame import IN_FINDINGS, WORDS
 from loop.views.findings import FindingView
 from loop.views.notes import FIELDS
@@ -18,12 +17,12 @@ from reviewer_ui.parts.amending import edit_note
 BLAMES = {word: WORDS[blame].shown for word, blame in IN_FINDINGS.items()}
 
 
-def note_buttons(note: Feedback, entry: Entry | None, since: int) -> Child:
+def note_buttons(note: Feedback, citing: EvalRow | None, since: int) -> Child:
     if note.status != "accepted":
         label = "Accept it" if note.status == "dismissed" else "Confirm"
         accept = button(label, _settle, note.feedback_id, "accepted", since)
-    elif entry:
-        accept = link("See its eval", "queue" if entry.status == "draft" else "suite", eval=entry.eval_id)
+    elif citing:
+        accept = link("See its eval", "queue" if citing.status == "draft" else "suite", eval=citing.eval_id)
     elif note.no_eval_reason:
         accept = el("span.muted", "Yields no eval", title=note.no_eval_reason)
     else:
@@ -42,9 +41,9 @@ def note_details(note: Feedback) -> Element:
     return pairs((label, "; ".join(map(str, flat([v])))) for label, v in given.items() if v is not None)
 
 
-def note(note: Feedback, entry: Entry | None, since: int) -> Element:
+def note(note: Feedback, citing: EvalRow | None, since: int) -> Element:
     heading = "Note:" if note.source_type == "human" else "A model's note:"
-    buttons = el(".row.buttons", note_buttons(note, entry, since))
+    buttons = el(".row.buttons", note_buttons(note, citing, since))
     return callout("noted", heading, el("span.text", note.summary), note_details(note), buttons)
 
 

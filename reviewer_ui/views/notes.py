@@ -49,7 +49,7 @@ def draw() -> None:
         heading = f"None of these notes has “{text}”" if text else "No notes here"
         advice = el("span", "To write one, open a ", link("trace", "traces"), " and click a step.")
         return shell.show("notes.none", empty(heading, advice))
-    evals, since = speaking_for(shell.entries()), last_decision(workspace.store)
+    evals, since = speaking_for(workspace), last_decision(workspace.store)
     pages: dict[tuple[str, str], int] = shell.kept("notes.pages", {})
     page = min(pages.get((status, text), 1), -(-len(found) // LISTED))
     rows = (

@@ -5,6 +5,7 @@ from copy import copy
 
 import streamlit as st
 
+from judges.errors import InputError
 from loop.common.plurals import plural
 from loop.proof.catalog import Entry
 from loop.proof.model import TraceVerdict
@@ -102,14 +103,17 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[
         )
         undoing.button(entry.eval_id)
         decided = entry.status != "draft"
-        shell.button("Not what I meant", _not_meant, entry, disabled=decided)
+        shell.button("Not what I meant", _not_meant, entry, editing, disabled=decided)
         shell.button("Skip", skip, shortcut="S", disabled=not following)
         shell.button("Reject", decision_dialogs.reject, entry, following, shortcut="X", disabled=decided)
         settled = standing(entry) == "approved" and not editing.changed
         shell.button("Approve", approve, shortcut="A", type="primary", disabled=settled)
 
 
-def _not_meant(entry: Entry) -> None:
+def _not_meant(entry: Entry, editing: Editing) -> None:
+    if editing.changed:
+        raise InputError("this would replace the rule, so first save or discard your correction under Edit")
+
     def answered(meant: str) -> str:
         from loop.review import redraft
 

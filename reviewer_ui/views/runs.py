@@ -159,9 +159,21 @@ def _case(run_id: str, result: CaseReport) -> Child:
 
 def _error(result: CaseReport) -> Element:
     """With the buttons that settle it, where code could not tell what a sentence means."""
-    question = settling.open_question(result.reason)
-    buttons = [button(label, _settle, result.eval_id, question, label) for label in ("Yes", "No")]
-    return callout("warn", "", result.reason, el(".row.buttons", buttons) if question else None)
+    if not (question := settling.open_question(result.reason)):
+        return callout("warn", "", result.reason)
+    settled = (
+        one for entry in shell.entries() if entry.eval_id == result.eval_id for one in entry.spec.settled
+    )
+    given = next((one for one in settled if one.question == question), None)
+    said = (
+        given and f"{given.by} answered {'yes' if given.answer else 'no'}. That holds from the next run on."
+    )
+    buttons = [
+        button(label, _settle, result.eval_id, question, label)
+        for label, answer in (("Yes", True), ("No", False))
+        if not given or given.answer != answer
+    ]
+    return callout("warn", "", result.reason, el(".row.buttons", el("b", said), buttons))
 
 
 def _settle(eval_id: str, question: str, label: str) -> str:

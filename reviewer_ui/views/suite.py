@@ -29,7 +29,7 @@ from reviewer_ui.markup import (
     table,
     to,
 )
-from reviewer_ui.parts import evidence, guard, job_progress, judge_trust, tools
+from reviewer_ui.parts import editor, evidence, guard, job_progress, judge_trust, tools
 
 LISTED = 20
 _STANDINGS = {
@@ -121,6 +121,7 @@ def _eval(entry: Entry) -> None:
 
     def retired(reason: str) -> str:
         decisions.retire(workspace, entry, who, reason)
+        editor.close(entry.eval_id)
         return "Retired. Its file has left the suite, and its history stays."
 
     def correct() -> None:

@@ -58,12 +58,15 @@ def test_findings_themes_and_a_judge_are_decided_on(demo):
     page.get_by_role("tab", name="Labels and disagreements").click()
     page.get_by_role("button", name="Take this label back").click()
     expect(page.get_by_text("No run is labelled yet")).to_be_visible()
+    page.get_by_role("button", name="Undo the label's removal").click()
+    expect(page.get_by_text("So far: 1 fail and 0 pass.")).to_be_visible()
     answer(page, "Retire", "we bill in dollars now", "Its file has left the suite")
     assert [path.name for path in workspace.suites.rglob("*.yaml")] == ["tools.yaml"]
     assert [d.action for d in evals.decisions(workspace.store, judge)] == [
         "approved",
         "labelled",
         "unlabelled",
+        "undone",
         "retired",
     ]
 
@@ -111,7 +114,8 @@ def test_a_sentence_that_code_cannot_read_is_settled_where_its_error_is_shown(de
     demo.run("run", "--agent", "agent.py:run", status=3)
     page = demo.visit("runs?eval=asks&case=slang")
     page.get_by_role("button", name="Yes", exact=True).click()
-    expect(page.get_by_text("Settled.")).to_be_visible()
+    expect(page.get_by_text("answered yes. That holds from the next run on.")).to_be_visible()
+    expect(page.get_by_role("button", name="Yes", exact=True)).to_have_count(0)
     demo.run("run", "--agent", "agent.py:run")
 
 

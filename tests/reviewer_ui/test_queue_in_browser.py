@@ -174,6 +174,8 @@ def test_a_trial_edit_outlasts_a_reload_and_is_not_saved_by_a_case_or_a_closed_d
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("dialog")).to_contain_text("title: Only a trial")
     page.keyboard.press("Escape")
+    page.get_by_role("button", name="Not what I meant").click()
+    expect(page.get_by_text("first save or discard your correction")).to_be_visible()
     page.get_by_role("tab", name="Cases").click()
     page.get_by_label("A new case").fill("Refund me")
     page.get_by_role("button", name="Add the case").click()

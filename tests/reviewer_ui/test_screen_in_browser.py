@@ -131,6 +131,12 @@ def test_the_suite_shows_the_rule_in_force_todays_count_and_a_retirement(shop, o
         opened("suite").locator("tr", has_text="no-push").locator("[data-name='Runs it fails']")
     ).to_have_text("4")
 
+    shop.run("import", shop.write("more.jsonl", [pushing("push-10")]))
+    expect(opened("queue?eval=no-push").get_by_text("also tries it on 1 newer trace.")).to_be_visible()
+    path.write_text("eval_id: [")
+    expect(opened("suite").get_by_text(path.name)).to_be_visible()
+    expect(opened("traces?trace=push-10").get_by_label("Note", exact=True)).to_be_visible()
+
 
 def test_two_runs_of_one_moment_are_told_apart(shop, opened):
     for reply, status in (("go away", 1), ("hello", 0)):
