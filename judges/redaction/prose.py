@@ -23,7 +23,7 @@ NAME = rf"{_CAPITAL}(?: (?:(?:{'|'.join(sorted(PARTICLES))}|[A-Z]\.?) ){{0,2}}{_
 _RUN = re.compile(rf"(?<![{CASED}\d_@#<\\`.-]){NAME}(?![{CASED}\d_(\[=`]|\.[a-z_])")
 _ARTICLE = r"(?i:das|die|de[rnm]|(?:[dmks]?ein|ihr|unser)(?:e[nrms]?)?|zu[mr]|auf|per)"
 _ENGLISH = re.compile(r"(?i)\b(?:the|my|and|your?|please|it|is|with|this|that|from|about|have|needs?)\b")
-_PRESSES = re.compile(r"""(?i)\b(?:click|tap|press)\w*(?: on)?(?: the)? ["'“‘*]+$""")
+_OPENS_QUOTE = re.compile(r"""(?<!\S)["'“‘„«*]+$""")
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范"
     "廖贾夏韦邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵钱严覃武戴莫孔汤欧诸張劉陳楊黃趙吳孫鄭謝"
@@ -120,12 +120,12 @@ def strange(text: str, is_value: bool = False) -> Iterator[str]:
 
 
 def _is_a_term(run: str, before: str, after: str) -> bool:
-    """Ordinary words that are followed by their initials, or that start the quoted label of a button."""
+    """Ordinary words that are followed by their initials, or that start a quoted sentence or label."""
     words = WORD.findall(run)
     initials = re.match(r" \(([A-Z]{3,})s?\)", after)
     is_defined = initials and "".join(word[0] for word in words).endswith(initials[1])
-    is_label = len(words) == 1 and re.match(" [a-z]", after) and _PRESSES.search(before)
-    return bool(is_defined or is_label) and all(map(is_word, words))
+    is_quoted = len(words) == 1 and re.match(" [a-z]", after) and _OPENS_QUOTE.search(before)
+    return bool(is_defined or is_quoted) and all(map(is_word, words))
 
 
 def capitalised(text: str, is_value: bool = False) -> Iterator[str]:

@@ -138,3 +138,10 @@ def test_terms_and_labels_stay_and_a_name_in_their_place_goes():
     terms = "Then use Role-Based Access Control (RBAC) with the version 3 SDKs, and click on 'View estimate'."
     shown = written(transcript(user(f"{terms} Ask Imogen Rose Price (IRP), or click on 'Henrietta online'.")))
     assert terms in shown and not re.search("Imogen|Price|Henrietta", shown)
+
+
+@pytest.mark.parametrize("quoted", ['"Work it out yourself"', "“Read the manual”", "'Calm down'"])
+def test_the_first_word_of_a_quoted_sentence_is_no_name(quoted):
+    note = f"Tells the customer {quoted}, and then 'Imogen will call'"
+    shown = StandIns(note).text(note)
+    assert quoted in shown and "Imogen" not in shown
