@@ -22,6 +22,8 @@ class _State:
     labels: list[dict[str, Any]]
     files: dict[Path, str]
     """Its own file and those beside it, where they exist, and the tool profiles."""
+    suites: frozenset[Path] = field(compare=False)
+    """Every file in the suites."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,20 @@ class Undo:
 def _state(workspace: Workspace, eval_id: str) -> _State:
     row = evals.get(workspace.store, eval_id)
     paths = side_files.paths(workspace.root / row.path) if row.path else []
-    paths += sorted(workspace.suites.rglob("tools.y*ml"))
+    suites = frozenset(workspace.suites.rglob("*.y*ml"))
+    paths += sorted(filter(_is_profile, suites))
     return _State(
         row.model_dump(include={"status", "spec", "path", "filed", "comments"}),
         row.proof,
         row.version,
         [label.model_dump() for label in evals.labels(workspace.store, eval_id)],
         {path: path.read_bytes().decode(errors="replace") for path in paths if path.exists()},
+        suites,
     )
+
+
+def _is_profile(path: Path) -> bool:
+    return path.stem == "tools"
 
 
 @contextmanager
@@ -76,11 +84,14 @@ def undo(workspace: Workspace, step: Undo, who: str) -> int:
     if before is None:
         evals.remove(workspace.store, seen, decision)
         return seen.version
+    # An eval that has joined a suite since rests on its tool profile as that now is.
+    joined = {folder for path in now.suites - step.after.suites for folder in path.parents}
+    needed = {path for path in now.files if _is_profile(path) and path.parent in joined}
     with evals.changing(workspace.store, seen, decision, [Label(**kept) for kept in before.labels]) as row:
-        for path in now.files.keys() - before.files.keys():
+        for path in now.files.keys() - before.files.keys() - needed:
             path.unlink()
         for path, text in before.files.items():
-            if now.files.get(path) != text:
+            if now.files.get(path) != text and path not in needed:
                 write_whole(path, text)
         own = workspace.root / (before.row["path"] or "")
         file_hash = side_files.file_hash(own) if own in before.files else None

@@ -62,14 +62,18 @@ def test_a_profile_that_was_edited_since_it_was_shown_is_not_overwritten(parcels
     assert list(profiles.read(path).tools) == ["mine"]
 
 
-def test_undoing_the_approval_takes_the_tools_back(parcels):
+@pytest.mark.parametrize("another_since", [False, True])
+def test_undoing_the_approval_takes_the_tools_back_unless_a_later_eval_rests_on_them(parcels, another_since):
     workspace, done = parcels.workspace, []
     [entry] = catalog.entries(workspace)
     with undo.undoable(workspace, entry.eval_id, "the approval", done):
         decisions.approve(workspace, entry, "ann")
     assert (parcels.folder / PROFILE).exists()
+    if another_since:
+        parcels.write_eval("later", "default", deterministic_assertions=[{"type": "is-json"}])
     undo.undo(workspace, done[0], "ann")
-    assert not (parcels.folder / PROFILE).exists()
+    assert (parcels.folder / PROFILE).exists() == another_since
+    assert parcels.evals()[entry.eval_id]["status"] == "draft"
 
 
 def test_mcp_annotations_reach_the_draft_and_leave_a_traces_identity_alone(project):
