@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from judges.errors import InputError
+from loop.common.plurals import plural
 from loop.common.progress import Progress
 from loop.proof import catalog
 from loop.proof.sample import sample
@@ -147,12 +148,14 @@ def analyze(workspace: Workspace, progress: Progress) -> str:
     drafts = [row for row in evals.rows(workspace.store) if row.status == "draft"]
     proven = sum(proof_of(row).proven for row in drafts)
     if report.spending is None:
-        how = "It was done offline, as no model is set."
+        how = "It was done offline, as no model was set."
     elif report.state.get("model_failed"):
         how = f"It was done by code alone: {report.spending['model']} gave nothing usable."
     else:
         how = f"It was done with {report.spending['model']}."
-    done = f"The analysis is done. Drafts to review: {len(drafts)}, of which proven: {proven}."
+    done = (
+        f"The analysis is done. It left {plural(len(drafts), 'draft')} to review, {proven:,} of them proven."
+    )
     return f"{done} {how} {report.without_encoder()}".strip()
 
 

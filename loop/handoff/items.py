@@ -26,7 +26,7 @@ RUNS_READ = 12
 """Of a mistake's runs, to find examples and what their situations share."""
 LONGEST_REMARK = 300
 _THE_AGENTS = ("not_followed", "prompt_unknown")
-_NOTHING_KNOWN = " This is only the usual remedy: no run is known to have met the situation and done better."
+_NOTHING_KNOWN = " This is only the usual remedy, and is not taken from a run that did better."
 
 
 class Spot(NamedTuple):

@@ -192,11 +192,11 @@ class Prover:
             and proof.hit_count > max(CONFIRMED_HITS, LARGE_SHARE * proof.scored)
         ):
             proof.faults.append(
-                f"It fails {proof.hit_count:,} of {proof.scored:,} runs, and no note spells its rule out. "
+                f"It fails {proof.hit_count:,} of {proof.scored:,} runs, and its notes may mean a narrower rule. "
                 f"Confirm {unconfirmed} more of those runs as the same mistake."
             )
         if self.spec.uses_judge and model is None:
-            proof.faults = [f"{UNTRIED}. That takes a model that answers."]
+            proof.faults = [f"{UNTRIED} on things as they now stand. An analysis with a model does that."]
         proof.proven = not proof.faults
         return proof
 

@@ -41,7 +41,7 @@ def undone_lines(done: imports.Undone) -> list[str]:
         "Traces that keep the steps or token counts that it added, which cannot be taken back": done.grown,
         "Kept, since they were changed or labelled after it": done.kept,
         "Drafts that rested on them, and are gone until the next analysis": done.redrafted,
-        "Notes from elsewhere that now wait for their traces": done.waiting_notes,
+        "Notes that are left on the deleted traces, and now wait for them": done.waiting_notes,
     }
     return [
         f"Deleted {plural(done.traces, 'trace')} and {plural(done.notes, 'note')}{drafts}.",

@@ -143,7 +143,7 @@ class Undone:
     kept: int = 0
     """What was edited or has grown since."""
     waiting_notes: int = 0
-    """Notes from elsewhere on its traces. They stay, and wait for those traces."""
+    """Notes on its traces that came from elsewhere or were edited. They stay, and wait for those traces."""
     files: list[str] = field(default_factory=list)
     """Approved evals with cases or examples made from its traces."""
 

@@ -58,8 +58,9 @@ class Waiting:
     def sentence(self) -> str:
         price = "a price that is unknown" if self.cost is None else f"about {dollars(self.cost)}"
         price = "under a cent" if self.cost is not None and self.cost < 0.01 else price
+        notes = f"{plural(self.notes, 'note')}, in " * bool(self.notes)
         return (
-            f"Waiting for a model: {plural(self.notes, 'note')}, in {plural(self.judges, 'judge')}. Trying "
+            f"Still to be tried on a model: {notes}{plural(self.judges, 'judge')}. Trying "
             f"them takes about {plural(self.calls, 'call')} and {self.tokens:,} tokens: {price} on {self.model}."
         )
 

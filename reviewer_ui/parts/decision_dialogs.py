@@ -70,7 +70,10 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
             shown += [el("code", file.relative_to(workspace.root).as_posix()), about]
         profile = tools.with_eval(for_eval(workspace, path))
         listed = scroll("file", 290, profile, shown)
-        going = el("p.muted", f"This text goes into git, in {plural(len(files) + bool(profile), 'file')}.")
+        written = plural(len(files) + bool(profile), "file")
+        going = el(
+            "p.muted", f"This text goes into git, in {written}. Words that look personal have stand-ins."
+        )
         swaps = ", ".join(
             f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
         )

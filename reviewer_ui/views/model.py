@@ -71,12 +71,13 @@ def _form() -> None:
             key=f"{key}.base",
             placeholder="Only for a server of your own, or a proxy",
         )
-        held = "One is held. Leave this empty to keep it" if settings.api_key else ""
+        held = "One is held. Leave this empty to keep it" if settings.api_key else "None is held"
         st.text_input(
             "Key (optional)", key=f"{key}.key", type="password", autocomplete="off", placeholder=held
         )
         st.caption(
-            "A key typed here is kept in memory until the app stops, and is never written down. "
+            "A key is never written down, so it is gone if you reload or leave this page before you save. "
+            "Once saved, it is held until the app stops. "
             "For commands and CI, set the provider's own variable, or `REGRADE_API_KEY`."
         )
         st.form_submit_button("Save", type="primary", on_click=shell.action(save))

@@ -94,7 +94,7 @@ def draw() -> None:
 def _row(entry: Entry, counting: bool) -> Element:
     proof, spec, model = entry.proof, suite.in_force(entry), shell.workspace().settings.judge_model
     rates = spec.rates_for(model)
-    judge = "Not measured"
+    judge = "Rates lapsed" if spec.judge.rates else "Not measured"
     if rates:
         fails, passes = rates.true_positive, rates.true_negative
         judge = f"{fails.right}/{fails.of} fails, {passes.right}/{passes.of} passes"

@@ -58,7 +58,7 @@ def test_a_guess_that_fails_many_runs_is_proven_only_once_some_are_confirmed(pro
     project.run("notes", "add", "t1", "same thing twice running", "--step=4")
     project.run("analyze")
     [draft] = [entry for entry in project.evals().values() if entry["scoring_method"] == "deterministic"]
-    assert "no note spells its rule out" in draft["proof"]["faults"][0]
+    assert "its notes may mean a narrower rule" in draft["proof"]["faults"][0]
     for run in ("t2", "t3", "t4"):
         project.run("evals", "label", draft["eval_id"], run, "fail")
     assert project.evals()[draft["eval_id"]]["proof"]["proven"]
