@@ -19,6 +19,13 @@ from reviewer_ui import shell
 from reviewer_ui.markup import words
 
 
+def _shared(old: type[BaseModel], new: type[BaseModel]) -> set[str]:
+    """The fields that mean the same in both kinds of check. A text does so where both read it alike."""
+    before, after = ({name: f.annotation for name, f in kind.model_fields.items()} for kind in (old, new))
+    alike = all(before.get(name) == after.get(name) for name in ("value", "where", "says"))
+    return {"tool", "applies_when", *(("value", "where") if alike else ())} & after.keys()
+
+
 @dataclass
 class Form:
     vocabulary: Vocabulary
@@ -47,7 +54,7 @@ class Form:
         def switch(box: str) -> None:
             kind = st.session_state[box] or check["type"]
             if kind != check["type"]:
-                shared = {"tool", "applies_when"} & known[kind].model_fields.keys()
+                shared = _shared(known[check["type"]], known[kind])
                 kept = {name: value for name, value in check.items() if name in shared}
                 self.set_aside[check["type"]] = dict(check)
                 check.clear()

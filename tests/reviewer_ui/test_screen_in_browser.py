@@ -197,6 +197,9 @@ def test_the_form_edits_a_command_and_speaks_plainly(opened):
     page.get_by_text("Save correction").click()  # with no Enter
     expect(page.get_by_text("Saved your correction")).to_be_visible()
     expect(page.get_by_text('"oops"').first).to_be_visible()
+    page.get_by_role("tab", name="Edit").click()
+    choose(page, "Or another check", "Always says one of these words")
+    expect(page.locator("section", has_text="What would change")).to_contain_text('does not say "oops"')
 
 
 def test_no_page_names_a_command_and_the_handoff_has_a_table(opened):
