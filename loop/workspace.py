@@ -79,8 +79,14 @@ class Workspace:
         from judges.llm.cache import ReplyCache
         from judges.llm.gateway import Model
 
+        began = self.settings
+
+        def still_set() -> None:
+            if (self.settings.model, self.settings.api_base) != (began.model, began.api_base):
+                raise InputError(f"The work with {began.model} was stopped, since the model was changed.")
+
         transport = self.workers.complete if not dry_run and self.workers else None
-        return Model(self.settings, ReplyCache(self.private / "replies.db"), dry_run, transport)
+        return Model(began, ReplyCache(self.private / "replies.db"), dry_run, transport, still_set)
 
     @cached_property
     def reviewer(self) -> str:

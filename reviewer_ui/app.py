@@ -6,7 +6,7 @@ from judges.errors import InputError
 from loop.store import evals
 from reviewer_ui import dialogs, jobs, login, session, shell
 from reviewer_ui.markup import badge, el, to
-from reviewer_ui.parts import note_box
+from reviewer_ui.parts import job_progress, note_box
 from reviewer_ui.views import handoff, model, notes, overview, queue, runs, suite, themes, traces
 
 LOGO = str(shell.ASSETS / "logo.svg")
@@ -58,6 +58,7 @@ with st.container(key="told"):
 try:
     with jobs.foreground():
         shell.count_time()
+        job_progress.await_writers()
         draw_menu(page.url_path)
         dialogs.draw()  # first, since the reviewer waits for it and not for the page behind it
         page.run()

@@ -75,7 +75,7 @@ def running(workspace: Workspace, kind: str) -> Job | None:
 def forget(workspace: Workspace, *kinds: str) -> None:
     """For outcomes that were about other settings."""
     for kind in kinds:
-        if (job := latest(workspace, kind)) and (job.over.is_set() or kind == PROBE):
+        if (job := latest(workspace, kind)) and (job.over.is_set() or kind in (PROBE, "proof")):
             del _jobs[workspace.root, kind]
 
 

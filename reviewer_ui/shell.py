@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from operator import call
 from pathlib import Path
+from threading import Lock
 from time import time
 from typing import Any, TypeVar
 
@@ -78,7 +79,7 @@ def spend(*names: str) -> None:
 
 def arrive(page: str) -> None:
     if st.session_state.get("page") != page:
-        st.session_state.update(page=page, visit={})
+        st.session_state.update(page=page, visit={}, going=None)  # a reviewer's own move outranks a `go`
 
 
 def for_this_visit() -> dict[str, Any]:
@@ -99,16 +100,15 @@ def go(page: str, query: dict[str, str] | None = None) -> None:
     if page == st.session_state["page"]:
         st.query_params.from_dict(query or {})
     else:
-        st.session_state["going"] = (page, to(page, **query or {})["href"], time())
+        st.session_state["going"] = (to(page, **query or {})["href"], time())
 
 
 def going() -> Child:
     """What has the browser follow a `go` to another page."""
-    page, address, at = st.session_state.get("going", ("", "", 0))
-    if page and page != st.session_state["page"]:
-        return el("", data_visit=address, data_id=str(at), hidden="")
-    st.session_state.pop("going", None)
-    return None
+    if not (asked := st.session_state.get("going")):
+        return None
+    address, at = asked
+    return el("", data_visit=address, data_from=f"/{st.session_state['page']}", data_id=str(at), hidden="")
 
 
 def tell(text: object, tone: str = "good") -> None:
@@ -123,10 +123,15 @@ def draw_told() -> None:
         show("told.text", el(f".toast.{tone}", callout(tone, "", text), role="status", data_id=str(at)))
 
 
+def _acting() -> Lock:
+    """Held during an action. The session that a reload starts gets the same lock, and so waits for the outcome."""
+    return kept("acting", Lock())
+
+
 def whole(work: Callable[[], None]) -> None:
     """The next click stops the script's own thread wherever it is, so what must not be half done gets another."""
     thread = ThreadPoolExecutor(1, initializer=add_script_run_ctx, initargs=(None, get_script_run_ctx()))
-    with st.spinner("Working on it"), jobs.foreground(), thread:
+    with st.spinner("Working on it"), _acting(), jobs.foreground(), thread:
         thread.submit(work).result()
 
 
@@ -144,7 +149,8 @@ def carry_out() -> None:
             except InputError as error:  # bad input, or another reviewer's change
                 tell(f"Nothing was changed: {error}", "bad")
 
-    if asked := st.session_state.get("actions", []):
+    asked = st.session_state.get("actions", [])
+    if _acting().locked() or asked:
         whole(each)
 
 

@@ -53,8 +53,9 @@ class Model:
         replies: ReplyCache | None = None,
         dry_run: bool = False,
         transport: Transport | None = None,
+        allowed: Callable[[], None] = lambda: None,
     ) -> None:
-        """`transport` makes one request, as `provider.complete` does."""
+        """`transport` makes one request, as `provider.complete` does. `allowed` may raise before each."""
         if not config.model:
             raise ValueError("no model is set")
         self.name = config.model
@@ -62,6 +63,7 @@ class Model:
         self.dry_run = dry_run
         self.meter = Meter()
         self._transport = transport or partial(provider.complete, config)
+        self._allowed = allowed
         self._replies = replies or ReplyCache()
         self._pace = Pace(config.requests_per_minute)
         self._purse = Purse(config.max_cost)
@@ -76,7 +78,9 @@ class Model:
         self.judge = self
         """The model that scores runs. It shares this one's meter, pace and spending cap."""
         if config.judge.model_fields_set:
-            judge = self.judge = Model(config.reaching(config.judge), self._replies, dry_run, transport)
+            judge = self.judge = Model(
+                config.reaching(config.judge), self._replies, dry_run, transport, allowed
+            )
             judge.meter, judge._lock = self.meter, self._lock
             judge._pace, judge._purse = self._pace, self._purse
 
@@ -243,6 +247,7 @@ class Model:
         self._purse.hold(most)
         try:
             self._pace.wait()
+            self._allowed()
             response = self._transport(request)
             read, written = response["tokens"] or (0, 0)
             billed = self._count(read, written, response.get("cache_surcharge", 0))

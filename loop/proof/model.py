@@ -8,6 +8,7 @@ from judges.verdict import Result, Verdict
 from loop.common.plurals import plural
 
 UNTRIED = "Its judge has not been tried"
+UNBEGUN = "It has not been tried on the traces yet. An analysis does that as its last step."
 
 
 class TraceVerdict(BaseModel):
@@ -78,8 +79,12 @@ class Proof(BaseModel):
     basis: Basis | None = Field(None, exclude=True)
 
     @property
+    def unbegun(self) -> bool:
+        return UNBEGUN in self.faults
+
+    @property
     def untried(self) -> bool:
-        return any(fault.startswith(UNTRIED) for fault in self.faults)
+        return self.unbegun or any(fault.startswith(UNTRIED) for fault in self.faults)
 
     def stored(self) -> dict[str, Any]:
         """With its state, which listings leave out."""
@@ -98,4 +103,4 @@ class Proof(BaseModel):
             self.mutants and f"Catches {self.mutants_caught} of {plural(self.mutants, 'planted mistake')}",
             self.errors and f"Could not score {plural(self.errors, 'run')}",
         ]
-        return [str(line) for line in lines if line]
+        return [str(line) for line in lines if line and not self.unbegun]

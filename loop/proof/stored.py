@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from judges.checks import parse_check
 from judges.digests import digest
 from loop.common.progress import Progress, silent
-from loop.proof.model import Proof
+from loop.proof.model import UNBEGUN, Proof
 from loop.proof.prove import Claim, extend
 from loop.store import evals, findings, matches, proving
 from loop.store.tables import EvalRow
@@ -47,7 +47,7 @@ def claim_of(workspace: Workspace, row: EvalRow, spec: EvalSpec | None = None) -
 
 
 def proof_of(row: EvalRow) -> Proof:
-    return Proof.model_validate(row.proof)
+    return Proof.model_validate(row.proof) if row.proof else Proof(faults=[UNBEGUN])
 
 
 def refresh(

@@ -121,7 +121,7 @@ def failing(entry: Entry) -> str:
     """How many stored runs it fails. A judge has read only a few, and a first proof rests on a sample."""
     proof = entry.proof
     count = proof.hit_count + len({source.trace_id for source in proof.sources if source.verdict == "fail"})
-    if entry.spec.uses_judge and not (count or proof.passed):
+    if proof.unbegun or (entry.spec.uses_judge and not (count or proof.passed)):
         return "Not tried" if proof.untried else "Unknown"
     return f"At least {count:,}" if entry.spec.uses_judge or proof.provisional else f"{count:,}"
 

@@ -47,7 +47,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const sent = root.querySelector("[data-visit]")?.dataset;
   if (sent && window.regradeVisited !== sent.id) {
     window.regradeVisited = sent.id;
-    if (!window.regradeTab?.isWriting()) visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
+    if (location.pathname.endsWith(sent.from) && !window.regradeTab?.isWriting()) visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
   }
 
   root.onclick = (event) => {

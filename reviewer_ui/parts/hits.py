@@ -4,6 +4,7 @@ import streamlit as st
 
 from loop.common.plurals import plural
 from loop.proof.catalog import Entry
+from loop.proof.model import UNBEGUN
 from loop.review import labels
 from loop.store import marks
 from loop.store.tables.evals import LabelVerdict
@@ -20,6 +21,7 @@ def draw(entry: Entry) -> None:
         tried = not entry.spec.uses_judge or entry.proof.passed
         advice = f"Of the {plural(entry.proof.scored, 'run')} tried, it fails only those that have its notes."
         advice = advice if tried else "Its judge has not read any run yet."
+        advice = UNBEGUN if entry.proof.unbegun else advice
         return shell.show("queue.no-hits", empty("No other run is known to fail it", advice))
     picked = [hit for hit in found if hit.trace_id == st.session_state.get(key)]
     asked = picked or [hit for hit in found if not hit.label]

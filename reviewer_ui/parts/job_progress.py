@@ -22,6 +22,13 @@ def awaits(job: jobs.Job) -> None:
     _awaited().add(job)
 
 
+def await_writers() -> None:
+    """Called before a page reads anything, so that no job can end unseen between that and `watch`."""
+    _awaited().update(
+        job for kind in ("import", "analysis") if (job := jobs.running(shell.workspace(), kind))
+    )
+
+
 def start(kind: str, work: jobs.Work) -> None:
     awaits(jobs.start(shell.workspace(), kind, work))
 

@@ -26,6 +26,8 @@ ABOVE = 320
 
 
 def draw() -> None:
+    with st.container():  # always there, so that what is being typed below keeps its place
+        job_progress.watch("analysis")
     wanted = st.query_params.get("eval") or st.session_state.get("queue.last")
     typing = st.session_state.get(f"queue.tab.{wanted}") in ("Edit", "Cases", "YAML")
     entries = shell.entries()
@@ -169,9 +171,8 @@ def _evidence(entry: Entry) -> None:
     elif entry.spec.uses_judge:
         beside = card("What the judge is asked", scroll("rubric", ABOVE, el("p.text", entry.spec.rubric)))
     else:
-        beside = card(
-            "A run that passes", el("p.muted", "No stored run puts this rule to the test and keeps it.")
-        )
+        none = "No stored run puts this rule to the test and keeps it."
+        beside = card("A run that passes", el("p.muted", "Not looked for yet." if proof.unbegun else none))
     shell.show(
         "queue.evidence",
         grid(

@@ -200,6 +200,26 @@ def test_what_is_being_typed_outlasts_an_analysis_that_drops_its_draft(demo):
     assert evals.get(demo.workspace.store, REFUND).spec["expected_behavior"] == "Half a sentence"
 
 
+def test_the_queue_follows_an_analysis_and_claims_nothing_of_a_draft_that_is_not_tried_yet(demo):
+    store = demo.workspace.store
+    row = evals.get(store, REFUND)
+    row.proof = {}
+    evals.put_proofs(store, [row])
+    starting, page = demo.visit("overview"), demo.visit(f"queue?eval={REFUND}")
+    expect(page.get_by_text("It has not been tried on the traces yet")).to_be_visible()
+    expect(page.get_by_text(re.compile("of 0 tried|No stored run"))).to_have_count(0)
+    with store.writing() as session:
+        session.connection()  # the analysis has to wait for this lock
+        starting.get_by_role("button", name="Run the analysis").click()
+        expect(starting.get_by_role("button", name="Run the analysis")).to_be_disabled()
+        page.get_by_role("tab", name="Edit").click()
+        page.get_by_label("Title").fill("Half a senten")
+    expect(page.get_by_text("The analysis is done")).to_be_visible()
+    expect(page.get_by_text("Proven", exact=True).first).to_be_visible()
+    page.keyboard.type("ce")
+    expect(page.get_by_label("Title")).to_have_value("Half a sentence")
+
+
 def test_not_what_i_meant_gives_another_draft_whose_blind_label_is_taken_back(demo):
     page = demo.visit(f"queue?eval={REFUND}")
     ready(page).get_by_role("button", name="Not what I meant").click()

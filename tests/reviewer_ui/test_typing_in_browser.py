@@ -223,6 +223,31 @@ def test_a_note_that_is_begun_while_an_eval_is_drafted_keeps_the_page(demo):
     assert "Slow and it asked twice" in noted(demo, "run-01")
 
 
+def test_a_reviewer_who_leaves_while_an_eval_is_drafted_stays_where_they_went(demo):
+    demo.run("notes", "add", "run-01", "Its tone is cold.")
+    page = ready(demo.visit("traces?trace=run-01"))
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the action has to wait for this lock
+        page.get_by_role("button", name="Draft an eval").click()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+        page.get_by_role("navigation").get_by_role("link", name="Model").click()
+        page.wait_for_url("**/model")
+    expect(page.get_by_label("Model, as provider/name")).to_be_visible()
+    page.wait_for_timeout(300)
+    assert page.url.endswith("/model")
+
+
+def test_a_page_that_is_reloaded_during_an_action_shows_its_outcome(demo):
+    page = ready(demo.visit("traces?trace=run-01"))
+    with demo.workspace.store.writing() as session:
+        session.connection()
+        page.get_by_role("button", name="Mark as good").click()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo “good”")).to_be_enabled()
+
+
 def test_two_tabs_that_reload_at_once_keep_their_own_work(demo):
     first, second = editing(demo), demo.visit("themes")
     first.get_by_label("Title").fill("Only a trial")

@@ -55,6 +55,19 @@ def test_waiting_notes_are_counted_and_priced_and_then_tried_at_one_go(project, 
     assert not any(KEY.encode() in path.read_bytes() for path in project.folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.parametrize("successor", ["", "openai/another"])
+def test_work_under_way_sends_nothing_more_once_the_model_is_changed(project, successor):
+    with_a_waiting_judge(project)
+    project.write("regrade.toml", "concurrency = 1")
+    workspace, before = project.workspace, project.evals()
+    with ScriptedModel() as server:
+        connecting.set_model(workspace, "openai/scripted", server.url, KEY)
+        server.answer = lambda request: connecting.set_model(workspace, successor) or rightly(request)
+        with pytest.raises(InputError, match="openai/scripted was stopped"):
+            connecting.try_judges(workspace, untried(workspace, catalog.entries(workspace)))
+    assert len(server.requests) == 1 and project.evals() == before
+
+
 def test_setting_a_model_keeps_comments_and_sends_no_key_elsewhere(project):
     project.write("regrade.toml", "# Ours\ntimeout = 30  # slow days\n\n[run]\n# why\nworkers = 2\n")
     workspace = project.workspace
