@@ -170,8 +170,11 @@ def show(key: str, *children: Child) -> None:
     ask = action(call)
 
     def clicked() -> None:
-        if (event := st.session_state[key].get("event")) and event[0] in actions:
-            ask(actions[event[0]], *event[1:])
+        heard = kept("clicks.heard", set[float]())
+        for click, name, *arguments in st.session_state[key].get("event") or ():
+            if click not in heard and name in actions:  # the tab sends it until it is answered
+                heard.add(click)
+                ask(actions[name], *arguments)
 
     _panel()(key=key, data={"nodes": el("", children).plain(actions)["children"]}, on_event_change=clicked)
 

@@ -41,10 +41,14 @@ class Editing:
         self.unread: tuple[str, dict[str, Any]] | None = None
         """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
 
+    def rests_on(self, entry: Entry) -> bool:
+        """A version is not enough: edits by hand share one, and a draft that is dropped and made again starts over."""
+        now, then = ((row.version, row.file_hash, row.spec) for row in (entry.row, self.base.row))
+        return now == then
+
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
-        # Two edits by hand share a version, until a decision stores one of them.
-        if (entry.row.version, entry.row.file_hash) != (self.base.row.version, self.base.row.file_hash):
+        if not self.rests_on(entry):
             was, theirs = self.base.spec.plain(), deepcopy(entry.spec.plain())
             own, moved = differing(was, self.fields), differing(was, theirs)
             # Prose that only followed their new rule is no choice of theirs.

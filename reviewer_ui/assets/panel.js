@@ -65,6 +65,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
     if (target.dataset.step) return window.regradeTab.pick(target.dataset.step);
     if (target.matches("button")) target.animate({ opacity: [0.4, 1] }, 1200);
-    setTriggerValue("event", JSON.parse(target.dataset.event));
+    // Of the messages that wait for a busy server, Streamlit keeps the last. So each has all the unanswered clicks.
+    const { clicks } = window.regradeTab;
+    clicks.set(root, [...(clicks.get(root) ?? []), [Math.random(), ...JSON.parse(target.dataset.event)]]);
+    setTriggerValue("event", clicks.get(root));
   };
 }

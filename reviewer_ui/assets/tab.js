@@ -9,7 +9,7 @@ const JUST_LEFT = 2000; // ms
 function install(who) {
   // Only a page that is going stores anything, so a copy of an open tab starts afresh.
   const place = `regrade.${who}`, stored = JSON.parse(sessionStorage[place] ?? "{}");
-  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null };
+  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null, clicks: new Map() };
   let until = 0, sentAt, movedIn, leftAt = -Infinity;
 
   const send = () => ((sentAt = performance.now()), tab.send({ mark: tab.asked, earlier: tab.id, notes: tab.outbox }));
@@ -51,6 +51,6 @@ export default function ({ data, setTriggerValue }) {
   tab.send = (message) => setTriggerValue("asked", message);
   if (!data.id) return void tab.ask();
   if (data.anew && data.id !== tab.id) tab.typed.keepOnlyNotes();
-  if (data.heard === tab.asked) tab.outbox = [];
+  if (data.heard === tab.asked) (tab.outbox = []), tab.clicks.clear();
   tab.id = data.id;
 }

@@ -279,6 +279,18 @@ def test_a_double_click_dismisses_one_note(demo):
     expect(page.get_by_role("button", name="Accept it")).to_have_count(1)
 
 
+def test_every_click_on_a_list_counts_while_the_server_is_busy(demo):
+    page = demo.visit("notes")
+    buttons = page.get_by_role("button", name="Dismiss", exact=True)
+    expect(buttons.first).to_be_visible()
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the first action has to wait for this lock
+        for row in range(3):
+            buttons.nth(row).click()
+            expect(page.get_by_text("Working on it")).to_be_visible()
+    expect(page.get_by_text("Dismissed (3)")).to_be_visible()
+
+
 def test_notes_typed_while_the_server_cannot_be_reached_are_saved_once_it_can(demo):
     network = Network()
     page = ready(demo.visit("traces?trace=run-01&step=2", before=network.connect))

@@ -324,6 +324,16 @@ def test_a_correction_takes_in_each_later_edit_of_the_file(billing, saved):
     assert (editing.spec().title, editing.spec().expected_behavior) == ("Only paid ones", "Second.")
 
 
+def test_a_correction_takes_in_a_draft_that_was_made_again_with_the_same_version(billing):
+    entry = catalog.entry(billing.workspace, REFUND)
+    editing = Editing(entry)
+    editing.fields["title"] = "Only paid ones"
+    again = catalog.entry(billing.workspace, REFUND)
+    again.row.spec = again.row.spec | {"expected_behavior": "Drafted anew."}
+    editing.follow(again)
+    assert (editing.spec().title, editing.spec().expected_behavior) == ("Only paid ones", "Drafted anew.")
+
+
 def test_a_fixed_theme_returns_though_its_proof_is_up_to_date_and_a_correction_waits(billing):
     workspace = billing.workspace
     billing.run("evals", "approve", REFUND)
