@@ -90,7 +90,7 @@ def _proved_again(workspace: Workspace, withdrawn: Withdrawn) -> Withdrawn:
 def withdrawn_lines(withdrawn: Withdrawn) -> list[str]:
     named = {
         "Drafts that rested on it are gone, and the next analysis starts from the notes as they are": withdrawn.drafts,
-        "These evals and their files stay as they are, and no longer count the note": withdrawn.kept,
+        "These evals stay as they are, and no longer count the note": withdrawn.kept,
         "The blame that was set on these points has to be set again": withdrawn.unblamed,
     }
     return [f"{words}: {', '.join(eval_ids)}." for words, eval_ids in named.items() if eval_ids]

@@ -81,9 +81,11 @@ def is_in_suite(entry: Entry) -> bool:
     return standing(entry) not in (None, "retired")
 
 
-def cases_in(entries: list[Entry], suite: str) -> int:
+def cases_in(entries: list[Entry], suite: str) -> set[tuple[str, str]]:
     own = (e.row for e in entries if e.on_disk and PurePosixPath(e.row.path or "").parts[1:2] == (suite,))
-    return sum(len((row.filed or row.spec).get("cases", ())) for row in own)
+    return {
+        (row.eval_id, case["case_id"]) for row in own for case in (row.filed or row.spec).get("cases", ())
+    }
 
 
 def in_force(entry: Entry) -> EvalSpec:

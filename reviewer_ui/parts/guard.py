@@ -22,7 +22,8 @@ def of_suite(name: str) -> None:
         return shell.say("suite.unguarded", "warn", str(error))
     found = preview(shell.workspace(), guard, latest=LATEST)
     stops = (
-        el("p", place(s.trace_id, s.step), " (good)" * s.good, f": {s.reason}") for s in found.stops[:SHOWN]
+        el("p", place(s.trace_id, s.step), " (succeeded, or marked as good)" * s.good, f": {s.reason}")
+        for s in found.stops[:SHOWN]
     )
     counts = table(
         dict.fromkeys(COLUMNS, "auto"), (row(*map(str, one)) for one in found.rows(guard.eval_ids))

@@ -3,11 +3,20 @@
 from loop.common.objectives import Assessment, parse_objective
 from loop.common.plurals import plural
 from loop.common.stats import Rate
+from loop.proof.catalog import Entry
 from loop.runs.report import RunReport
-from reviewer_ui.markup import Child, Element, badge, el, to, words
+from loop.views.evals import cases_in
+from reviewer_ui.markup import Child, Element, badge, callout, el, to, words
 from reviewer_ui.parts import charts
 
 _GATES = {0: ("Passed", "good"), 1: ("Failed", "bad"), 3: ("Inconclusive", "warn")}
+
+
+def left_out(report: RunReport, entries: list[Entry]) -> Child:
+    every = cases_in(entries, report.suite)
+    unrun = len(every - {result.key for result in report.results})
+    said = f"It did not run {unrun:,} of the {plural(len(every), 'case')} that the suite now has."
+    return callout("warn", "", said) if unrun else None
 
 
 def gate(status: int) -> Element:

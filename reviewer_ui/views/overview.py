@@ -12,11 +12,11 @@ from loop.proof.catalog import Entry
 from loop.runs import history
 from loop.store import marks
 from loop.views import themes, traces
-from loop.views.evals import cases_in, edited_by_hand, is_in_suite
+from loop.views.evals import edited_by_hand, is_in_suite
 from loop.views.overview import Overview, Tally, overview
 from loop.views.themes import ThemeView
 from reviewer_ui import shell
-from reviewer_ui.markup import Child, Element, callout, card, el, grid, link, to, words
+from reviewer_ui.markup import Child, Element, card, el, grid, link, to, words
 from reviewer_ui.parts import charts, job_progress, remarks, results, uploading, waiting
 from reviewer_ui.views import themes as themes_page
 
@@ -187,10 +187,7 @@ def _reruns(entries: list[Entry]) -> Child:
     wanted, latest = workspace.settings.gate.objectives, history.find(workspace, "latest")
     unset = el("p.muted", "The team has set no target, such as a least rate of success.")
     no_run = el("p.muted", "The agent has not been ", link("run again", "runs"), " on the suite's cases yet.")
-    every, ran = (cases_in(entries, latest.suite), len(latest.results)) if latest else (0, 0)
-    part = (
-        callout("warn", "", f"It ran only {ran:,} of the suite's {every:,} cases.") if ran < every else None
-    )
+    part = results.left_out(latest, entries) if latest else None
     met = results.objectives(
         (latest and latest.objectives) or assess(wanted, latest.metrics if latest else None)
     )

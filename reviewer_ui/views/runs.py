@@ -92,6 +92,7 @@ def _report(report: RunReport) -> Child:
     ]
     every = link("Show all", "runs", run=report.run_id)
     cases = [
+        results.left_out(report, shell.entries()),
         el("p.muted", f"Only the {scenario} cases. ", every) if scenario else None,
         table(
             {"Case": "38%", "Verdict": "170px", "Why": "auto"},

@@ -184,8 +184,9 @@ def _merge(view: ThemeView, views: list[ThemeView]) -> None:
 
 @dialogs.dialog("Move notes to a new theme", "medium")
 def _split(view: ThemeView) -> None:
-    def split() -> None:
+    def split() -> str:
         shell.go("themes", {"theme": themes.split(shell.workspace(), own, chosen, title, shell.reviewer())})
+        return "Moved to this new theme."
 
     own = view.theme.theme_id
     title = st.text_input("Title of the new theme", key=dialogs.key(f"themes.title.{own}"))
