@@ -112,8 +112,9 @@ function useKeys(tab) {
       const enters = key === "Enter" && !event.repeat && target.matches("input:not([role])");
       return void (enters && setTimeout(() => main(target)?.click()));
     }
-    // Once a dialog's box is there, nothing has to wait for it.
-    const waits = focused?.isConnected ? entering : waiting() || filling() || (dialog() && !target.matches("button, input"));
+    // Once a dialog's box is there, nothing has to wait for it, but for the key that came as it took the focus.
+    const behind = entering || document.activeElement === focused;
+    const waits = focused?.isConnected ? behind : waiting() || filling() || (dialog() && !target.matches("button, input"));
     // Space and Enter press the button that has the focus, but not as part of a sentence.
     if (!waits && !held && since(proseAt) > PROSE_PAUSE && (key.length > 1 || key === " ")) return;
     swallow(event);

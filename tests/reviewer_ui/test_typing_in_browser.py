@@ -28,6 +28,15 @@ def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
     assert not (demo.folder / "suites").exists()
 
 
+def test_an_enter_that_comes_just_as_a_dialog_takes_the_focus_counts(demo):
+    page = ready(demo.visit(f"queue?eval={REFUND}"))
+    page.keyboard.type("xalready covered")
+    expect(page.get_by_label("Why?")).to_have_value("already covered")
+    page.evaluate("() => document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}))")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert history(demo, REFUND) == [("rejected", "already covered")]
+
+
 def test_a_late_answer_neither_brings_a_dialog_back_nor_takes_the_keys_after_escape(demo):
     network = Network()
     page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
