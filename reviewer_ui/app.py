@@ -58,9 +58,9 @@ with st.container(key="told"):
 try:
     with jobs.foreground():
         shell.count_time()
-        job_progress.await_writers()
         draw_menu(page.url_path)
         dialogs.draw()  # first, since the reviewer waits for it and not for the page behind it
+        job_progress.watch_writers(old_failures=page.url_path == "overview")
         page.run()
 except InputError as error:
     shell.say("stopped", "bad", str(error))

@@ -174,6 +174,12 @@ def exists(store: Store, feedback_id: str) -> bool:
     return bool(store.all(select(Feedback.feedback_id).where(Feedback.feedback_id == feedback_id)))
 
 
+def content_hashes(store: Store, feedback_ids: Collection[str]) -> dict[str, str]:
+    """Of those that are accepted."""
+    query = select(Feedback).filter_by(status="accepted").where(col(Feedback.feedback_id).in_(feedback_ids))
+    return {note.feedback_id: note.content_hash for note in store.all(query)}
+
+
 def load(store: Store, status: str | None = "accepted") -> list[Feedback]:
     query = select(Feedback).order_by(Feedback.feedback_id)
     return store.all(query.where(Feedback.status == status) if status else query)

@@ -95,8 +95,16 @@ def _add(data: dict[str, Any], side: dict[str, Any], marks: dict[str, Any]) -> N
                 data["examples"] = examples = {**examples, verdict: [*own, *more]}
 
 
-def texts(eval_file: Path, spec: EvalSpec, kept: Sequence[Comment] = ()) -> dict[Path, str]:
-    """Each file that holds the eval, its own last. JSON has no comments, so commented cases stay in the YAML."""
+def texts(
+    eval_file: Path, spec: EvalSpec, old: bytes = b"", added: Sequence[Comment] = ()
+) -> dict[Path, str]:
+    """Each file that holds the eval, its own last, with the `old` file's comments and the `added` ones.
+
+    JSON has no comments, so commented cases stay in the YAML.
+    """
+    kept = comments(old)
+    said = {text for _, text in kept}
+    kept += [comment for comment in added if comment[1] not in said]
     moved = {name: value for name, value in spec.shown().plain().items() if name in ("examples", "cases")}
     commented = any(place and place[0] in moved for place, _ in kept)
     sides: dict[str, dict[str, Any]] = {}
@@ -111,10 +119,8 @@ def texts(eval_file: Path, spec: EvalSpec, kept: Sequence[Comment] = ()) -> dict
 
 
 def write(eval_file: Path, spec: EvalSpec, old: bytes = b"", added: Sequence[Comment] = ()) -> None:
-    """With the `old` file's comments, and in an order that leaves no file listed and missing after a crash."""
-    kept = comments(old)
-    said = {text for _, text in kept}
-    written = texts(eval_file, spec, [*kept, *(comment for comment in added if comment[1] not in said)])
+    """In an order that leaves no file listed and missing after a crash."""
+    written = texts(eval_file, spec, old, added)
     cases = path_for(eval_file, CASES)
     if cases in written and cases.exists() and not (b"\nbeside:" in old or _is_ours(cases)):
         raise InputError(f"{cases} is in the way of this eval's cases; rename it")

@@ -1,6 +1,7 @@
 """A reviewer's unsaved corrections to one eval."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judges.checks import parse_check
@@ -11,6 +12,8 @@ from loop.proof.catalog import Entry
 from loop.proof.sample import sample_for
 from loop.review import decisions
 from loop.review.refit import reworded, true_examples
+from loop.store import notes
+from loop.store.tables import EvalRow
 from loop.suite.merging import differing, merge
 from loop.suite.spec import EvalSpec
 from loop.views import forms
@@ -29,6 +32,7 @@ class Editing:
     def __init__(self, base: Entry) -> None:
         self.base = base
         """The eval as it was when the editing began, or last followed it."""
+        self._notes = self._notes_now()
         self.fields: dict[str, Any] = deepcopy(base.spec.plain())
         self.comments: list[Comment] | None = None
         """Those of the YAML, once that has been edited."""
@@ -63,7 +67,20 @@ class Editing:
                 if value != began.get(name)
             }
             self.reshaped()
+            self.base = entry
+            self._notes = self._notes_now()
         self.base = entry
+
+    def _notes_now(self) -> dict[str, str]:
+        return notes.content_hashes(self.base.workspace.store, self.base.row.feedback_ids)
+
+    def revived(self) -> Entry:
+        """Its draft, which has been dropped, less the notes that have been changed or have gone since."""
+        row, now = self.base.row, self._notes_now()
+        gone = {name for name, said in self._notes.items() if now.get(name) != said}
+        sources = [source for source in row.spec.get("sources", ()) if source.get("feedback_id") not in gone]
+        changes: dict[str, Any] = {"spec": row.spec | {"sources": sources}, "proof": {}} if gone else {}
+        return replace(self.base, row=EvalRow(**row.model_dump() | changes))
 
     def settle(self, name: str, mine: bool) -> None:
         if (clash := self.clashes.pop(name, None)) and not mine:

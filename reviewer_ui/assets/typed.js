@@ -33,6 +33,8 @@ function chooseTyped(event) {
 
 function keepTyped(stored) {
   const gone = new Map(stored), touched = new Map();
+  let left = new Set(); // those that had gone before the last click: the typing in them is over
+  addEventListener("pointerdown", () => (left = new Set(gone.keys())), true);
   addEventListener("input", ({ target }) => target.matches(BOX) && touched.set(target, keyOf(target)), true);
   for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, chooseTyped, true);
   return {
@@ -40,8 +42,9 @@ function keepTyped(stored) {
       for (const [box, key] of touched) if (!box.isConnected) gone.set(key, box.value), touched.delete(box);
       for (const box of document.querySelectorAll(BOX)) {
         const text = gone.get(keyOf(box)), was = document.activeElement;
+        const over = left.delete(keyOf(box)) && !box.matches(NOTE) && !box.closest("[role=dialog]");
         if (!gone.delete(keyOf(box)) || text === box.value) continue;
-        write(box, text), deliver(box);
+        write(box, text), over ? box.blur() : deliver(box);
         if (was.matches(BOX)) was.focus();
       }
     },

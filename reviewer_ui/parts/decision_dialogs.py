@@ -63,7 +63,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         dialogs.buttons({"Approve and write it": write})
     with right:
         approved = decisions.as_approved(workspace, entry, who, reason, gates)
-        files = side_files.texts(path, approved, editing.comments or entry.row.comments or ())
+        old = path.read_bytes() if entry.row.path and path.exists() else b""
+        files = side_files.texts(path, approved, old, editing.comments or entry.row.comments or ())
         held_back, shown = side_files.path_for(path, side_files.HELD_BACK), []
         for file, text in reversed(files.items()):
             about = el("p.muted", "Cases that no handoff shows.") if file == held_back else el("pre", text)
@@ -71,9 +72,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         profile = tools.with_eval(for_eval(workspace, path))
         listed = scroll("file", 290, profile, shown)
         written = plural(len(files) + bool(profile), "file")
-        going = el(
-            "p.muted", f"This text goes into git, in {written}. Words that look personal have stand-ins."
-        )
+        masked = "Words that look personal have stand-ins, except in comments."
+        going = el("p.muted", f"This text goes into git, in {written}. {masked}")
         swaps = ", ".join(
             f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
         )

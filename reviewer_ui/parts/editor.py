@@ -109,7 +109,7 @@ def catch_up(editing: Editing) -> Entry:
     editing.read_yaml()
     now = {entry.eval_id: entry for entry in catalog.entries(shell.workspace(), quick=True)}
     if not (entry := now.get(editing.base.eval_id)):  # an analysis has dropped it
-        evals.put_successors(shell.workspace().store, [(entry := editing.base).row])
+        evals.put_successors(shell.workspace().store, [(entry := editing.revived()).row])
     if entry.status == "rejected" != editing.base.status:
         editing.follow(entry)
         raise InputError("it has just been rejected; save again to put it back in the queue")

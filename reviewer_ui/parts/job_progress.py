@@ -11,6 +11,8 @@ from reviewer_ui.markup import button, callout, el
 
 MOMENT = 0.3
 """Seconds that a page waits for a job, before it shows its progress instead."""
+_WRITERS = ("import", "analysis")
+"""The jobs that may change what any page shows."""
 
 
 def _awaited() -> set[jobs.Job]:
@@ -22,11 +24,13 @@ def awaits(job: jobs.Job) -> None:
     _awaited().add(job)
 
 
-def await_writers() -> None:
-    """Called before a page reads anything, so that no job can end unseen between that and `watch`."""
-    _awaited().update(
-        job for kind in ("import", "analysis") if (job := jobs.running(shell.workspace(), kind))
-    )
+def watch_writers(old_failures: bool) -> None:
+    """Above every page, and before it reads anything, so that it is drawn again with what they have stored."""
+    with st.container(key="writers", gap="xsmall"):
+        for kind in _WRITERS:
+            if job := jobs.running(shell.workspace(), kind):
+                awaits(job)
+            watch(kind, old_failures=old_failures)
 
 
 def start(kind: str, work: jobs.Work) -> None:
@@ -55,15 +59,19 @@ def index() -> bool:
     return not (job := jobs.index(shell.workspace())) or _is_quick(job)
 
 
-def once_a_visit(kind: str, work: jobs.Work, doing: str) -> str | None:
-    """The outcome of work that a page needs. Until there is one, its progress or its failure is shown."""
+def once_a_visit(kind: str, work: jobs.Work, doing: str, is_free: bool = True) -> str | None:
+    """The outcome of work that a page needs. Until there is one, its progress or its failure is shown.
+
+    Work that is free is done again after an import or an analysis.
+    """
 
     def waited_for(workspace: Workspace, progress: Progress) -> str:
         with jobs.foreground():
             return work(workspace, progress)
 
     visit = shell.for_this_visit()
-    job = visit[kind] = visit.get(kind) or jobs.start(shell.workspace(), kind, waited_for, doing)
+    key = f"{kind} after {[id(visit.get(f'saw {writer}')) for writer in _WRITERS if is_free]}"
+    job = visit[key] = visit.get(key) or jobs.start(shell.workspace(), kind, waited_for, doing)
     if not _is_quick(job):
         _progress(job, True)
     elif job.failed:
@@ -73,15 +81,17 @@ def once_a_visit(kind: str, work: jobs.Work, doing: str) -> str | None:
     return None
 
 
-def watch(kind: str, quietly: bool = False) -> None:
+def watch(kind: str, quietly: bool = False, old_failures: bool = True) -> None:
     """Shows the job's progress, and then why it failed or, to whoever saw it run, its outcome."""
     job = jobs.latest(shell.workspace(), kind)
     closed: set[jobs.Job] = shell.kept("jobs.closed", set())
-    if job and (job in _awaited() or not job.over.is_set()):
-        _progress(job, quietly)
-    elif job and job not in closed and (job.failed or shell.for_this_visit().get(f"saw {kind}") is job):
-        close = el(".buttons", button("Close", lambda: closed.add(job)))
-        shell.show(f"job.{kind}", callout("bad" if job.failed else "info", "", job.status, close))
+    seen = shell.for_this_visit().get(f"saw {kind}") is job
+    with st.container():  # always there, so that what is being typed below keeps its place
+        if job and (job in _awaited() or not job.over.is_set()):
+            _progress(job, quietly)
+        elif job and job not in closed and (seen or (job.failed and old_failures)):
+            close = el(".buttons", button("Close", lambda: closed.add(job)))
+            shell.show(f"job.{kind}", callout("bad" if job.failed else "info", "", job.status, close))
 
 
 @st.fragment(run_every=0.5)

@@ -38,16 +38,22 @@ def rates_card(entry: Entry, spec: EvalSpec) -> Element:
         measured = [el("p", "It has not been measured.")]
     bar = f"The bar is {BAR:.0%} on both, from {LABELS_OF_EACH_KIND} labels of each kind. "
     bar += f"So far: {counts['fail']} fail and {counts['pass']} pass. "
-    bar += (
-        "Its failures fail a build."
-        if spec.judge_gates(model)
-        else "Until then, its failures do not fail a build."
-    )
-    return card("The judge, against your labels", measured, el("p.muted", bar))
+    gates, in_force = spec.judge_gates(model), entry.status == "approved" or spec is not entry.spec
+    if in_force:
+        bar += "Its failures fail a build." if gates else "Until then, its failures do not fail a build."
+    else:
+        bar += f"If it were approved now, its failures would {'' if gates else 'not '}fail a build."
+    judge = "The judge" + ", in the correction that waits" * (entry.has_pending_edit and not in_force)
+    return card(f"{judge}, against your labels", measured, el("p.muted", bar))
+
+
+def measuring(entry: Entry) -> str:
+    """The kind of its job."""
+    return f"measuring of {entry.eval_id}"
 
 
 def _measure(entry: Entry) -> None:
-    who, kind, model = shell.reviewer(), f"measuring of {entry.eval_id}", entry.workspace.settings.model
+    who, kind, model = shell.reviewer(), measuring(entry), entry.workspace.settings.model
 
     def measure(workspace: Workspace, progress: Progress) -> str:
         return calibration.calibrate(entry, workspace.model(), who, progress).summary()
@@ -57,7 +63,6 @@ def _measure(entry: Entry) -> None:
     else:
         lacking = None if model else "This needs a model: set one on the Model page."
         job_progress.starter("Measure the judge", kind, measure, bool(model), help=lacking)
-    job_progress.watch(kind)
 
 
 def label_blind(entry: Entry) -> None:

@@ -25,7 +25,8 @@ def draw() -> None:
     about = "Sends the mistakes and their evidence to the model."
     by_model = bool(shell.workspace().settings.model) and st.toggle("Have the model word it", help=about)
     kind = "model's handoff" if by_model else "handoff"
-    if not (text := job_progress.once_a_visit(kind, partial(_write, by_model), "Writing the handoff")):
+    text = job_progress.once_a_visit(kind, partial(_write, by_model), "Writing the handoff", not by_model)
+    if not text:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = "Give this file to a coding agent, or to whoever mends the agent. Personal data in it is replaced."

@@ -45,8 +45,6 @@ def draw() -> None:
             on_click=lambda: shell.for_this_visit().update(adding=not adding),
         )
         job_progress.analysis_button(primary=figures.unsorted > 0)
-    job_progress.watch("import")
-    job_progress.watch("analysis")
     job_progress.watch("indexing", quietly=True)
     if adding:
         with st.container(border=True):
@@ -63,7 +61,6 @@ def _start() -> None:
             el("h1", "Turn your agent's mistakes into evals", style="margin: 24px 0 8px"),
             el(".grid", (el(".card", el("h2", step), el("p.muted", text)) for step, text in _STEPS.items())),
         )
-        job_progress.watch("import")
         uploading.draw()
 
 

@@ -26,11 +26,10 @@ ABOVE = 320
 
 
 def draw() -> None:
-    with st.container():  # always there, so that what is being typed below keeps its place
-        job_progress.watch("analysis")
     wanted = st.query_params.get("eval") or st.session_state.get("queue.last")
     typing = st.session_state.get(f"queue.tab.{wanted}") in ("Edit", "Cases", "YAML")
     entries = shell.entries()
+    drafts = [entry for entry in entries if entry.status == "draft"]
     entries += (dropped := editor.replaced(entries, wanted if typing else None))
     waiting = [entry for entry in entries if entry.status == "draft"]
     asked = [
@@ -47,7 +46,7 @@ def draw() -> None:
     st.session_state["queue.last"] = entry.eval_id
     editing = editor.editing_of(entry, typing)
     _toolbar(entry, editing, waiting, {one.eval_id for one in dropped})
-    reminder = for_a_model(waiting) if untried(entry.workspace, [entry]) else None
+    reminder = for_a_model(drafts) if untried(entry.workspace, [entry]) else None
     if any(entry is one for one in dropped):
         reminder = callout("warn", "", "This draft has left the queue. Saving a correction brings it back.")
     _heading(entry, editing, reminder)

@@ -155,6 +155,7 @@ def _eval(entry: Entry) -> None:
             el("span.muted", entry.row.path if entry.row.file_hash else None),
         ),
     )
+    job_progress.watch(judge_trust.measuring(entry))
     tabs: dict[str, Callable[[], None]] = {"Summary": lambda: _summary(entry)}
     if entry.spec.uses_judge:
         tabs["Label runs blind"] = lambda: judge_trust.label_blind(entry)

@@ -60,7 +60,6 @@ def draw() -> None:
         st.space("stretch")
         if view:
             _buttons(view, views)
-    job_progress.watch("analysis")
     if view is None:
         advice = el("span", "Write a few notes on ", link("traces", "traces"), ", then run the analysis.")
         return shell.show("themes.none", empty("No themes yet", advice))

@@ -71,6 +71,17 @@ def test_findings_themes_and_a_judge_are_decided_on(demo):
     ]
 
 
+def test_the_rates_of_a_waiting_correction_are_not_shown_as_those_of_the_judge_in_force(demo):
+    demo.write_eval("polite", rubric="The agent is polite.", judge={"gates": True})
+    demo.run("evals", "label", "polite", "run-01", "pass")
+    demo.run("evals", "edit", "polite", "--set", "rubric=The agent is kind.")
+    page = demo.visit("suite?eval=polite")
+    expect(page.get_by_text("Its failures fail a build.")).to_be_visible()
+    page.get_by_role("tab", name="Labels and disagreements").click()
+    card = page.locator("section", has_text="The judge, in the correction that waits")
+    expect(card).to_contain_text("If it were approved now")
+
+
 def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo):
     checks, cases = [{"type": "contains", "value": "hello"}], [{"case_id": "greeting", "messages": "hi"}]
     demo.write_eval("greets", deterministic_assertions=checks, cases=cases)

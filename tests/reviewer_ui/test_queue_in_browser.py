@@ -220,6 +220,15 @@ def test_the_queue_follows_an_analysis_and_claims_nothing_of_a_draft_that_is_not
     expect(page.get_by_label("Title")).to_have_value("Half a sentence")
 
 
+def test_an_approval_shows_the_comments_that_the_file_keeps(demo):
+    demo.run("evals", "approve", REFUND)
+    path = demo.folder / "suites" / "default" / f"{REFUND}.yaml"
+    path.write_text("# Ask billing first\n" + re.sub(r"(?m)^title:.*", "title: Paid only", path.read_text()))
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("dialog")).to_contain_text("# Ask billing first")
+
+
 def test_not_what_i_meant_gives_another_draft_whose_blind_label_is_taken_back(demo):
     page = demo.visit(f"queue?eval={REFUND}")
     ready(page).get_by_role("button", name="Not what I meant").click()

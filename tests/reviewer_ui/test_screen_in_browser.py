@@ -174,9 +174,25 @@ def test_an_upload_asks_before_doubling_and_names_its_errors_line_by_line(shop, 
     page.get_by_role("button", name="Store them twice").click()
     said = page.get_by_role("note").filter(has_text="Added 3 traces").inner_text()
     assert re.search(r"\nbad.jsonl, line 1: .*\nbad.jsonl, line 2: ", said)
-    page.get_by_role("button", name="Undo").first.click()
+    page.locator(".row", has_text="bad.jsonl").get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Undo the import").click()
     expect(page.get_by_text("Deleted 3 traces")).to_be_visible()
+
+
+def test_a_page_that_is_opened_during_an_import_follows_it(shop, opened):
+    page = opened("suite")
+    fails = page.locator("tr", has_text="no-push").get_by_role("cell").nth(3)
+    expect(fails).to_have_text("3")
+    real.go(page, "Overview")
+    page.get_by_role("button", name="Add traces or notes").click()
+    page.locator("input[type=file]").set_input_files(shop.folder / shop.write("more.jsonl", [pushing("new")]))
+    with shop.workspace.store.writing() as session:
+        session.connection()  # the import has to wait for this lock
+        page.get_by_role("button", name="Import").click()
+        page.get_by_role("navigation").get_by_role("link", name="Suite").click()
+        expect(fails).to_be_visible()
+    expect(page.get_by_text("Added 1 trace")).to_be_visible()
+    expect(fails).to_have_text("4")
 
 
 def test_the_form_edits_a_command_and_speaks_plainly(opened):

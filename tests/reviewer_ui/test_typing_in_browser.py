@@ -186,6 +186,16 @@ def test_text_outlasts_back_and_a_rewording_outlasts_another_address(demo):
     expect(page.get_by_label("What went wrong", exact=True)).to_have_value("Reworded")
 
 
+def test_text_that_comes_back_after_other_pages_leaves_the_keys_to_the_page(demo):
+    page = editing(demo)
+    page.get_by_label("Title").fill("Half")
+    page.goto("/themes")
+    page.get_by_role("navigation").get_by_role("link", name="Queue").click()
+    expect(page.get_by_label("Title")).to_have_value("Half")
+    ready(page).keyboard.press("a")
+    expect(page.get_by_role("dialog")).to_contain_text("title: Half\n")
+
+
 def test_a_note_edit_that_waits_does_not_bring_back_words_that_were_only_shown(demo):
     page = demo.visit("traces?trace=run-07")
     [note] = (one["feedback_id"] for one in demo.json("notes") if one["trace_id"] == "run-07")
@@ -240,7 +250,6 @@ def test_a_reviewer_who_leaves_while_an_eval_is_drafted_stays_where_they_went(de
         page.get_by_role("button", name="Draft an eval").click()
         expect(page.get_by_text("Working on it")).to_be_visible()
         page.get_by_role("navigation").get_by_role("link", name="Model").click()
-        page.wait_for_url("**/model")
     expect(page.get_by_label("Model, as provider/name")).to_be_visible()
     page.wait_for_timeout(300)
     assert page.url.endswith("/model")

@@ -334,6 +334,16 @@ def test_a_correction_takes_in_a_draft_that_was_made_again_with_the_same_version
     assert (editing.spec().title, editing.spec().expected_behavior) == ("Only paid ones", "Drafted anew.")
 
 
+def test_a_draft_that_a_correction_brings_back_no_longer_counts_a_changed_note(billing):
+    editing = Editing(catalog.entry(billing.workspace, REFUND))
+    editing.fields["title"] = "Only paid ones"
+    moved, other = editing.base.row.feedback_ids
+    billing.run("notes", "edit", moved, "--step", "1")
+    assert REFUND not in billing.evals()
+    editing.follow(editing.revived())
+    assert (editing.spec().title, list(editing.spec().feedback_ids)) == ("Only paid ones", [other])
+
+
 def test_a_fixed_theme_returns_though_its_proof_is_up_to_date_and_a_correction_waits(billing):
     workspace = billing.workspace
     billing.run("evals", "approve", REFUND)
