@@ -26,11 +26,10 @@ def awaits(job: jobs.Job) -> None:
 
 def watch_writers(old_failures: bool) -> None:
     """Above every page, and before it reads anything, so that it is drawn again with what they have stored."""
-    with st.container(key="writers", gap="xsmall"):
-        for kind in _WRITERS:
-            if job := jobs.running(shell.workspace(), kind):
-                awaits(job)
-            watch(kind, old_failures=old_failures)
+    for kind in _WRITERS:
+        if job := jobs.running(shell.workspace(), kind):
+            awaits(job)
+        watch(kind, old_failures=old_failures)
 
 
 def start(kind: str, work: jobs.Work) -> None:
