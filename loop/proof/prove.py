@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from judges.checks import Check
 from judges.transcript import Transcript
 from judges.verdict import Result
+from loop.common.plurals import plural
 from loop.common.progress import Progress, silent
 from loop.proof.model import UNTRIED, Basis, Hit, Proof, SourceVerdict, TraceVerdict, disputed
 from loop.proof.nearness import explains
@@ -66,12 +67,15 @@ def extend(
     def jobs() -> Iterator[tuple[tuple[Prover, str, bool], EvalSpec, Transcript]]:
         # Sources that were counted already, or are reruns and never count, still decide whether it is proven.
         for prover in provers:
-            seen = sorted(name for name in prover.own if position.get(name, -1) < prover.covered)
+            decisive = prover.own | prover.confirmed
+            seen = sorted(name for name in decisive if position.get(name, -1) < prover.covered)
             for trace in traces.stream(store, seen):
                 yield (prover, trace.trace_id, False), prover.spec, trace.transcript
         for done, trace in enumerate(traces.stream(store, trace_ids[start:])):
             if done % 50 == 0:
-                progress(f"Proving {len(provers)} evals: trace {done:,} of {len(trace_ids) - start:,}")
+                progress(
+                    f"Proving {plural(len(provers), 'eval')}: trace {done:,} of {len(trace_ids) - start:,}"
+                )
             for prover in provers:
                 if position[trace.trace_id] >= prover.covered and prover.offer(trace):
                     yield (prover, trace.trace_id, True), prover.spec, trace.transcript
@@ -107,6 +111,7 @@ class Prover:
         self.own = {source.trace_id for source in self.spec.sources} or set(
             filter(None, [self.spec.source_trace_id])
         )
+        self.confirmed = {name for name, verdict in self.labels.items() if verdict == "fail"} - self.own
         self.results: dict[str, Result] = {}
         self.runs = traces.by_id(store, self.own) if self.spec.uses_judge and judging else {}
         self.trial = Trial(self.spec, self.proof, self.results, list(earlier.similar), earlier.nearest)
@@ -184,6 +189,11 @@ class Prover:
             f"It fails {hit.trace_id}, which a reviewer called a false alarm."
             for hit in proof.hits
             if hit.label == "pass"
+        ]
+        proof.faults += [
+            f"It does not fail {name}, which a reviewer called the same mistake."
+            for name in sorted(self.confirmed & self.results.keys())
+            if self.results[name].verdict not in ("fail", "error")
         ]
         unconfirmed = CONFIRMED_HITS - sum(hit.label == "fail" for hit in proof.hits)
         if (

@@ -76,6 +76,16 @@ def test_a_preview_puts_first_a_run_that_a_reviewer_confirmed_and_that_would_pas
     assert (first.trace_id, first.disputed, {shift.disputed for shift in rest}) == (hit, True, {False})
 
 
+def test_a_rule_that_lets_a_confirmed_run_through_is_not_proven_now_or_after_more_traces(billing):
+    billing.run("evals", "label", REFUND, "run-01", "fail")
+    fault = "It does not fail run-01, which a reviewer called the same mistake."
+    assert billing.evals()[REFUND]["proof"]["faults"] == [fault]
+    for name in ("one", "two"):
+        billing.run("import", billing.write(f"{name}.jsonl", [log(name, user("Hi"), say("Hello."))]))
+        billing.run("analyze")
+        assert billing.evals()[REFUND]["proof"]["faults"] == [fault]
+
+
 def test_a_preview_names_the_changed_verdicts_and_a_restating_title_follows_the_rule(billing):
     entry = catalog.entry(billing.workspace, REFUND)
     editing = Editing(entry)
