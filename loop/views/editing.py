@@ -52,7 +52,7 @@ class Editing:
 
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
-        if not self.rests_on(entry):
+        if is_news := not self.rests_on(entry):
             was, theirs = self.base.spec.plain(), deepcopy(entry.spec.plain())
             own, moved = differing(was, self.fields), differing(was, theirs)
             # Prose that only followed their new rule is no choice of theirs.
@@ -67,9 +67,9 @@ class Editing:
                 if value != began.get(name)
             }
             self.reshaped()
-            self.base = entry
-            self._notes = self._notes_now()
         self.base = entry
+        if is_news:
+            self._notes = self._notes_now()
 
     def _notes_now(self) -> dict[str, str]:
         return notes.content_hashes(self.base.workspace.store, self.base.row.feedback_ids)
