@@ -80,6 +80,8 @@ def _summary(sources: Sources, layout: Layout) -> Iterator[str]:
             f"Mistakes with no approved eval: {sum(not topic.approved for topic in topics)}.",
             f"Cases, each at its last `regrade run`: {verdicts['pass']} passed, {verdicts['fail']} failed, "
             f"{verdicts['error']} in error." * bool(verdicts),
+            f"Cases not counted, because they or their rule changed after their last run: {len(sources.edited)}."
+            * bool(sources.edited),
             f"Left out to fit the size budget: the {layout.left_out} lowest-ranked mistakes. "
             "`regrade themes` lists them." * bool(layout.left_out),
             prose(layout.authorship),

@@ -7,7 +7,7 @@ from loop.handoff.ranking import Scale
 from loop.proof.catalog import Entry, adopt, approved_checks, entries
 from loop.proof.sample import quick_proof
 from loop.proof.stored import carry_on, refresh
-from loop.runs.report import CaseReport
+from loop.runs.report import CaseReport, versions
 from loop.store import findings, runs, traces
 from loop.views.themes import ThemeView, themes
 from loop.workspace import Workspace
@@ -109,7 +109,9 @@ class Sources:
         known = {entry.eval_id: entry for entry in _in_force(workspace)}
         self.approved = [entry for entry in known.values() if entry.status == "approved"]
         self.results: dict[tuple[str, str], CaseReport] = {}
-        """Of each approved case, from the latest rerun that tried it."""
+        """Of each approved case, from the latest rerun that tried it as it now is."""
+        self.edited: set[tuple[str, str]] = set()
+        """The cases that were rerun only before they or their rule changed."""
         self.agents: dict[str, str] = {}
         """The agent that each eval was last rerun with."""
         self._read_reruns()
@@ -127,11 +129,15 @@ class Sources:
                 self.topics.append(topic)
 
     def _read_reruns(self) -> None:
-        cases = {(entry.eval_id, case.case_id) for entry in self.approved for case in entry.spec.cases}
+        cases = versions(entry.spec for entry in self.approved)
         own_tools = self.workspace.settings.run.own_tools
         for run in runs.newest(self.workspace.store, RERUNS_SEARCHED, finished=True):
             for result in run.report["results"]:
                 if (key := (result["eval_id"], result["case_id"])) in cases and key not in self.results:
-                    self.results[key] = CaseReport(**result)
+                    if (found := CaseReport(**result)).is_of(cases[key]):
+                        self.results[key] = found
+                    else:
+                        self.edited.add(key)
                 if run.conditions.get("own_tools", False) == own_tools:
                     self.agents.setdefault(key[0], run.conditions["agent"])
+        self.edited -= self.results.keys()

@@ -153,6 +153,10 @@ def _warnings(a: Side, b: Side, success: Difference) -> list[str]:
     warnings = [
         f"More than one condition differs ({', '.join(changed)}), so a difference cannot be put down to any one."
     ] * (len(changed) > 1)
+    if changed == ["suite"]:
+        warnings.append(
+            "The two ran different evals, so a difference may come from those and not from the agent."
+        )
     if not success.paired:
         warnings.append("The two have no task in common, so they are compared as independent groups.")
     elif alone := len(a.values["success"].keys() ^ b.values["success"].keys()):

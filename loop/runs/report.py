@@ -11,13 +11,14 @@ from pydantic import BaseModel, Field
 from judges.verdict import Verdict
 from loop.common.objectives import Assessment, assess
 from loop.runs import gate
-from loop.runs.baseline import Cases, Key, Standing
+from loop.runs.baseline import Cases, EvalCase, Key, Standing, case_hash
 from loop.runs.conditions import fingerprint
 from loop.runs.metrics import Metrics, measure
 from loop.runs.trial import Trial
 from loop.settings import GateSettings
 from loop.store.tables.runs import Run
-from loop.suite.cases import Action, Case
+from loop.suite.cases import Action
+from loop.suite.spec import EvalSpec
 
 Change = Literal["new", "returned", "fixed"]
 WITHHELD = "held back, so its reason is not shown"
@@ -39,10 +40,26 @@ class CaseReport(BaseModel):
     change: Change | None
     held_back: bool
     expects_action: bool
+    version: str | None = Field(default=None, exclude_if=lambda version: version is None)
+    """Of the rule and the case that were run. Release 0.1.0 did not keep it."""
 
     @property
     def key(self) -> Key:
         return self.eval_id, self.case_id
+
+    def is_of(self, version: str) -> bool:
+        return self.version in (None, version)
+
+
+def versions(specs: Iterable[EvalSpec]) -> dict[Key, str]:
+    return {(s.eval_id, case.case_id): _version(EvalCase(s, case)) for s in specs for case in s.cases}
+
+
+def _version(one: EvalCase) -> str:
+    """Settled questions and recordings are left out: they are added to turn an error into a verdict."""
+    return case_hash(
+        one.spec.model_copy(update={"settled": []}), one.case.model_copy(update={"recordings": []})
+    )
 
 
 class FailureCount(BaseModel):
@@ -106,11 +123,13 @@ def build(
     metrics = measure(planned)
     objectives = assess(settings.objectives, metrics)
     decision = gate.decide(judged, standings, settings, objectives)
-    past = [{r.key: r for r in report.results if r.verdict != "error"} for report in earlier]
+    now = {key: _version(cases[key]) for key in judged}
+    past = [
+        {r.key: r for r in report.results if r.verdict != "error" and r.is_of(now.get(r.key, ""))}
+        for report in earlier
+    ]
     results = [
-        _case(
-            cases[key].case, result, standings.get(key), [then[key].verdict for then in past if key in then]
-        )
+        _case(cases[key], result, standings.get(key), [then[key].verdict for then in past if key in then])
         for key, result in judged.items()
     ]
     said = {name: value for trial in planned for name, value in trial.conditions.items()}
@@ -139,7 +158,9 @@ def unrecorded_calls(trials: Iterable[Trial]) -> list[UnrecordedCall]:
     ]
 
 
-def _case(case: Case, result: gate.CaseResult, standing: Standing | None, past: Sequence[str]) -> CaseReport:
+def _case(
+    one: EvalCase, result: gate.CaseResult, standing: Standing | None, past: Sequence[str]
+) -> CaseReport:
     shown, tried = result.shown, gate.outcomes(result.trials)
     return CaseReport(
         **shown.model_dump(include={"eval_id", "case_id", "step", "scenario", "failure_type", "trace_id"}),
@@ -150,8 +171,9 @@ def _case(case: Case, result: gate.CaseResult, standing: Standing | None, past: 
         trials=len(tried),
         flaky=0 < sum(tried) < len(tried),
         change=_change(result.verdict, standing, past),
-        held_back=case.held_back,
-        expects_action=case.is_counter,
+        held_back=one.case.held_back,
+        expects_action=one.case.is_counter,
+        version=_version(one),
     )
 
 

@@ -11,6 +11,8 @@ from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
 from loop.proof.similar import worded_alike
+from loop.runs.baseline import Key
+from loop.runs.report import versions
 from loop.store import evals, notes, points, proving, traces
 from loop.store.drafts import is_shelved
 from loop.store.tables import Decision, EvalRow
@@ -81,11 +83,10 @@ def is_in_suite(entry: Entry) -> bool:
     return standing(entry) not in (None, "retired")
 
 
-def cases_in(entries: list[Entry], suite: str) -> set[tuple[str, str]]:
-    own = (e.row for e in entries if e.on_disk and PurePosixPath(e.row.path or "").parts[1:2] == (suite,))
-    return {
-        (row.eval_id, case["case_id"]) for row in own for case in (row.filed or row.spec).get("cases", ())
-    }
+def cases_in(entries: list[Entry], suite: str) -> dict[Key, str]:
+    """Each with its version."""
+    own = (e for e in entries if e.on_disk and PurePosixPath(e.row.path or "").parts[1:2] == (suite,))
+    return versions(map(in_force, own))
 
 
 def in_force(entry: Entry) -> EvalSpec:

@@ -14,9 +14,13 @@ _GATES = {0: ("Passed", "good"), 1: ("Failed", "bad"), 3: ("Inconclusive", "warn
 
 def left_out(report: RunReport, entries: list[Entry]) -> Child:
     every = cases_in(entries, report.suite)
-    unrun = len(every - {result.key for result in report.results})
-    said = f"It did not run {unrun:,} of the {plural(len(every), 'case')} that the suite now has."
-    return callout("warn", "", said) if unrun else None
+    unrun = len(every.keys() - {result.key for result in report.results})
+    edited = sum(result.key in every and not result.is_of(every[result.key]) for result in report.results)
+    said = [
+        f"It did not run {unrun:,} of the {plural(len(every), 'case')} that the suite now has." * bool(unrun),
+        f"Edited since, in the rule or the case: {edited:,} of those that it ran." * bool(edited),
+    ]
+    return callout("warn", "", " ".join(filter(None, said))) if unrun or edited else None
 
 
 def gate(status: int) -> Element:

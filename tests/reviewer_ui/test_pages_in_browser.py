@@ -91,7 +91,9 @@ def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo
         logs = [log(f"t{n}", user("hi"), say(reply), reward=int(n % 4 == 0 or not status)) for n in range(40)]
         demo.run("import", demo.write(f"{name}.jsonl", logs), "--label", name)
     demo.write_eval("newer", deterministic_assertions=checks, cases=cases)
+    demo.write_eval("greets", deterministic_assertions=[{"type": "contains", "value": "hi"}], cases=cases)
     page = demo.visit("runs")
+    expect(page.get_by_text("Edited since, in the rule or the case: 1 of those")).to_be_visible()
     expect(page.get_by_text("New failure")).to_be_visible()
     expect(page.get_by_text("It did not run 1 of the 2 cases that the suite now has.")).to_be_visible()
     page.get_by_role("link", name="greeting").click()

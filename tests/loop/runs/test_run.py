@@ -365,6 +365,23 @@ def test_failures_are_new_fixed_or_returned(project):
     assert changes == [None, "new", "fixed", "returned"]
 
 
+def test_a_result_from_before_an_edit_says_nothing_of_the_edited_eval(project):
+    ping_eval(project, recordings=[])
+    flag = agent(project, "return 'no'")
+    project.run("run", flag, "--label=strict", status=1)
+    ping_eval(project)  # a recording is no edit of what the case asks
+    project.run("handoff")
+    assert "0 passed, 1 failed" in Path("handoff.md").read_text()
+
+    ping_eval(project, wanted="no", recordings=[])
+    project.run("handoff")
+    text = Path("handoff.md").read_text()
+    assert "1 failed" not in text and "changed after their last run: 1." in text
+    [result] = project.json("run", flag, "--label=loose")["results"]
+    assert (result["verdict"], result["change"]) == ("pass", None)
+    assert "ran different evals" in project.json("compare", "strict", "loose")["warnings"][0]
+
+
 def test_a_killed_run_resumes_only_when_asked_and_with_no_duplicates(project):
     ping_eval(project, cases=[{"messages": str(n)} for n in range(6)])
     calls, go = project.folder / "log", project.folder / "go"
