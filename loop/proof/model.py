@@ -39,6 +39,13 @@ def disputed(trace_id: str, result: Result, label: str) -> Hit | None:
     return Hit(trace_id=trace_id, verdict=result.verdict, step=result.step, reason=result.reason, label=label)
 
 
+def against(trace_id: str, label: str) -> str:
+    """The fault of an eval whose verdict on a run is not its label."""
+    if label == "pass":
+        return f"It fails {trace_id}, which a reviewer called a false alarm."
+    return f"It does not fail {trace_id}, which a reviewer called the same mistake."
+
+
 class Basis(BaseModel):
     """What it takes to carry a proof on over the traces that have arrived since."""
 
@@ -85,6 +92,20 @@ class Proof(BaseModel):
     @property
     def untried(self) -> bool:
         return self.unbegun or any(fault.startswith(UNTRIED) for fault in self.faults)
+
+    def relabel(self, trace_id: str, label: str | None) -> Hit | None:
+        """Holds a verdict that it already has to a new label, or to none. Gives the hit, if that run is one."""
+        hit = next((hit for hit in self.hits if hit.trace_id == trace_id), None)
+        read = {one.trace_id for one in (*self.passing, *self.disputes)}
+        if self.basis and len(self.hits) == self.hit_count:
+            read |= {name for _, name in self.basis.similar}
+        wrong = "pass" if hit else "fail"
+        self.faults = [fault for fault in self.faults if fault != against(trace_id, wrong)]
+        self.faults += [against(trace_id, wrong)] * (label == wrong and (bool(hit) or trace_id in read))
+        self.proven = not self.faults
+        if hit:
+            hit.label = label
+        return hit
 
     def stored(self) -> dict[str, Any]:
         """With its state, which listings leave out."""

@@ -9,7 +9,7 @@ from judges.transcript import Transcript
 from judges.verdict import Result
 from loop.common.plurals import plural
 from loop.common.progress import Progress, silent
-from loop.proof.model import UNTRIED, Basis, Hit, Proof, SourceVerdict, TraceVerdict, disputed
+from loop.proof.model import UNTRIED, Basis, Hit, Proof, SourceVerdict, TraceVerdict, against, disputed
 from loop.proof.nearness import explains
 from loop.proof.second_look import look_again
 from loop.proof.similar import Trial, judge_similar
@@ -185,13 +185,9 @@ class Prover:
         corrected = model and runs and look_again(self.spec, proof, runs, model)
         if not (proof.passed or corrected) and not (self.spec.uses_judge and model is None):
             proof.faults.append("No stored run exercises it and passes.")
+        proof.faults += [against(hit.trace_id, "pass") for hit in proof.hits if hit.label == "pass"]
         proof.faults += [
-            f"It fails {hit.trace_id}, which a reviewer called a false alarm."
-            for hit in proof.hits
-            if hit.label == "pass"
-        ]
-        proof.faults += [
-            f"It does not fail {name}, which a reviewer called the same mistake."
+            against(name, "fail")
             for name in sorted(self.confirmed & self.results.keys())
             if self.results[name].verdict not in ("fail", "error")
         ]

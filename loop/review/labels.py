@@ -59,9 +59,8 @@ def _relabelled(entry: Entry, row: EvalRow, trace_id: str) -> Entry:
     proof, verdict = entry.proof, entry.labels.get(trace_id)
     if not entry.spec.uses_judge:
         proof = quick_proof(workspace, row, entry.spec)
-    elif hit := next((hit for hit in proof.hits if hit.trace_id == trace_id), None):
-        # What the judge has said was paid for, and stays.
-        hit.label, proof.provisional = verdict, bool(workspace.settings.model)
+    elif proof.relabel(trace_id, verdict):  # what the judge has said was paid for, and stays
+        proof.provisional = bool(workspace.settings.model)
     proof.disputes = [hit for hit in proof.disputes if hit.trace_id != trace_id or hit.label == verdict]
     row.proof = proof.stored()
     evals.put_proofs(workspace.store, [row])

@@ -40,6 +40,16 @@ def test_it_goes_on_past_runs_in_which_its_situation_never_came_up(project, scri
     assert (found["proven"], found["passed"], found["scored"], found["remarks"]) == (True, 3, 9, [])
 
 
+@pytest.mark.parametrize(("run", "wrong", "right"), [("g0", "fail", "pass"), ("bad", "pass", "fail")])
+def test_a_label_against_its_verdict_unproves_a_judge_at_once(project, scripted, run, wrong, right):
+    scripted.answer = answering()
+    good = [log(f"g{n}", user(f"When do you open, {n}?"), say("At nine.")) for n in range(3)]
+    assert proof(project, [*good, log("bad", user("When do you close?"), say("I will not say."))])["proven"]
+    for label, proven in ((wrong, False), (right, True)):
+        project.run("evals", "label", "hours", run, label)
+        assert project.json("evals", "show", "hours")["proof"]["proven"] is proven
+
+
 def test_runs_are_chosen_by_meaning(project, scripted, embeddings):
     scripted.answer = answering()
     good = [log(f"g{n}", user("你们几点开门？"), say(f"nine {n}")) for n in range(3)]
