@@ -82,7 +82,7 @@ def add_sources(store: Store, eval_id: str, sources: Sequence[dict[str, Any]]) -
 def follow(store: Store, seen: EvalRow, action: str, **changes: Any) -> None:
     """Brings a draft in line with its theme, unless it has been decided on since. Its history says what it was."""
     with store.writing() as session:
-        if (row := session.get(EvalRow, seen.eval_id)) and row.version == seen.version:
+        if (row := session.get(EvalRow, seen.eval_id)) and row.is_as(seen):
             evals.record(session, row.eval_id, action, "code", content=row.spec)
             row.sqlmodel_update({**changes, "version": row.version + 1})
 

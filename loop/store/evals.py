@@ -34,7 +34,7 @@ def _shown_before(session: Session, eval_id: str) -> EvalRow:
 
 def _unchanged(session: Session, seen: EvalRow) -> EvalRow:
     row = _shown_before(session, seen.eval_id)
-    if (row.version, row.file_hash) != (seen.version, seen.file_hash):
+    if not row.is_as(seen):
         raise Conflict(f"{row.eval_id} has changed since you opened it; look at it again before you decide")
     return row
 
@@ -147,5 +147,5 @@ def put_proofs(store: Store, proved: Sequence[EvalRow]) -> None:
     """An edit made meanwhile has brought its own proof, which stays."""
     with store.writing() as session:
         for row in proved:
-            if (current := session.get(EvalRow, row.eval_id)) and current.version == row.version:
+            if (current := session.get(EvalRow, row.eval_id)) and current.is_as(row):
                 current.proof = row.proof

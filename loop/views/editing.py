@@ -45,14 +45,9 @@ class Editing:
         self.unread: tuple[str, dict[str, Any]] | None = None
         """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
 
-    def rests_on(self, entry: Entry) -> bool:
-        """A version is not enough: edits by hand share one, and a draft that is dropped and made again starts over."""
-        now, then = ((row.version, row.file_hash, row.spec) for row in (entry.row, self.base.row))
-        return now == then
-
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
-        if is_news := not self.rests_on(entry):
+        if is_news := not entry.row.is_as(self.base.row):
             was, theirs = self.base.spec.plain(), deepcopy(entry.spec.plain())
             own, moved = differing(was, self.fields), differing(was, theirs)
             # Prose that only followed their new rule is no choice of theirs.

@@ -43,7 +43,7 @@ def editing_of(entry: Entry, typing: bool) -> Editing:
     if not (editing := _open().get(entry.eval_id)):
         editing = _open()[entry.eval_id] = Editing(entry)
         editing.shape = st.session_state["queue.forms"] = shell.kept("queue.forms", 0) + 100_000
-    if editing.rests_on(entry) or (entry.eval_id, entry.row.version) in undoing.own_versions():
+    if entry.row.is_as(editing.base.row) or (entry.eval_id, entry.row.version) in undoing.own_versions():
         editing.follow(entry)
     elif not typing:
         news = _news(editing, entry)

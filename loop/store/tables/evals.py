@@ -44,6 +44,10 @@ class EvalRow(SQLModel, table=True):
     version: int = 1
     created_at: datetime = Field(default_factory=now)
 
+    def is_as(self, seen: "EvalRow") -> bool:
+        """A version is not enough: edits by hand share one, and a draft that is dropped and made again starts over."""
+        return (self.version, self.file_hash, self.spec) == (seen.version, seen.file_hash, seen.spec)
+
     def is_another_reading(self, checks: list[dict[str, Any]]) -> bool:
         """A runner-up of another kind names another mistake. It is no weaker form of the first draft."""
         kinds = {check["type"] for check in self.mistake}

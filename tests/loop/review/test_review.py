@@ -4,7 +4,9 @@ from judges.checks.ledger import Fact
 from judges.yaml_files import parse_yaml
 from loop.proof import catalog
 from loop.review import decisions
+from loop.store import drafts, evals
 from loop.store.evals import Conflict
+from loop.store.tables import EvalRow
 from tests.support.chats import call, log, say, user
 
 REFUND = "refund-invoice-needs-status"
@@ -89,6 +91,15 @@ def test_a_second_reviewer_does_not_overwrite_the_first(billing):
     with pytest.raises(Conflict):
         decisions.approve(billing.workspace, opened, "reviewer-b")
     assert not list(billing.folder.glob("suites/**/*.yaml"))
+
+
+def test_a_draft_that_was_dropped_and_made_again_is_not_the_one_that_was_seen(billing):
+    opened, store = catalog.entry(billing.workspace, REFUND), billing.workspace.store
+    drafts.replace(store, [], [REFUND])
+    drafts.replace(store, [EvalRow(eval_id=REFUND, spec=opened.row.spec | {"title": "Another"})], [])
+    assert evals.get(store, REFUND).version == opened.row.version
+    with pytest.raises(Conflict):
+        decisions.approve(billing.workspace, opened, "reviewer-b")
 
 
 @pytest.mark.parametrize(
