@@ -57,12 +57,12 @@ def _paired(a: list[float], b: list[float], is_rate: bool) -> Difference:
     if tasks < 2:
         return Difference(a[0], b[0], (-1, 1) if is_rate else None, tasks, True, 0.5)
     deviation = math.sqrt(variance(moves))
-    half = student(tasks - 1) * deviation / math.sqrt(tasks)
+    # The t interval has no width if every task moved alike. Yet this share of tasks may be unlike all those seen.
+    unseen = 1 - 0.05 ** (1 / tasks)
+    half = max(student(tasks - 1) * deviation / math.sqrt(tasks), unseen * abs(mean))
     low, high = mean - half, mean + half
     if sum(move != 0 for move in moves) < FEWEST_MOVED:
-        # The t interval is too sure of itself here, and with no move at all it has no width.
-        unseen = 1 - 0.05 ** (1 / tasks) if is_rate else 0
-        low, high = min(low, mean - unseen, 0), max(high, mean + unseen, 0)
+        low, high = min(low, mean - unseen * is_rate, 0), max(high, mean + unseen * is_rate, 0)
     interval = (max(low, -1), min(high, 1)) if is_rate else (low, high)
     return Difference(fmean(a), fmean(b), interval, tasks, True, deviation)
 

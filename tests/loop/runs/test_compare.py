@@ -71,6 +71,11 @@ def test_an_agent_against_itself_is_seldom_called_different(tasks, repeats):
     assert called <= 50 + 14  # 5%, and two standard errors
 
 
+def test_tasks_that_all_moved_alike_leave_some_doubt():
+    found = difference(*({str(n): [value] for n in range(12)} for value in (0, 1)), is_rate=True)
+    assert found.shown and found.interval == pytest.approx((0.779, 1), abs=0.001)
+
+
 def test_several_changed_conditions_are_warned_of_and_tabled(project):
     for label, harness, model in (
         ("a", "plain", "small"),
