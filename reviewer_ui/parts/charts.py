@@ -8,6 +8,9 @@ from loop.common.plurals import plural
 from loop.views.overview import periods
 from reviewer_ui.markup import Child, Element, el, to
 
+WIDEST_BAR = 93
+"""In pixels. A chart of a few bars is narrower than its card, and its axis ends under its last bar."""
+
 
 def span(start: float, end: float, kind: str = "") -> Element:
     """A stretch of a track, in fractions of its length."""
@@ -41,7 +44,8 @@ def column(part: float | None, figure: str, told: str, **leads: str) -> Element:
 
 def columns(bars: Sequence[Element], ends: Iterable[str], tone: str, height: int = 120) -> Child:
     axis = el(".row.spread.muted", (el("span", name) for name in dict.fromkeys(ends)))
-    return el(".stack.tight", el(f".bars.{tone}", bars, style=f"--height: {height}px"), axis)
+    drawn = el(f".bars.{tone}", bars, style=f"--height: {height}px")
+    return el(".stack.tight", drawn, axis, style=f"max-width: {len(bars) * WIDEST_BAR}px")
 
 
 def trend(by_day: Counter[date], days: tuple[date, date], theme_id: str, small: bool = False) -> Child:

@@ -107,6 +107,21 @@ def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo
     expect(page.get_by_text(re.compile(r"B is worse. Success went from 100.0% to 25.0%"))).to_be_visible()
 
 
+def test_the_last_date_of_a_chart_stands_under_its_last_bar(app):
+    days = [
+        log(f"d{n}", user("hi"), say("Hello"), reward=1, timestamp=f"2024-03-0{n}T12:00:00Z")
+        for n in (1, 2, 3)
+    ]
+    project = app()
+    project.run("import", project.write("days.jsonl", days))
+    page = project.visit()
+    date, bar = page.get_by_text("3 Mar 2024", exact=True), page.get_by_role("link", name="3 Mar 2024")
+    expect(date).to_be_visible()
+    expect(bar).to_be_visible()
+    right_edges = [box["x"] + box["width"] for box in (date.bounding_box(), bar.bounding_box())]
+    assert abs(right_edges[0] - right_edges[1]) < 2
+
+
 def test_a_reruns_findings_are_told_apart_from_those_in_stored_runs(demo):
     failing = {"tool": "send_receipt", "result": "Error: timed out", "is_error": True}
     cases = [{"case_id": "receipt", "messages": "Send my receipt", "recordings": [failing]}]
