@@ -39,14 +39,13 @@ def undone_lines(done: imports.Undone) -> list[str]:
         "Notes that it had replaced, and that are as before": done.restored_notes,
         "Traces that it had relabelled, and that are as before": done.restored_traces,
         "Traces that keep the steps or token counts that it added, which cannot be taken back": done.grown,
-        "Kept, since they were changed or labelled after it": done.kept,
+        "Kept, since they were changed or labelled, or an edited or approved eval rests on them": done.kept,
         "Drafts that rested on them, and are gone until the next analysis": done.redrafted,
         "Notes that are left on the deleted traces, and now wait for them": done.waiting_notes,
     }
     return [
         f"Deleted {plural(done.traces, 'trace')} and {plural(done.notes, 'note')}{drafts}.",
         *(f"{words}: {count:,}." for words, count in counted.items() if count),
-        *(f"{path} may have cases or examples made from them. It was left as it is." for path in done.files),
     ]
 
 

@@ -64,16 +64,21 @@ def _made_from(spec: dict[str, Any]) -> set[str | None]:
     return cited | {part.get("source_trace_id") for part in (spec, *spec.get("cases", ()))}
 
 
+def rests_on(row: EvalRow) -> set[str | None]:
+    """The traces that its notes, cases and examples may come from."""
+    return _made_from(row.spec) | {trial["trace_id"] for trial in row.proof.get("passing", ())}
+
+
 def _clear_evals(session: Session, gone: set[str]) -> list[str]:
     """An untouched draft goes, to be drafted again. Any other loses what it had from these traces."""
     files = []
     for row in session.exec(select(EvalRow)).all():
-        tried = {trial["trace_id"] for trial in row.proof.get("passing", ())}
+        used = rests_on(row)
         # What a judge said was paid for, and stays unless it is about one of these traces.
         said = row.proof | {"basis": row.proof.get("basis", {}).get("similar")}
         if row.scoring_method == "deterministic" or any(value in gone for _, value in leaves(said)):
             row.proof = {}
-        if not (_made_from(row.spec) | tried) & gone:
+        if not used & gone:
             continue
         if not row.touched:
             session.delete(row)

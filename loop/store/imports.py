@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, col, delete, func, select, update
+from sqlmodel import Session, col, delete, func, select
 
 from judges.errors import InputError
 from loop.store import deleting, notes, rewording
@@ -141,11 +141,9 @@ class Undone:
     grown: int = 0
     """Traces that it added steps or token counts to, which cannot be taken back."""
     kept: int = 0
-    """What was edited or has grown since."""
+    """What was edited or has grown since, and what an edited or approved eval rests on."""
     waiting_notes: int = 0
     """Notes on its traces that came from elsewhere or were edited. They stay, and wait for those traces."""
-    files: list[str] = field(default_factory=list)
-    """Approved evals with cases or examples made from its traces."""
 
 
 def undo(store: Store, import_id: str) -> Undone:
@@ -153,16 +151,6 @@ def undo(store: Store, import_id: str) -> Undone:
         if not (batch := session.get(ImportBatch, import_id)):
             raise InputError(f"no import has the id {import_id!r}; `regrade imports` lists them")
         done, added = Undone(), []
-        for past in session.exec(select(ImportedNote).where(ImportedNote.import_id == import_id)).all():
-            row = session.get_one(Feedback, past.feedback_id)
-            if row.content_hash != past.content_hash:
-                done.kept += 1
-            elif past.replaced:
-                _replace(session, row, Note.model_validate(past.replaced))
-                done.restored_notes += 1
-            else:
-                added.append(row)
-        rewording.remove(session, added)
         for eval_id in batch.eval_ids:
             draft = session.get(EvalRow, eval_id)
             if draft and (draft.status, draft.version) == ("draft", 1):
@@ -170,20 +158,36 @@ def undo(store: Store, import_id: str) -> Undone:
                 done.evals += 1
             elif draft:
                 done.kept += 1
+        worked_on = session.exec(
+            select(EvalRow).where(col(EvalRow.touched), EvalRow.status != "rejected")
+        ).all()
+        cited = {feedback_id for one in worked_on for feedback_id in one.feedback_ids}
+        for past in session.exec(select(ImportedNote).where(ImportedNote.import_id == import_id)).all():
+            row = session.get_one(Feedback, past.feedback_id)
+            if row.content_hash != past.content_hash or (row.feedback_id in cited and not past.replaced):
+                done.kept += 1
+            elif past.replaced:
+                _replace(session, row, Note.model_validate(past.replaced))
+                done.restored_notes += 1
+            else:
+                added.append(row)
+        rewording.remove(session, added)
         own = select(ImportedTrace.trace_id).where(ImportedTrace.import_id == import_id)
         shared = select(ImportedTrace.trace_id).where(ImportedTrace.import_id != import_id)
         alone = own.where(col(ImportedTrace.added), col(ImportedTrace.trace_id).not_in(shared))
         for judged in (Label.trace_id, GoodRun.trace_id):  # a person's verdict would go with its trace
             alone = alone.where(col(ImportedTrace.trace_id).not_in(select(judged)))
-        gone = session.exec(alone).all()
+        gone = sorted(set(session.exec(alone)).difference(*map(deleting.rests_on, worked_on)))
         pasts = session.exec(select(ImportedTrace).filter_by(import_id=import_id, added=False)).all()
         relabelled = {past.trace_id: past.replaced for past in pasts if past.replaced}
         done.restored_traces = sum(take_back(session, dict(page)) for page in pages(relabelled.items()))
         done.grown = len(pasts) - len(relabelled)
         done.kept += len(session.exec(own).all()) - len(gone) - done.restored_traces - done.grown
-        done.waiting_notes = session.exec(select(func.count()).where(col(Feedback.trace_id).in_(alone))).one()
-        session.exec(update(Theme).where(col(Theme.returned_in).in_(alone)).values(returned_in=None))
+        done.waiting_notes = len(among(session, select(Feedback.feedback_id), Feedback.trace_id, gone))
+        for theme in among(session, select(Theme), Theme.returned_in, gone):
+            theme.returned_in = None
         done.traces, done.notes = len(gone), len(added)
-        done.files = deleting.remove(store, session, gone) if gone else []
+        if gone:
+            deleting.remove(store, session, gone)
         session.exec(delete(ImportBatch).where(col(ImportBatch.import_id) == import_id))
     return done

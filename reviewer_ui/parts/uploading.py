@@ -96,8 +96,9 @@ def _undo(import_id: str, described: str) -> None:
         return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
 
     warning = (
-        "What it added is deleted, dismissed notes too, "
-        "but for whatever has since been edited, labelled or marked as good. "
+        "What it added is deleted, dismissed notes too. A theme goes with its last note, even if you renamed or "
+        "dismissed it. A note or trace stays if it has been edited, labelled or marked as good, "
+        "or if an edited or approved eval rests on it. "
     )
     waits = "Notes from elsewhere are kept, and wait for their traces. Drafts may need another analysis."
     shell.show("undoing", el("p", described), el("p.muted", warning, waits))

@@ -143,6 +143,16 @@ def test_undoing_an_import_deletes_what_it_added_and_nothing_else(billing):
     billing.run("analyze")
 
 
+def test_undoing_an_import_leaves_an_edited_draft_whole(billing):
+    refund, count = "refund-invoice-needs-status", len(billing.json("traces"))
+    billing.run("evals", "edit", refund, "--set", "title=Mine")
+    before = billing.run("evals", "show", refund, "--yaml").out
+    for one in billing.json("imports"):
+        billing.run("imports", "undo", one["import_id"])
+    assert billing.run("evals", "show", refund, "--yaml").out == before
+    assert billing.evals()[refund]["proof"]["proven"] and len(billing.json("traces")) < count
+
+
 def test_rest_edits_deletes_and_undoes(project):
     project.run(
         "import", day(project, "t.jsonl", "May?"), project.write("n.csv", "id,trace,note\nn/1,r1,Crt\n")
