@@ -82,7 +82,10 @@ def keeping_approval(
 
 
 def remove(entry: Entry, case_id: str, who: str) -> Entry:
-    return _save(entry.workspace, entry, [c for c in entry.spec.cases if c.case_id != case_id], who)
+    kept = [case for case in entry.spec.cases if case.case_id != case_id]
+    if len(kept) == len(entry.spec.cases):
+        raise InputError(f"{entry.eval_id} no longer has the case {case_id}")
+    return _save(entry.workspace, entry, kept, who)
 
 
 def add_by_hand(entry: Entry, message: str, like: str | None, who: str, **fields: Any) -> Entry:

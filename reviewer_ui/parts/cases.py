@@ -34,8 +34,8 @@ def _remove(eval_id: str, case_id: str) -> str:
     return f"Removed the case {case_id}."
 
 
-def draw(editing: Editing) -> None:
-    eval_id, cases = editing.base.eval_id, editing.base.spec.cases
+def draw(entry: Entry, editing: Editing) -> None:
+    eval_id, cases = entry.eval_id, entry.spec.cases
     about = el("p.muted", "A case puts the agent in the same spot again, with the tools' recorded answers.")
     none = empty("No cases yet", "Add one, so that a rerun can test it.")
     left, right = st.columns([3, 2], gap="medium")

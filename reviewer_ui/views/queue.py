@@ -54,7 +54,7 @@ def draw() -> None:
         "Evidence": lambda: _evidence(entry),
         "Other runs it fails": lambda: hits.draw(entry),
         "Edit": lambda: editor.draw(editing, entry),
-        "Cases": lambda: cases.draw(editing),
+        "Cases": lambda: cases.draw(entry, editing),
         "YAML": lambda: editor.draw_yaml(editing),
     }
     shell.tabs(f"queue.tab.{entry.eval_id}", tabs)

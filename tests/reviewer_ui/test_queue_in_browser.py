@@ -302,6 +302,18 @@ def test_once_every_other_run_is_answered_no_key_changes_an_answer(demo):
     expect(page.get_by_role("button", name="False alarm")).to_be_disabled()
 
 
+def test_a_case_that_another_tab_removed_is_not_removed_again_or_listed(demo):
+    first, second = (demo.visit(f"queue?eval={REFUND}") for _ in range(2))
+    count = len(evals.get(demo.workspace.store, REFUND).spec["cases"])
+    for page in (first, second):
+        page.get_by_role("tab", name="Cases").click()
+        expect(page.get_by_role("button", name="Remove")).to_have_count(count)
+    for page, said in ((first, "Removed the case"), (second, "no longer has the case")):
+        page.get_by_role("button", name="Remove").first.click()
+        expect(page.get_by_text(said)).to_be_visible()
+        expect(page.get_by_role("button", name="Remove")).to_have_count(count - 1)
+
+
 def test_undoing_a_removal_leaves_no_correction_and_approval_names_its_stand_ins(demo):
     before, page = evals.get(demo.workspace.store, REFUND).spec, demo.visit(f"queue?eval={REFUND}")
     page.get_by_role("tab", name="Cases").click()
