@@ -4,7 +4,7 @@ import streamlit as st
 
 from loop.common.plurals import plural
 from loop.proof.catalog import Entry
-from loop.proof.model import UNBEGUN
+from loop.proof.model import UNBEGUN, Hit, against
 from loop.review import labels
 from loop.store import marks
 from loop.store.tables.evals import LabelVerdict
@@ -16,7 +16,12 @@ _ANSWERS = {"fail": ("Same mistake", "bad"), "pass": ("False alarm", "warn")}
 
 
 def draw(entry: Entry) -> None:
-    found, key = entry.proof.hits, f"queue.hit.{entry.eval_id}"
+    missed = [  # listed, so that the answer can be changed
+        Hit(trace_id=name, verdict="not_applicable", label="fail", reason="The rule does not fail this run.")
+        for name in entry.labels
+        if against(name, "fail") in entry.proof.faults
+    ]
+    found, key = [*missed, *entry.proof.hits], f"queue.hit.{entry.eval_id}"
     if not found:
         tried = not entry.spec.uses_judge or entry.proof.passed
         advice = f"Of the {plural(entry.proof.scored, 'run')} tried, it fails only those that have its notes."
@@ -36,7 +41,8 @@ def draw(entry: Entry) -> None:
 
     left, right = st.columns([2, 3], gap="small")
     with left:
-        asking = el("b", "The rule fails this run too. "), "Did the agent make the same mistake?"
+        fails = "The rule does not fail this run. " if hit in missed else "The rule fails this run too. "
+        asking = el("b", fails), "Did the agent make the same mistake?"
         done = el("b", "You have answered for every run here. "), "Pick one to change its answer."
         shell.show("queue.asking", el("p", asking if asked else done))
         with st.container(horizontal=True, gap="xsmall"):
@@ -56,7 +62,7 @@ def draw(entry: Entry) -> None:
             ).does(lambda trace_id: st.session_state.update({key: trace_id}), other.trace_id)
             for other in found
         ]
-        rest = entry.proof.hit_count - len(found)
+        rest = entry.proof.hit_count - len(entry.proof.hits)
         more = el("p.muted", f"And {plural(rest, 'more run')}.") if rest > 0 else None
         shell.show("queue.hits", scroll(key, 375, rows, more))
     with right:

@@ -67,7 +67,8 @@ def draw() -> None:
     proved = [entry for entry in live if entry.status == "approved"]
     made, caught = (sum(getattr(e.proof, name) for e in proved) for name in ("mutants", "mutants_caught"))
     counted = "Together" if len(proved) == len(live) else "Leaving out those with no figure below,"
-    strength = f" {counted} they catch {caught:,} of {made:,} mistakes that were planted in good runs."
+    strength = f" {counted} they catch {caught:,} of {made:,} mistakes that were planted in good runs"
+    strength += ", or that an eval caught before it was edited."
     heads = {"Eval": "auto", "Status": "185px", "Proof": "105px"}
     heads |= {"Runs it fails": "12%", "Strength": "12%", "Judge": "14%"}
     listed: Child = [

@@ -302,6 +302,17 @@ def test_once_every_other_run_is_answered_no_key_changes_an_answer(demo):
     expect(page.get_by_role("button", name="False alarm")).to_be_disabled()
 
 
+def test_an_answer_can_be_changed_for_a_run_that_the_rule_does_not_fail(demo):
+    demo.run("evals", "label", REFUND, "run-01", "fail")
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("tab", name="Other runs it fails").click()
+    page.get_by_role("button", name="run-01").click()
+    expect(page.get_by_text("The rule does not fail this run. Did the agent")).to_be_visible()
+    page.get_by_role("button", name="False alarm").click()
+    expect(page.get_by_text("Labelled run-01 as pass.")).to_be_visible()
+    assert demo.evals()[REFUND]["proof"]["proven"]
+
+
 def test_a_case_that_another_tab_removed_is_not_removed_again_or_listed(demo):
     first, second = (demo.visit(f"queue?eval={REFUND}") for _ in range(2))
     count = len(evals.get(demo.workspace.store, REFUND).spec["cases"])
