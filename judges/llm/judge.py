@@ -115,6 +115,12 @@ def judge(
             raise BadReply(
                 "the judge's quote is not in the trace" if ruling.quote else "the judge gave no quote"
             )
+        if (
+            ruling.verdict == "fail"
+            and 0 < step < shown.scored_from
+            and shown.steps[step - 1].role == "assistant"
+        ):
+            raise BadReply(f"the judge blames step {step}, which is history and is not scored")
         return step or None
 
     try:

@@ -41,6 +41,14 @@ def test_a_verdict_comes_with_its_reason_quote_and_step_and_is_cached(judged, sc
     assert len(scripted.requests) == 2
 
 
+def test_a_failure_that_is_quoted_from_the_history_does_not_count(project, scripted):
+    scripted.answer = lambda request: RUDE
+    run = transcript(user("Hi"), say("Go away."), user("Please?"), say("Gladly."))
+    for scored_from, verdict in ((1, "fail"), (4, "error")):
+        later = run.model_copy(update={"scored_from": scored_from})
+        assert judge(project.workspace.model().judge, "Is polite.", later).verdict == verdict
+
+
 @pytest.mark.parametrize(
     ("reply", "calls"),
     [
