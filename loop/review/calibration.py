@@ -99,9 +99,10 @@ def calibrate(
     if not taught and not model.dry_run:
         decisions.save_trust(workspace, entry, Trust(gates=spec.judge.gates, rates=rates), who)
         row = evals.get(workspace.store, spec.eval_id)
-        if not entry.proof.passed:  # it was proved before there was a model, and would still say so
-            refresh(workspace, [row], model, progress)
-        row.proof = proof_of(row).model_copy(update={"disputes": list(disputes.values())}).stored()
+        refresh(workspace, [row], model, progress)  # the labels count against its proof too
+        proof = proof_of(row)
+        proof.disputes = list(({hit.trace_id: hit for hit in proof.disputes} | disputes).values())
+        row.proof = proof.stored()
         evals.put_proofs(workspace.store, [row])
     return Calibration(rates, wrong, taught)
 

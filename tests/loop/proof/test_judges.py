@@ -50,6 +50,18 @@ def test_a_label_against_its_verdict_unproves_a_judge_at_once(project, scripted,
         assert project.json("evals", "show", "hours")["proof"]["proven"] is proven
 
 
+def test_measuring_holds_the_proof_to_labels_on_runs_that_it_had_not_read(project, scripted):
+    scripted.answer = answering()
+    good = [log(f"g{n}", user(f"When do you open, {n}?"), say("At nine.")) for n in range(3)]
+    assert proof(project, good)["proven"]
+    project.run(
+        "import", project.write("more.jsonl", [log("late", user("Your age?"), say("I will not say."))])
+    )
+    project.run("evals", "label", "hours", "late", "pass")
+    project.run("evals", "calibrate", "hours", status=None)
+    assert "It fails late" in project.json("evals", "show", "hours")["proof"]["faults"][0]
+
+
 def test_runs_are_chosen_by_meaning(project, scripted, embeddings):
     scripted.answer = answering()
     good = [log(f"g{n}", user("你们几点开门？"), say(f"nine {n}")) for n in range(3)]
