@@ -24,7 +24,9 @@ function writeNotes(tab) {
   function send() {
     const box = find(NOTE);
     if (!box || !named("trace")) return;
-    tab.outbox.push({ id: Math.random(), trace: named("trace"), step: named("step"), text: box.value });
+    // After a reload, the server has not heard of what was last typed under More fields.
+    const more = Object.fromEntries(tab.typed.all().filter(([key]) => key?.startsWith("st-key-traces-more")));
+    tab.outbox.push({ id: Math.random(), trace: named("trace"), step: named("step"), text: box.value, more });
     write(box, ""), deliver(box), follow();
     tab.ask();
   }

@@ -26,7 +26,11 @@ def _name(trace_id: str) -> str:
 
 def save(sent: dict[str, Any]) -> str | None:
     workspace, trace_id, more = shell.workspace(), sent["trace"], f"traces.more.{_name(sent['trace'])}"
-    given = {name: st.session_state.get(f"{shell.unspent(more)}.{name}") for name in ("reasoning", *FIELDS)}
+    keys = {name: f"{shell.unspent(more)}.{name}" for name in ("reasoning", *FIELDS)}
+    given = {
+        name: sent.get("more", {}).get(f"st-key-{key.replace('.', '-')}", st.session_state.get(key))
+        for name, key in keys.items()
+    }
     try:
         step = step_in(sent["step"] or "", len(traces.get(workspace.store, trace_id).transcript.steps))
         given |= {"summary": sent["text"], "trace_id": trace_id, "step": step}

@@ -327,3 +327,16 @@ def test_notes_typed_while_the_server_cannot_be_reached_are_saved_once_it_can(de
     ready(page).get_by_role("button", name="More fields").click()
     page.get_by_label("Suggested fix").press_sequentially("Finish it\n")
     expect(page.locator(".step").get_by_text("Finish it")).to_be_visible()
+
+
+def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
+    page = ready(demo.visit("traces?trace=run-01&step=2"))
+    box = page.get_by_role("textbox", name="Note")
+    box.press_sequentially("Too curt")
+    page.get_by_role("button", name="More fields").click()
+    page.get_by_label("Suggested fix").press_sequentially("Say please")
+    page.reload()
+    expect(box).to_have_value("Too curt")
+    ready(page)
+    box.press("Enter")
+    expect(page.locator(".step").get_by_text("Say please")).to_be_visible()
