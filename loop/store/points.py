@@ -85,6 +85,12 @@ def of_note(session: Session, note: Feedback) -> Sequence[Point]:
     return session.exec(select(Point).filter_by(feedback_id=note.feedback_id)).all()
 
 
+def blamed_apart(points: Sequence[Point]) -> list[str]:
+    """The keys of those that a person has blamed, unless the whole note has that one blame."""
+    ruled = {point.blame if point.overruled else None for point in points}
+    return [point.key for point in points if point.overruled and len(ruled) > 1]
+
+
 def forget(session: Session, note: Feedback) -> None:
     for point in of_note(session, note):
         session.delete(point)

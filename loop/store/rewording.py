@@ -50,7 +50,7 @@ def rewrite(session: Session, row: Feedback, note: Note) -> Withdrawn:
             home: dict[str, Any] = {"theme_id": row.theme_id, "placed_by": row.placed_by}
             session.add(Point(feedback_id=row.feedback_id, blame=blame, overruled=True, **home))
         else:
-            withdrawn.unblamed = [point.key for point in old if point.overruled]
+            withdrawn.unblamed = points.blamed_apart(old)
             if row.placed_by != "person":
                 row.theme_id, row.placed_by = None, "code"
     return withdrawn

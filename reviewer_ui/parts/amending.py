@@ -8,6 +8,7 @@ from judges.values import flat
 from loop.proof.catalog import Entry
 from loop.review import notes
 from loop.store import notes as stored
+from loop.store import points
 from loop.store.tables import Feedback
 from loop.views.notes import FIELDS
 from reviewer_ui import dialogs, shell
@@ -55,8 +56,16 @@ def _form(note: Feedback, key: str) -> None:
             for name, label in FIELDS.items()
         }
 
-    if citing := [entry for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]:
-        shell.say("cited", "info", " ".join(map(_effect, citing)))
+    effects = [_effect(entry) for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]
+    own = [
+        one.point for one in points.load(shell.workspace().store) if one.whole.feedback_id == note.feedback_id
+    ]
+    if points.blamed_apart(own):
+        effects.append(
+            "If you reword or move the note, the blame on single points of it has to be set again."
+        )
+    if effects:
+        shell.say("cited", "info", " ".join(effects))
 
     def save() -> str:
         changes = {name: text for name, text in more.items() if text != before[name]}

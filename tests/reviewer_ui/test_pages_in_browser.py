@@ -165,6 +165,22 @@ def test_a_note_that_was_set_aside_says_why_and_can_be_blamed_on_the_agent(demo)
     expect(page.get_by_text("1 note not yet analyzed")).to_be_visible()
 
 
+def test_editing_a_note_warns_of_the_blame_on_one_of_its_points(app):
+    project = app()
+    notes = project.write(
+        "notes.csv", "feedback_id,trace_id,summary\nn,t,1. No signature 2. Forgot the delay\n"
+    )
+    project.run("import", project.write("runs.jsonl", [log("t", user("hi"), say("Hello"))]), notes)
+    project.run("analyze")
+    project.run("themes", "blame", "test-rig", "n#2")
+    page = project.visit("traces?trace=t")
+    page.get_by_role("button", name="Edit").first.click()
+    expect(page.get_by_text("the blame on single points of it has to be set again")).to_be_visible()
+    page.get_by_label("At step").fill("2")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("has to be set again: n#2.")).to_be_visible()
+
+
 def test_the_suite_shows_what_it_would_have_stopped_as_a_guard(demo):
     paid = {"tool": "refund_invoice", "record": "invoice_id", "field": "status", "one_of": ["paid"]}
     demo.write_eval("paid", deterministic_assertions=[{"type": "precondition", **paid}])
