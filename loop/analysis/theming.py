@@ -58,7 +58,9 @@ def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None
             aside[seen.blame].append(seen)
     for blame, members in aside.items():
         theme_id = f"theme-{blame.replace('_', '-')}"
-        placings.append(Placing(members, _SET_ASIDE[blame], "These notes yield no eval.", blame, theme_id))
+        placings.append(
+            Placing(members, _SET_ASIDE[blame], "No new eval is drafted from these notes.", blame, theme_id)
+        )
     found_first = themes_at_notes(analysis)
     kept = {
         theme_id: theme

@@ -44,7 +44,7 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         if entry.spec.uses_judge:
             shell.kept(f"{key}.gates", entry.spec.judge.gates)
             gates = st.checkbox(
-                "Let its judge fail a build before it has been measured",
+                "Let its judge fail a build, whether or not it agrees with your labels",
                 key=f"{key}.gates",
                 help="Otherwise its failures only make a check inconclusive, until it agrees with your labels.",
             )
