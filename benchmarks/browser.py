@@ -32,9 +32,9 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serving(folder: Path, host: str = "127.0.0.1", **settings: str) -> Iterator[str]:
+def serving(folder: Path, host: str = "127.0.0.1", port: int = 0, **settings: str) -> Iterator[str]:
     """Runs `regrade review` in a folder, and gives its address."""
-    with socket.create_server((host, 0)) as probe:
+    with socket.create_server((host, port)) as probe:
         port = probe.getsockname()[1]
     command = [str(Path(sys.executable).with_name("regrade")), "review", "--port", str(port), "--host", host]
     own = {name: value for name, value in os.environ.items() if not name.startswith("REGRADE_")}

@@ -13,6 +13,8 @@ from reviewer_ui import shell
 REMEMBERED = 200
 """Tabs whose work is kept in memory."""
 _SCRIPTS = ("typed.js", "notes.js", "keys.js", "tab.js")
+_STARTED = secrets.token_hex(4)
+"""Begins the id of every tab, until the app is started again."""
 
 
 @lru_cache(REMEMBERED)
@@ -33,7 +35,7 @@ def resume(save_note: Callable[[dict[str, Any]], object], dialog: bool) -> None:
     def heard() -> None:
         if asked := state["browser"].get("asked"):
             if "tab.id" not in state:
-                _take_over(str(asked.get("earlier")))
+                _take_over(str(asked.get("earlier") or _STARTED))
             state["heard"], saved = asked["mark"], shell.kept("notes.sent", set[float]())
             for note in asked["notes"]:
                 if note["id"] not in saved:  # the tab sends it until it is answered
@@ -49,10 +51,14 @@ def resume(save_note: Callable[[dict[str, Any]], object], dialog: bool) -> None:
 
 def _take_over(earlier: str) -> None:
     state, work = st.session_state, _work_of(earlier, shell.reviewer())
-    state.update(work | {"tab.id": secrets.token_hex(), "tab.anew": not work})
+    state.update(work | {"tab.id": _STARTED + secrets.token_hex(), "tab.anew": not work})
     state["work"] = _work_of(state["tab.id"], shell.reviewer())
     state["work"].update(work)  # the next reload may come before `remember`
     state.pop("page", None)  # it is a new visit
+    if not earlier.startswith(_STARTED):
+        shell.tell(
+            "The app was restarted. Any open dialog or unsaved correction is gone, and so is Undo.", "warn"
+        )
 
 
 def remember() -> None:

@@ -2,6 +2,7 @@
 // a new session, which the tab tells whose work to take over. `session.py` puts the other scripts before this one.
 
 const IDLE = '[data-test-script-state="notRunning"]';
+const CONNECTED = '[data-test-connection-state="CONNECTED"]';
 const LONGEST_WAIT = 20000; // ms: an answer that was lost does not lock the keyboard
 const ASK_AGAIN = 3000; // ms
 const JUST_LEFT = 2000; // ms
@@ -34,8 +35,11 @@ function install(who) {
     sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, steps: [...tab.steps], typed: tab.typed.all() });
   });
   delete sessionStorage[place];
+  // Streamlit leaves the old page on screen, though a new session knows none of its buttons.
+  const connection = { subtree: true, attributeFilter: ["data-test-connection-state"] };
+  new MutationObserver(() => find(CONNECTED) && tab.await()).observe(document.body, connection);
   setInterval(async () => {
-    if (find('[data-test-connection-state="CONNECTED"]')) {
+    if (find(CONNECTED)) {
       if (find(IDLE) && tab.heard !== tab.asked && performance.now() - sentAt > ASK_AGAIN) send();
       // The server hangs up on a login that has ended, and a reload then asks for a new one.
     } else if ((await fetch("/_stcore/health").catch(() => ({}))).status === 401) location.reload();
