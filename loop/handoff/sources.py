@@ -55,7 +55,9 @@ class Topic:
         tried = min((proof.scored for proof in proofs if proof.scored < scale.runs), default=None)
         self.counts = Counts(
             runs=max([len(self.runs), *hits]),
-            at_least=tried is not None or any(proof.hit_count > len(proof.hits) for proof in proofs),
+            at_least=not stored
+            or tried is not None
+            or any(proof.hit_count > len(proof.hits) for proof in proofs),
             tried_on=tried,
             human_notes=sum(note.source_type == "human" for note in self.notes),
             model_notes=sum(note.source_type == "llm" for note in self.notes),

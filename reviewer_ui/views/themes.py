@@ -9,7 +9,7 @@ from loop.review import themes
 from loop.store import traces
 from loop.store.evals import decisions
 from loop.traces.blame import WORDS
-from loop.views.evals import status_of
+from loop.views.evals import is_in_suite, status_of
 from loop.views.themes import ThemeView
 from loop.views.themes import themes as listing
 from reviewer_ui import dialogs, shell
@@ -30,7 +30,10 @@ from reviewer_ui.markup import (
 from reviewer_ui.parts import charts, evidence, job_progress
 
 _TONES = {"open": "warn", "covered": "info", "fixed": "good", "returned": "bad"}
-_DISMISSING = "It stays out of the handoff, and the drafts that rest on it alone leave at the next analysis."
+_DISMISSING = (
+    "The drafts that rest on it alone leave at the next analysis. It stays out of the handoff, "
+    "unless it has an approved eval whose cases fail."
+)
 QUOTED = 50
 
 
@@ -147,7 +150,9 @@ def _buttons(view: ThemeView, views: list[ThemeView]) -> None:
 
     def fixed(reason: str) -> str:
         themes.mark_fixed(workspace, own, who, reason)
-        return "Marked as fixed. It shows as returned if a later trace has the same mistake."
+        if view.kinds or any(map(is_in_suite, view.evals)):
+            return "Marked as fixed. It returns if a later trace fails its approved eval, or has its finding."
+        return "Marked as fixed. Until it has an approved eval, nothing can tell if it returns."
 
     def dismissed(reason: str) -> str:
         themes.dismiss(workspace, own, who, reason, not theme.dismissed)
@@ -174,8 +179,10 @@ def _merge(view: ThemeView, views: list[ThemeView]) -> None:
         return f"Merged {plural(len(chosen), 'theme')} into this one."
 
     own = view.theme.theme_id
-    effect = el("p.muted", "Their notes and findings take its title and its status: ", status(view))
-    shell.show("themes.merging", el("p", view.theme.title), effect)
+    effect = (
+        "Their notes, findings and evals join it. Whether they were fixed, returned or dismissed is dropped."
+    )
+    shell.show("themes.merging", el("p", view.theme.title, " ", status(view)), el("p.muted", effect))
     others = {other.theme.theme_id: other.theme.title for other in views if other is not view}
     chosen = _choose("Themes that are the same mistake", others, f"merge.{own}")
     dialogs.buttons({"Merge them": merge}, own, *chosen, ready=bool(chosen))

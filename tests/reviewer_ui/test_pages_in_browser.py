@@ -51,6 +51,11 @@ def test_findings_themes_and_a_judge_are_decided_on(demo):
         ["run-07", "run-03"],
     )
 
+    page.goto("/themes?theme=theme-user")
+    answer(
+        page, "Mark as fixed", "a new form", "Until it has an approved eval, nothing can tell if it returns."
+    )
+
     page.goto(f"/suite?eval={judge}")
     page.get_by_role("tab", name="Label runs blind").click()
     page.get_by_role("button", name="It fails").click()

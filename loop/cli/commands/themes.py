@@ -102,7 +102,7 @@ def blame(
 
 @app.command()
 def fixed(theme_id: str, reason: Reason = "") -> None:
-    """Mark a theme as fixed. It returns if a trace that arrives later has the same failure."""
+    """Mark a theme as fixed. It returns if a later trace fails its approved eval, or has its finding."""
     from loop.review import themes
 
     workspace = open_workspace()

@@ -341,3 +341,12 @@ def test_a_coding_agent_can_read_and_check_over_mcp_and_can_approve_nothing(bill
             assert (await ask("verify"))["verdict"] == "refused"
 
     asyncio.run(session())
+
+
+def test_a_dismissed_theme_whose_cases_fail_is_not_said_to_affect_no_run(billing):
+    billing.run("evals", "approve", REFUND)
+    billing.run("run", "--agent", "loop.demo.agent:run", status=1)
+    [theme] = [theme for theme in billing.json("themes") if REFUND in str(theme)]
+    billing.run("themes", "dismiss", theme["theme_id"])
+    text, _ = handoff(billing)
+    assert "stored runs are not counted; failing cases" in text and "Runs affected: 0" not in text
