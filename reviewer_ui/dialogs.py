@@ -112,7 +112,8 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
     except InputError as error:
         shell.say("refused", "bad", f"Nothing was changed: {error}.")
     if opened.overtaken:
-        shell.say("overtaken", "bad", opened.overtaken + " Your text is kept." * bool(opened.inputs))
+        kept = " Your text is kept, unless what it is about has been deleted or merged."
+        shell.say("overtaken", "bad", opened.overtaken + kept * bool(opened.inputs))
 
 
 def ask(

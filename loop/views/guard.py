@@ -34,12 +34,14 @@ class Preview:
     remarks: list[str]
     runs: int = 0
     good_runs: int = 0
+    is_partial: bool = False
     stops: list[Stop] = field(default_factory=list)
 
     def summary(self) -> str:
         stopped, good = ({s.trace_id for s in self.stops if s.good or not only} for only in (False, True))
         known = f", and on {len(good):,} of the {self.good_runs:,} known to be good" * bool(self.good_runs)
-        return f"The guard would have stepped in on {len(stopped):,} of {self.runs:,} stored runs{known}."
+        runs = f"the latest {self.runs:,}" if self.is_partial else f"{self.runs:,}"
+        return f"The guard would have stepped in on {len(stopped):,} of {runs} stored runs{known}."
 
     def rows(self, eval_ids: list[str]) -> Iterator[tuple[str, int, int, int]]:
         """Under `COLUMNS`."""
@@ -63,7 +65,8 @@ def preview(workspace: Workspace, guard: Guard, label: str | None = None, latest
     if not workspace.has_store:
         return found
     store = workspace.store
-    chosen = traces.ids(store, label)[-latest:]
+    every = traces.ids(store, label)
+    chosen, found.is_partial = every[-latest:], len(every) > latest
     for trace, places in conversations(stored.load(store, stored.around(store, chosen)), set(chosen)):
         good = (trace.outcome or 0) >= SUCCESS or bool(marks.good_runs(store, [trace.trace_id]))
         found.runs += 1

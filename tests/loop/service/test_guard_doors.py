@@ -11,6 +11,7 @@ from fastapi.testclient import TestClient
 
 from loop.demo import agent as demo_agent
 from loop.service.app import create_app
+from loop.views.guard import preview
 from regrade import Guard
 from tests.support.chats import call, log, say, user
 from tests.support.scripted_model import Reply
@@ -45,6 +46,8 @@ def test_the_preview_shows_good_runs_first(project):
     stops = project.json("guard", "--preview")["stops"]
     assert [(s["trace_id"], s["step"], s["good"]) for s in stops] == [("lucky", 4, True), ("bad", 4, False)]
     assert "on 2 of 3 stored runs, and on 1 of the 2" in project.run("guard", "--preview").out
+    guard = Guard(project.workspace.suites)
+    assert "1 of the latest 2 stored runs" in preview(project.workspace, guard, latest=2).summary()
 
 
 def test_http_follows_the_files_and_is_never_open(project):
