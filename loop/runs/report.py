@@ -17,7 +17,7 @@ from loop.runs.metrics import Metrics, measure
 from loop.runs.trial import Trial
 from loop.settings import GateSettings
 from loop.store.tables.runs import Run
-from loop.suite.cases import Action
+from loop.suite.cases import Action, Case
 from loop.suite.spec import EvalSpec
 
 Change = Literal["new", "returned", "fixed"]
@@ -129,7 +129,13 @@ def build(
         for report in earlier
     ]
     results = [
-        _case(cases[key], result, standings.get(key), [then[key].verdict for then in past if key in then])
+        _case(
+            cases[key].case,
+            now[key],
+            result,
+            standings.get(key),
+            [then[key].verdict for then in past if key in then],
+        )
         for key, result in judged.items()
     ]
     said = {name: value for trial in planned for name, value in trial.conditions.items()}
@@ -159,7 +165,7 @@ def unrecorded_calls(trials: Iterable[Trial]) -> list[UnrecordedCall]:
 
 
 def _case(
-    one: EvalCase, result: gate.CaseResult, standing: Standing | None, past: Sequence[str]
+    case: Case, version: str, result: gate.CaseResult, standing: Standing | None, past: Sequence[str]
 ) -> CaseReport:
     shown, tried = result.shown, gate.outcomes(result.trials)
     return CaseReport(
@@ -171,9 +177,9 @@ def _case(
         trials=len(tried),
         flaky=0 < sum(tried) < len(tried),
         change=_change(result.verdict, standing, past),
-        held_back=one.case.held_back,
-        expects_action=one.case.is_counter,
-        version=_version(one),
+        held_back=case.held_back,
+        expects_action=case.is_counter,
+        version=version,
     )
 
 
