@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 
 from loop.store.engine import Store
 from loop.store.tables import Feedback, Point
+from loop.traces.blame import Blame
 
 _DETAILS = {
     *("theme", "failure_type", "expected_behavior", "suggested_fix"),
@@ -85,10 +86,17 @@ def of_note(session: Session, note: Feedback) -> Sequence[Point]:
     return session.exec(select(Point).filter_by(feedback_id=note.feedback_id)).all()
 
 
-def blamed_apart(points: Sequence[Point]) -> list[str]:
-    """The keys of those that a person has blamed, unless the whole note has that one blame."""
+def shared_blame(points: Sequence[Point]) -> Blame | None:
+    """The one that a person has given to them all."""
     ruled = {point.blame if point.overruled else None for point in points}
-    return [point.key for point in points if point.overruled and len(ruled) > 1]
+    return ruled.pop() if len(ruled) == 1 else None
+
+
+def is_blamed_apart(store: Store, note: Feedback) -> bool:
+    """A person has blamed some of its points, and not the whole note alike."""
+    with store.reading() as session:
+        own = of_note(session, note)
+        return any(point.overruled for point in own) and not shared_blame(own)
 
 
 def forget(session: Session, note: Feedback) -> None:

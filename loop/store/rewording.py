@@ -44,13 +44,13 @@ def rewrite(session: Session, row: Feedback, note: Note) -> Withdrawn:
     if not same:
         row.no_eval_reason = None
         old = points.of_note(session, row)
-        ruled = {point.blame if point.overruled else None for point in old}
+        blame = points.shared_blame(old)
         points.forget(session, row)
-        if len(ruled) == 1 and (blame := ruled.pop()):
+        if blame:
             home: dict[str, Any] = {"theme_id": row.theme_id, "placed_by": row.placed_by}
             session.add(Point(feedback_id=row.feedback_id, blame=blame, overruled=True, **home))
         else:
-            withdrawn.unblamed = points.blamed_apart(old)
+            withdrawn.unblamed = [point.key for point in old if point.overruled]
             if row.placed_by != "person":
                 row.theme_id, row.placed_by = None, "code"
     return withdrawn

@@ -57,10 +57,7 @@ def _form(note: Feedback, key: str) -> None:
         }
 
     effects = [_effect(entry) for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]
-    own = [
-        one.point for one in points.load(shell.workspace().store) if one.whole.feedback_id == note.feedback_id
-    ]
-    if points.blamed_apart(own):
+    if note.status == "accepted" and points.is_blamed_apart(shell.workspace().store, note):
         effects.append(
             "If you reword or move the note, the blame on single points of it has to be set again."
         )
