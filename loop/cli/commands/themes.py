@@ -79,7 +79,7 @@ def dismiss(
     reason: Reason = "",
     undo: Annotated[bool, typer.Option("--undo", help="Open it again.")] = False,
 ) -> None:
-    """Set a theme aside: it gets no drafts and no place in a handoff."""
+    """Set a theme aside: it gets no drafts, and is in a handoff only if its approved eval's cases fail."""
     from loop.review import themes
 
     workspace = open_workspace()
