@@ -4,7 +4,7 @@ import streamlit as st
 
 from judges.errors import InputError
 from loop.store import evals
-from reviewer_ui import dialogs, jobs, login, session, shell
+from reviewer_ui import dialogs, jobs, login, review_time, session, shell
 from reviewer_ui.markup import badge, el, to
 from reviewer_ui.parts import job_progress, note_box
 from reviewer_ui.views import handoff, model, notes, overview, queue, runs, suite, themes, traces
@@ -57,7 +57,7 @@ with st.container(key="told"):
     shell.draw_told()
 try:
     with jobs.foreground():
-        shell.count_time()
+        review_time.count(shell.workspace(), shell.reviewer())
         draw_menu(page.url_path)
         dialogs.draw()  # first, since the reviewer waits for it and not for the page behind it
         job_progress.watch_writers(old_failures=page.url_path == "overview")

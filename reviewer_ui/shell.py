@@ -15,17 +15,12 @@ from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ct
 
 from judges.errors import InputError
 from loop.proof import catalog
-from loop.store import marks
 from loop.workspace import Workspace
 from reviewer_ui import jobs, login
 from reviewer_ui.markup import Child, callout, el, to
 
 ASSETS = Path(__file__).with_name("assets")
-IDLE = 120
-"""A longer pause between two actions, in seconds, counts as this long: the reviewer has looked away."""
 T = TypeVar("T")
-_clocks: dict[str, tuple[float, float]] = {}
-"""By reviewer, in all their tabs: when they last acted, and the seconds that are not stored yet."""
 
 
 @cache
@@ -41,16 +36,6 @@ def reviewer() -> str:
     if not (name := login.name_in(st.context.cookies.get(login.COOKIE, ""), token)):
         raise InputError("your login has ended; reload the page to log in again")
     return name
-
-
-def count_time() -> None:
-    """The pauses between a reviewer's actions add up to their review time, which is stored now and then."""
-    who = reviewer()
-    last, unsaved = _clocks.get(who, (time(), 0.0))
-    unsaved += min(time() - last, IDLE)
-    if unsaved > 15:
-        marks.add_time(workspace().store, who, unsaved)
-    _clocks[who] = (time(), 0.0 if unsaved > 15 else unsaved)
 
 
 def entries() -> list[catalog.Entry]:
