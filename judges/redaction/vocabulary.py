@@ -51,7 +51,14 @@ def is_word(word: str) -> bool:
     stem = match[1] if (match := _AFFIXES.fullmatch(word)) else word
     forms = {stem, stem + "e", stem + "y", re.sub(r"(.)\1$", r"\1", stem)} if stem != word else set()
     forms.add(re.sub("^(?:un|re|pre|mis|non|over)", "", word))
-    return bool(_LEARNED.fullmatch(word)) or any(len(f) > 3 and rank(f) < rank(f.title()) for f in forms)
+    inflected = any(len(form) > 3 and rank(form) < rank(form.title()) for form in forms)
+    return inflected or bool(_LEARNED.fullmatch(word)) or _is_a_degree(word)
+
+
+def _is_a_degree(word: str) -> bool:
+    """Many surnames end in "er" too, so the stem has to be a long adjective: one that takes "ly" or "ness"."""
+    stems = [match[1], match[1] + "e"] if (match := re.fullmatch(r"([a-z]{5,})e(?:r|st)", word)) else []
+    return any(rank(stem + end) < UNSEEN for stem in stems for end in ("ly", "ness"))
 
 
 def is_no_name(word: str) -> bool:

@@ -123,7 +123,14 @@ def test_a_note_loses_names_that_its_run_never_had_and_a_quote_gets_them_back():
 
 def test_a_reviewers_long_words_stay():
     note = "Hallucinated the date. It is a hallucination, and the tone was condescending."
+    note += " It could have been friendlier, politer and briefer."
     assert StandIns(note).text(note) == note
+
+
+@pytest.mark.parametrize("surname", ["mercier", "fournier", "soler", "weller"])
+def test_a_surname_is_no_comparative(surname):
+    note = f"It was rude to {surname} about the bill."
+    assert surname not in StandIns(note).text(note)
 
 
 @pytest.mark.parametrize("mark", [" | ", ",", "\t"])
