@@ -45,8 +45,10 @@ class Barrier:
         self._rule = Rule(scoring_method="deterministic", deterministic_assertions=bare).under(rule.profile)
         self._answers = {entry.question: entry.answer for entry in rule.settled}
         tools = flat([getattr(part, "tool", None) or [] for part in check.walk()])
-        by_result = any(isinstance(one, Selector) and one.result for one in tools)
-        self.moment = None if by_result and check.decided_before == "call" else check.decided_before
+        patterns = [one for one in tools if isinstance(one, Selector) and check.decided_before == "call"]
+        self.moment = None if any(one.result for one in patterns) else check.decided_before
+        self.misses_diffs = bool(self.moment) and any(one.diff for one in patterns)
+        """A diff may be in a call's result, which comes too late."""
 
     def is_due(self, proposed: Step, final: bool) -> bool:
         """With `final`, an answer ends the run, so what the run owes is due."""

@@ -74,6 +74,10 @@ class Guard:
         for spec in read_suite(suite, evals)[1]:
             own = list(barriers(spec.eval_id, spec))
             said = [f"this can only be scored afterwards: {b.check.clause()}" for b in own if not b.moment]
+            if any(b.misses_diffs for b in own):
+                said.append(
+                    "a diff is stopped in a call's arguments; one in a result is only scored afterwards"
+                )
             said += ["its rubric takes a judge, and is not enforced"] * spec.uses_judge
             if any(b.moment for b in own) and (spec.changed_since_approval or not spec.approval):
                 said.append("it is enforced as it now stands, which nobody has approved")

@@ -238,6 +238,12 @@ def test_it_says_what_it_leaves_out_and_what_nobody_approved(project, guard_of):
         assert words in " ".join(guard.remarks)
 
 
+def test_it_says_that_a_diff_in_a_result_comes_too_late(guard_of):
+    said = " ".join(guard_of({"type": "forbidden_tool", "tool": {"diff": "docs/"}}).remarks)
+    assert "one in a result is only scored afterwards" in said
+    assert "diff" not in " ".join(guard_of(SMALL).remarks)
+
+
 @pytest.mark.parametrize(
     ("files", "options", "cause"),
     [
