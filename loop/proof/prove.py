@@ -185,7 +185,8 @@ class Prover:
         corrected = model and runs and look_again(self.spec, proof, runs, model)
         if not (proof.passed or corrected) and not (self.spec.uses_judge and model is None):
             proof.faults.append("No stored run exercises it and passes.")
-        proof.faults += [against(hit.trace_id, "pass") for hit in proof.hits if hit.label == "pass"]
+        failed = dict.fromkeys(one.trace_id for one in (*proof.sources, *proof.hits) if one.verdict == "fail")
+        proof.faults += [against(name, "pass") for name in failed if self.labels.get(name) == "pass"]
         proof.faults += [
             against(name, "fail")
             for name in sorted(self.confirmed & self.results.keys())

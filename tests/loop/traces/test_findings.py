@@ -151,6 +151,21 @@ def test_a_draft_goes_when_its_findings_are_overruled(parcels):
     assert (analysis["evals"], [one["blame"] for one in analysis["themes"]]) == ([], ["tool"])
 
 
+@pytest.mark.parametrize("trace_id", ["lie-1", "lie-2"])
+def test_a_ruling_tells_on_the_proof_at_once(parcels, trace_id):
+    def proof():
+        [draft] = parcels.evals().values()
+        return draft["proof"]
+
+    parcels.run("analyze")
+    assert proof()["proven"]
+    finding_id = findings(parcels, trace_id)["hallucinated_success"]["finding_id"]
+    parcels.run("findings", "overrule", finding_id, "-m", "no")
+    assert proof()["faults"] == [f"It fails {trace_id}, which a reviewer called a false alarm."]
+    parcels.run("findings", "confirm", finding_id)
+    assert proof()["proven"]
+
+
 def test_a_ruling_can_move_the_blame(parcels):
     finding_id = findings(parcels, "frank")["tool_execution_failed"]["finding_id"]
     parcels.run(
