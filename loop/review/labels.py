@@ -32,7 +32,7 @@ def label(
     reason = remove_secrets(reason, workspace.settings.secret_patterns)
     given = Label(eval_id=entry.eval_id, trace_id=trace_id, verdict=verdict, who=who, reason=reason)
     row = evals.put_label(workspace.store, given, entry.labels.get(trace_id))
-    entry, kept = _relabelled(entry, row, trace_id), f"Labelled {trace_id} as {verdict}."
+    entry, kept = _relabelled(entry, row, trace_id), f"Labelled {trace_id} as a run that should {verdict}."
     # A refit would put a rejected eval back in the queue.
     fitted = entry.spec if entry.spec.uses_judge or row.status == "rejected" else refit(workspace, entry)
     if fitted is entry.spec:

@@ -72,7 +72,12 @@ def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) ->
     runs, back, unsorted = figures.total.runs, statuses["returned"], plural(figures.unsorted, "note")
     tiles = [
         _tile("Drafts to decide on", len(drafts), f"{proven} of them proven", "queue"),
-        _tile("Traces to review", runs - figures.reviewed, f"of {runs:,} have no note or mark", "traces"),
+        _tile(
+            "Traces to review",
+            runs - figures.reviewed,
+            f"of {runs:,} have no accepted note or mark",
+            "traces",
+        ),
         _tile("Notes to confirm", figures.to_confirm, f"and {unsorted} not yet analyzed", "notes"),
         _tile("Open themes", statuses["open"] + back, f"{back} back in new traces after a fix", "themes"),
         _tile("Evals changed since approval", edited, f"of {approved} in the suite", "suite"),

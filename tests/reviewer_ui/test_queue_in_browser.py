@@ -309,7 +309,7 @@ def test_an_answer_can_be_changed_for_a_run_that_the_rule_does_not_fail(demo):
     page.get_by_role("button", name="run-01").click()
     expect(page.get_by_text("The rule does not fail this run. Did the agent")).to_be_visible()
     page.get_by_role("button", name="False alarm").click()
-    expect(page.get_by_text("Labelled run-01 as pass.")).to_be_visible()
+    expect(page.get_by_text("Labelled run-01 as a run that should pass.")).to_be_visible()
     assert demo.evals()[REFUND]["proof"]["proven"]
 
 
