@@ -13,14 +13,23 @@ from loop.common.plurals import plural
 from loop.common.progress import Progress, silent
 from loop.proof.catalog import Entry
 from loop.proof.stored import proof_of, refresh
-from loop.settings import read_settings
+from loop.settings import Settings, read_settings
 from loop.workspace import Workspace
 
 _UNNAMED = "name the model as provider/name, such as ollama/qwen3"
 
 
-def set_model(workspace: Workspace, model: str, api_base: str = "", key: str = "") -> None:
-    """Writes the name and the address to `regrade.toml`. The key stays in this process's memory. No name unsets it."""
+def _place(settings: Settings) -> tuple[str | None, str | None]:
+    return settings.model, settings.api_base
+
+
+def set_model(
+    workspace: Workspace, model: str, api_base: str = "", key: str = "", shown: Settings | None = None
+) -> None:
+    """Writes the name and the address to `regrade.toml`. The key stays in this process's memory. No name unsets it.
+
+    It is refused if either has changed since they were `shown`: data could go where nobody meant it to.
+    """
     model, api_base, key = model.strip(), api_base.strip(), key.strip()
     if model:
         _check(model, api_base, key)
@@ -30,6 +39,11 @@ def set_model(workspace: Workspace, model: str, api_base: str = "", key: str = "
         raise InputError(_UNNAMED)
     path = workspace.root / "regrade.toml"
     before = read_settings(path)
+    if _place(before) != _place(workspace.settings):
+        raise InputError("the model in regrade.toml has been changed by hand; restart the app to read it")
+    if shown and _place(shown) != _place(before):
+        typed = " at ".join(filter(None, (model, api_base))) or "no model"
+        raise InputError(f"the model has been changed elsewhere, to what is now shown. You had: {typed}")
     for name, value in (("model", model), ("api_base", api_base)):
         if os.environ.get(variable := f"REGRADE_{name.upper()}", value) != value:
             raise InputError(f"{variable} is set, and overrides regrade.toml; change it there")

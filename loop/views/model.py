@@ -32,14 +32,14 @@ def keys_found() -> dict[str, str]:
 
 
 def untried(workspace: Workspace, entries: Sequence[Entry]) -> list[Entry]:
-    """The drafts whose judge has not given its verdicts."""
-    return [
-        entry
-        for entry in entries
-        if entry.status == "draft"
-        and entry.row.scoring_method != "deterministic"
-        and (not workspace.settings.model or entry.proof.errors or entry.proof.untried)
-    ]
+    """The drafts whose judge has not given its verdicts, and the evals that were approved before it had given any."""
+
+    def waits(entry: Entry) -> bool:
+        if entry.status == "draft":
+            return bool(not workspace.settings.model or entry.proof.errors or entry.proof.untried)
+        return entry.status == "approved" and entry.proof.untried
+
+    return [entry for entry in entries if entry.row.scoring_method != "deterministic" and waits(entry)]
 
 
 @dataclass(frozen=True)

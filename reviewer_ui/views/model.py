@@ -46,7 +46,8 @@ def _form() -> None:
     key = f"{shell.unspent('model')}.{hash((settings.model, settings.api_base))}"
 
     def save() -> str:
-        connecting.set_model(workspace, *(st.session_state[f"{key}.{n}"] for n in ("name", "base", "key")))
+        name, base, secret = (st.session_state[f"{key}.{n}"] for n in ("name", "base", "key"))
+        connecting.set_model(workspace, name, base, secret, shown=settings)
         jobs.forget(workspace, jobs.PROBE, jobs.TRIAL, "proof")
         shell.spend("model")
         return (

@@ -156,3 +156,26 @@ def test_doctor_tries_each_shape(project, scripted):
     scripted.answer = answer
     said = project.run("doctor").out
     assert "rightly" in said and "wrote a check" in said and "called a tool" in said
+
+
+def test_a_model_that_was_changed_elsewhere_is_not_overwritten(project):
+    workspace, path = project.workspace, project.folder / "regrade.toml"
+    shown = workspace.settings
+    connecting.set_model(workspace, "a/one", "http://127.0.0.1:9", shown=shown)
+    with pytest.raises(InputError, match=r"changed elsewhere.*a/two"):
+        connecting.set_model(workspace, "a/two", shown=shown)
+    path.write_text(by_hand := path.read_text().replace(":9", ":10"))
+    with pytest.raises(InputError, match="changed by hand"):
+        connecting.set_model(workspace, "a/two", "http://127.0.0.1:9", shown=workspace.settings)
+    assert path.read_text() == by_hand
+
+
+def test_a_judge_that_was_approved_untried_still_waits(project):
+    with_a_waiting_judge(project)
+    project.run("evals", "approve", *project.evals(), "-m", "It reads well")
+    workspace = project.workspace
+    with ScriptedModel() as server:
+        server.answer = rightly
+        connecting.set_model(workspace, "openai/scripted", server.url, KEY)
+        assert "Tried 1 judge; proven: 1." in jobs.try_judges(workspace, lambda _: None)
+    assert not untried(workspace, catalog.entries(workspace))
