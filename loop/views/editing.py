@@ -11,7 +11,7 @@ from judges.yaml_files import parse_yaml
 from loop.proof.catalog import Entry
 from loop.proof.sample import sample_for
 from loop.review import decisions
-from loop.review.refit import reworded, true_examples
+from loop.review.refit import restating, reworded, true_examples
 from loop.store import notes
 from loop.store.tables import EvalRow
 from loop.suite.merging import differing, merge
@@ -42,8 +42,8 @@ class Editing:
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Clash] = {}
         """By field. Nothing is saved until each is settled."""
-        self.unread: tuple[str, dict[str, Any]] | None = None
-        """YAML that makes no eval yet, and the fields that it began as. Nothing is saved until it does."""
+        self.unread: tuple[str, EvalSpec] | None = None
+        """YAML that makes no eval yet, and the eval that it began as. Nothing is saved until it does."""
 
     def follow(self, entry: Entry) -> None:
         """Takes in what has been saved since, and keeps the corrections."""
@@ -143,7 +143,7 @@ class Editing:
             return self.base.spec
 
     def type_yaml(self, text: str) -> None:
-        self.unread = text, self.unread[1] if self.unread else self.spec_or_base().plain()
+        self.unread = text, self.unread[1] if self.unread else self.spec_or_base()
 
     def read_yaml(self) -> None:
         """What the form or someone else has changed since the text was begun stays."""
@@ -151,8 +151,16 @@ class Editing:
             return
         text, then = self.unread
         fields = decisions.all_fields(self.base, parse_yaml(text, "the YAML"), "the YAML")
-        typed = decisions.revised(self.base.workspace, self.base, fields).plain()
-        self.fields = merge(then, typed, self.spec().plain())[0]
+        typed = decisions.revised(self.base.workspace, self.base, fields)
+        now = self.spec()
+        self.fields = merge(then.plain(), typed.plain(), now.plain())[0]
+        # Prose that only restated one of these rules is nobody's own, and has to go on following the rule.
+        for name in restating(self.base.spec):
+            if any(
+                name in restating(one) and getattr(one, name) == self.fields.get(name)
+                for one in (then, typed, now)
+            ):
+                self.fields[name] = getattr(self.base.spec, name)
         self.unread = None
         self.comments = comments(text.encode(errors="replace"))
         self.reshaped()

@@ -374,3 +374,20 @@ def test_what_is_retired_is_the_eval_in_force_and_not_its_waiting_correction(bil
     billing.run("evals", "edit", REFUND, "--set", "title=Never approved")
     decisions.retire(billing.workspace, catalog.entry(billing.workspace, REFUND), "ann", "obsolete")
     assert catalog.entry(billing.workspace, REFUND).spec.title == title
+
+
+@pytest.mark.parametrize("order", [("form", "yaml"), ("yaml", "form"), ("yaml", "yaml")])
+def test_prose_follows_the_rule_through_the_form_and_the_yaml(billing, order):
+    editing, allowed = Editing(catalog.entry(billing.workspace, REFUND)), "paid"
+    for way, status in zip(order, ("settled", "cleared"), strict=True):
+        if way == "form":
+            editing.fields["deterministic_assertions"][0]["one_of"] = [status]
+        else:
+            editing.type_yaml(
+                re.sub(rf"(one_of:\s*[-\[] ?){allowed}", rf"\1{status}", editing.spec().to_yaml())
+            )
+            editing.read_yaml()
+        allowed = status
+    spec = editing.spec()
+    assert spec.deterministic_assertions[0].one_of == ["cleared"]
+    assert "cleared" in spec.title and "settled" not in spec.title + spec.expected_behavior
