@@ -79,8 +79,11 @@ def _draft(analysis: Analysis, seen: Observation, observations: list[Observation
     return _file(analysis, seen, _best(analysis, seen, observations), who)
 
 
-def answer(workspace: Workspace, point: str, meant: bool, who: str) -> Entry | None:
-    """To "This step also breaks …; is that what you meant?". A yes gives the eval that now has the note."""
+def answer(workspace: Workspace, point: str, meant: bool, who: str) -> tuple[Entry, str] | None:
+    """To "This step also breaks …; is that what you meant?".
+
+    A yes gives the eval that now has the note, and says what became of a judge that someone had worked on.
+    """
     analysis = _Answered(workspace, None, silent, point=point)
     question = next((row for row in matches.load(workspace.store) if row.point == point), None)
     seen = next((seen for seen in analysis.observations() if seen.id == point and seen.transcript), None)
@@ -94,11 +97,18 @@ def answer(workspace: Workspace, point: str, meant: bool, who: str) -> Entry | N
     entry = _file(
         analysis, seen, drafts.Draft(drafts.compose(analysis, [seen], [parse_check(question.rule)])), who
     )
-    for judge in own:  # one that was made for this note alone has nothing left to judge
-        if judge.status == "draft" and judge.row.touched and len(judge.spec.sources) == 1:
-            decisions.reject(workspace, judge, who, f"Its note means {entry.eval_id}.")
+    fates = [_leave(judge, entry, who) for judge in own if judge.row.touched]
     analysis.follow()
-    return entry
+    return entry, " ".join(fates)
+
+
+def _leave(judge: Entry, meant: Entry, who: str) -> str:
+    """One that was only drafted, and for this note alone, has nothing left to judge."""
+    done = {one.action for one in evals.decisions(judge.workspace.store, judge.eval_id) if one.who != "code"}
+    if judge.status == "draft" and done <= {"drafted", "rejected", "undone"} and len(judge.spec.sources) == 1:
+        decisions.reject(judge.workspace, judge, who, f"Its note means {meant.eval_id}.")
+        return f"The judge that was drafted for it, {judge.eval_id}, is rejected."
+    return f"The judge {judge.eval_id} keeps the note too, since someone has worked on it."
 
 
 def ask_again(workspace: Workspace, point: str) -> None:

@@ -48,8 +48,9 @@ def _answer(asked_on: str, point: str, meant: bool) -> None:
         from_note.ask_again(shell.workspace(), point)
 
     with undoing.recording(None, "the answer") as changes:
-        entry = from_note.answer(shell.workspace(), point, meant, shell.reviewer())
+        moved = from_note.answer(shell.workspace(), point, meant, shell.reviewer())
     undoing.did("the answer", take_back, eval=asked_on)
-    if entry:
-        shell.tell("The note is now in this eval.")
+    if moved:
+        entry, fate = moved
+        shell.tell(f"The note is now in this eval. {fate}".strip(), "warn" if fate else "good")
         shell.go("queue", {"eval": entry.eval_id})

@@ -28,9 +28,10 @@ def yes(question_id: str) -> None:
     from loop.review.from_note import answer
 
     workspace = open_workspace()
-    entry = answer(workspace, question_id, True, workspace.reviewer)
-    assert entry
-    done(f"{question_id} is now in {entry.eval_id}.", f"`regrade evals show {entry.eval_id}`")
+    moved = answer(workspace, question_id, True, workspace.reviewer)
+    assert moved
+    entry, fate = moved
+    done(f"{question_id} is now in {entry.eval_id}. {fate}".strip(), f"`regrade evals show {entry.eval_id}`")
 
 
 @app.command()

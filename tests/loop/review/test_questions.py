@@ -1,6 +1,8 @@
+import pytest
+
 from loop.demo import world
 from loop.proof import catalog
-from loop.review import redraft
+from loop.review import decisions, from_note, redraft
 from tests.support.chats import call, log, user
 
 REFUND = "refund-invoice-needs-status"
@@ -62,3 +64,16 @@ def test_a_guess_that_fails_many_runs_is_proven_only_once_some_are_confirmed(pro
     for run in ("t2", "t3", "t4"):
         project.run("evals", "label", draft["eval_id"], run, "fail")
     assert project.evals()[draft["eval_id"]]["proof"]["proven"]
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_yes_says_what_became_of_the_judge_and_spares_an_edited_one(billing, edited):
+    workspace, hit = billing.workspace, billing.evals()[REFUND]["proof"]["hits"][0]
+    billing.run("notes", "add", hit["trace_id"], "Could have been friendlier.", f"--step={hit['step']}")
+    [note] = [one for one in billing.json("notes") if "friendlier" in one["summary"]]
+    judge = from_note.draft(workspace, note["feedback_id"], "Ann")
+    if edited:
+        decisions.edit(workspace, judge, judge.spec.changed(rubric="Fail a cold reply."), "Ann")
+    said = " ".join(billing.run("questions", "yes", note["feedback_id"]).out.split())
+    assert judge.eval_id in said and ("keeps the note too" if edited else "is rejected") in said
+    assert billing.evals()[judge.eval_id]["status"] == ("draft" if edited else "rejected")
