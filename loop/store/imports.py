@@ -141,7 +141,7 @@ class Undone:
     grown: int = 0
     """Traces that it added steps or token counts to, which cannot be taken back."""
     kept: int = 0
-    """What was edited or has grown since, and what an edited or approved eval rests on."""
+    """What was edited or has grown since, and what an eval that a person has touched rests on."""
     waiting_notes: int = 0
     """Notes on its traces that came from elsewhere or were edited. They stay, and wait for those traces."""
 

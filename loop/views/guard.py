@@ -39,7 +39,8 @@ class Preview:
 
     def summary(self) -> str:
         stopped, good = ({s.trace_id for s in self.stops if s.good or not only} for only in (False, True))
-        known = f", and on {len(good):,} of the {self.good_runs:,} known to be good" * bool(self.good_runs)
+        known = f", and on {len(good):,} of the {self.good_runs:,} that succeeded or are marked as good"
+        known *= bool(self.good_runs)
         runs = f"the latest {self.runs:,}" if self.is_partial else f"{self.runs:,}"
         return f"The guard would have stepped in on {len(stopped):,} of {runs} stored runs{known}."
 

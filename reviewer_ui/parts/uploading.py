@@ -98,7 +98,7 @@ def _undo(import_id: str, described: str) -> None:
     warning = (
         "What it added is deleted, dismissed notes too. A theme goes with its last note, even if you renamed or "
         "dismissed it. A note or trace stays if it has been edited, labelled or marked as good, "
-        "or if an edited or approved eval rests on it. "
+        "or if it is used by an eval that someone has drafted from a note, edited, labelled or approved. "
     )
     waits = "Notes from elsewhere are kept, and wait for their traces. Drafts may need another analysis."
     shell.show("undoing", el("p", described), el("p.muted", warning, waits))
