@@ -79,6 +79,11 @@ def holding(key: str, value: object) -> str:
     return key
 
 
+def line(label: str, value: str = "", **rest: Any) -> str:
+    """An input for stored text. One of a single line would drop the text's line breaks."""
+    return (st.text_area if "\n" in value else st.text_input)(label, value, **rest) or ""
+
+
 def go(page: str, query: dict[str, str] | None = None) -> None:
     """Takes effect on the next run: call it from a callback, or follow it with `st.rerun`."""
     close_dialog()

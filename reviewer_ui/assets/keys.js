@@ -3,6 +3,7 @@
 
 const CLOSE = ".st-key-close button";
 const MAIN = 'button[kind="primary"]';
+const OPENERS = ".st-key-openers"; // buttons that decide nothing yet, and are about whatever the address names
 const WORD_GAP = 300; // ms: a key is a shortcut once this long has passed, and no word has come of it
 const PROSE_PAUSE = 1000; // ms: after a word, keys are words until such a pause
 const DOUBLE_CLICK = 500; // ms, as most systems have it
@@ -23,9 +24,10 @@ function useKeys(tab) {
   let held = "", heldAt, early; // early: they began before the page that they would act on was there
   let escaped = null; // from an Escape until it has taken effect, the keys that came after it
   let ignored = "", ignoredAt = -Infinity, proseAt = -Infinity;
-  let open, focused, entering, closing, unanswered, last = {};
+  let open, focused, entering, closing, unanswered, postponed, last = {};
 
   const since = (moment) => performance.now() - moment;
+  const ignore = () => ([ignored, ignoredAt, held] = [(ignored + held).trimStart(), performance.now(), ""]);
   // A dialog may come well after the answer that brings it, and it goes for a moment when the page is drawn again.
   const waiting = () => entering || tab.waiting() || (tab.dialog && !dialog());
 
@@ -59,7 +61,7 @@ function useKeys(tab) {
       tab.note(held);
       held = "";
     } else if (words || (early && !MOVES_ON.test(first))) {
-      [ignored, ignoredAt, held] = [ignored + held, performance.now(), ""];
+      ignore();
       if (words) proseAt = ignoredAt;
     } else {
       [held, early] = [held.slice(1), true];
@@ -68,7 +70,7 @@ function useKeys(tab) {
   }
 
   function advance() {
-    if (open && !tab.dialog) (held = ""), (entering = false); // they were meant for it
+    if (open && !tab.dialog) ignore(), (entering = false); // they were meant for it
     open = tab.dialog;
     if (entering && focused.isConnected) return (entering = false), main(focused)?.click(), focused.focus();
     if (escaped !== null && dialog()) return void (closing === dialog() || entering || find(CLOSE)?.click());
@@ -76,7 +78,9 @@ function useKeys(tab) {
     // Each kind of box is loaded on first use, so they come in any order. A dialog with several names its first.
     const first = (dialog()?.querySelector(".st-key-first-box") ?? dialog())?.querySelector(BOX);
     if (first && first !== focused && dialog().querySelector(MAIN)) return hand((focused = first));
-    if (waiting() || dialog()) return;
+    if (dialog() || escaped !== null) postponed = null;
+    if (waiting() || tab.leaving || dialog()) return;
+    if (postponed) return postponed.click(), void (postponed = null);
     if (escaped !== null) {
       if (document.activeElement.matches("input, textarea")) document.activeElement.blur();
       [held, early, escaped] = [escaped, false, null];
@@ -136,6 +140,8 @@ function useKeys(tab) {
     if (dialog() || !button) return;
     // Until a click is answered, a second one is impatience. It would act on what comes next, unseen.
     if (button === unanswered && waiting() && tab.heard !== tab.asked) return event.stopImmediatePropagation();
+    // While another address is on its way, they still belong to the one before.
+    if (hit(OPENERS) && (tab.leaving || waiting())) return swallow(event), void (postponed = button);
     unanswered = button;
     tab.await();
   }
@@ -144,6 +150,7 @@ function useKeys(tab) {
   function pointed() {
     heldAt = proseAt = -Infinity;
     tick();
+    postponed = null;
     if (!dialog()) escaped = null;
   }
 

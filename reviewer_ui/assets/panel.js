@@ -1,13 +1,10 @@
 // Draws the tree that `markup.py` builds. Text only ever becomes text nodes: nothing here parses HTML.
 
 const drawn = new WeakMap();
-let leaving = 0; // visits that wait for the server's answer
 
 // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
 async function visit(address, how = "pushState") {
-  leaving += 1;
   await window.regradeTab?.delivered();
-  leaving -= 1;
   history[how](history.state, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -50,7 +47,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const sent = root.querySelector("[data-visit]")?.dataset;
   if (sent && window.regradeVisited !== sent.id) {
     window.regradeVisited = sent.id;
-    const stayed = !leaving && location.pathname.endsWith(sent.from);
+    const stayed = !window.regradeTab?.leaving && location.pathname.endsWith(sent.from);
     if (stayed && !window.regradeTab?.isWriting()) visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
   }
 

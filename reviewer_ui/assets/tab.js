@@ -7,10 +7,16 @@ const LONGEST_WAIT = 20000; // ms: an answer that was lost does not lock the key
 const ASK_AGAIN = 3000; // ms
 const JUST_LEFT = 2000; // ms
 
+function picksADraft({ key, target }) {
+  const box = document.activeElement;
+  const option = key === "Enter" ? box.ariaActiveDescendantElement : !key && target.closest?.("[role=option]");
+  return box.closest('[class*="st-key-queue-draft"]') && option && option.ariaSelected !== "true";
+}
+
 function install(who) {
   // Only a page that is going stores anything, so a copy of an open tab starts afresh.
   const place = `regrade.${who}`, stored = JSON.parse(sessionStorage[place] ?? "{}");
-  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null, clicks: new Map() };
+  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null, leaving: 0, clicks: new Map() };
   let until = 0, sentAt, movedIn, leftAt = -Infinity;
 
   const send = () => ((sentAt = performance.now()), tab.send({ mark: tab.asked, earlier: tab.id, notes: tab.outbox }));
@@ -23,13 +29,17 @@ function install(who) {
   // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
   tab.delivered = async () => {
     if (performance.now() - leftAt < JUST_LEFT) tab.await();
+    tab.leaving += 1;
     while (tab.waiting()) await new Promise((resume) => setTimeout(resume, 15));
+    tab.leaving -= 1;
   };
 
   addEventListener("focusout", (event) => event.target.matches?.("input, textarea") && (leftAt = performance.now()), true);
   // Until another address has been answered, the buttons on screen belong to the one before.
   // It is not asked about: a second message would carry the old page's inputs to the new one.
-  addEventListener("popstate", (event) => event.state?.picked || ((movedIn = tab.run), (until = performance.now() + LONGEST_WAIT)));
+  const moved = () => ((movedIn = tab.run), (until = performance.now() + LONGEST_WAIT));
+  addEventListener("popstate", (event) => event.state?.picked || moved());
+  for (const kind of ["pointerup", "keydown"]) addEventListener(kind, (event) => picksADraft(event) && moved(), true);
   addEventListener("pageshow", () => delete sessionStorage[place]);
   addEventListener("pagehide", () => {
     sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, steps: [...tab.steps], typed: tab.typed.all() });

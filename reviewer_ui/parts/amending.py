@@ -52,7 +52,7 @@ def _form(note: Feedback, key: str) -> None:
     before = {name: "; ".join(flat([getattr(note, name) or []])) for name in FIELDS}
     with st.grid(2, gap="xsmall"):
         more = {
-            name: st.text_input(label, **_holding(f"{key}.{name}", before[name]))
+            name: shell.line(label, **_holding(f"{key}.{name}", before[name]))
             for name, label in FIELDS.items()
         }
 

@@ -197,4 +197,4 @@ class Form:
                 shell.holding(key, chosen[0] if chosen else None)
                 st.selectbox(label, options, None, **free, **writes(one))
             else:
-                st.text_input(label, chosen[0] if chosen else "", **writes(one))
+                shell.line(label, chosen[0] if chosen else "", **writes(one))

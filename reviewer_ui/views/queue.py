@@ -28,9 +28,8 @@ ABOVE = 320
 def draw() -> None:
     wanted = st.query_params.get("eval") or st.session_state.get("queue.last")
     typing = st.session_state.get(f"queue.tab.{wanted}") in ("Edit", "Cases", "YAML")
-    entries = shell.entries()
-    drafts = [entry for entry in entries if entry.status == "draft"]
-    entries += (dropped := editor.replaced(entries, wanted if typing else None))
+    stored = shell.entries()
+    entries = stored + (dropped := editor.replaced(stored, wanted if typing else None))
     waiting = [entry for entry in entries if entry.status == "draft"]
     asked = [
         entry for entry in (entries if "eval" in st.query_params else waiting) if entry.eval_id == wanted
@@ -46,7 +45,7 @@ def draw() -> None:
     st.session_state["queue.last"] = entry.eval_id
     editing = editor.editing_of(entry, typing)
     _toolbar(entry, editing, waiting, {one.eval_id for one in dropped})
-    reminder = for_a_model(drafts) if untried(entry.workspace, [entry]) else None
+    reminder = for_a_model(stored) if untried(entry.workspace, [entry]) else None
     if any(entry is one for one in dropped):
         reminder = callout("warn", "", "This draft has left the queue. Saving a correction brings it back.")
     _heading(entry, editing, reminder)
@@ -103,12 +102,12 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[
             placeholder=f"{plural(len(queued), 'draft')} waiting",
         )
         undoing.button(entry.eval_id)
-        decided = entry.status != "draft"
-        shell.button("Not what I meant", _not_meant, entry, editing, disabled=decided)
-        shell.button("Skip", skip, shortcut="S", disabled=not following)
-        shell.button("Reject", decision_dialogs.reject, entry, following, shortcut="X", disabled=decided)
-        settled = standing(entry) == "approved" and not editing.changed
-        shell.button("Approve", approve, shortcut="A", type="primary", disabled=settled)
+        decided, settled = entry.status != "draft", standing(entry) == "approved" and not editing.changed
+        with st.container(horizontal=True, gap="xsmall", width="content", key="openers"):
+            shell.button("Not what I meant", _not_meant, entry, editing, disabled=decided)
+            shell.button("Skip", skip, shortcut="S", disabled=not following)
+            shell.button("Reject", decision_dialogs.reject, entry, following, shortcut="X", disabled=decided)
+            shell.button("Approve", approve, shortcut="A", type="primary", disabled=settled)
 
 
 def _not_meant(entry: Entry, editing: Editing) -> None:

@@ -62,7 +62,8 @@ def draw() -> None:
         job_progress.analysis_button(primary=not views)
         st.space("stretch")
         if view:
-            _buttons(view, views)
+            with st.container(horizontal=True, gap="xsmall", width="content", key="openers"):
+                _buttons(view, views)
     if view is None:
         advice = el("span", "Write a few notes on ", link("traces", "traces"), ", then run the analysis.")
         return shell.show("themes.none", empty("No themes yet", advice))
@@ -195,6 +196,7 @@ def _split(view: ThemeView) -> None:
         return "Moved to this new theme."
 
     own = view.theme.theme_id
+    shell.show("themes.leaving", el("p", "From: ", view.theme.title))
     title = st.text_input("Title of the new theme", key=dialogs.key(f"themes.title.{own}"))
     chosen = _choose("Notes that are another mistake", _points(view), f"split.{own}")
     dialogs.buttons({"Move them": split}, own, ready=bool(chosen))
@@ -209,6 +211,7 @@ def _blame(view: ThemeView) -> None:
         return "Moved to this theme. The next analysis brings the drafts in line."
 
     own = view.theme.theme_id
+    shell.show("themes.leaving", el("p", "From: ", view.theme.title))
     chosen = _choose("Notes that blame someone else", _points(view), f"blame.{own}")
     others = [party for party in themes.BLAMES if party != view.theme.blame]
     key = dialogs.key(f"themes.party.{own}")

@@ -1,7 +1,9 @@
 """What is typed goes where it was meant to, however quickly, and outlasts reloads."""
 
+import pytest
 from playwright.sync_api import expect
 
+from benchmarks import browser as real
 from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready
 
 
@@ -340,3 +342,41 @@ def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
     ready(page)
     box.press("Enter")
     expect(page.locator(".step").get_by_text("Say please")).to_be_visible()
+
+
+def test_a_button_that_is_pressed_before_the_picked_theme_is_drawn_acts_on_that_theme(demo):
+    network = Network()
+    page = demo.visit("themes", before=network.connect)
+    real.settle(page)
+    network.held["server"] = []
+    page.get_by_role("link", name="send_receipt times out").click()
+    page.get_by_role("button", name="Merge").click()
+    network.release("server")
+    expect(page.get_by_role("dialog")).to_contain_text("send_receipt times out")
+
+
+@pytest.mark.parametrize("by_key", [False, True])
+def test_a_button_that_is_pressed_before_the_picked_draft_is_drawn_acts_on_that_draft(demo, by_key):
+    network = Network()
+    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
+    page.get_by_role("combobox", name="Draft").click()
+    page.get_by_role("combobox", name="Draft").fill("Gave the amount in dollars")
+    expect(page.get_by_role("option")).to_have_count(1)
+    network.held["server"] = []
+    page.keyboard.press("Enter") if by_key else page.get_by_role("option").click()
+    page.get_by_role("button", name="Reject").click()
+    network.release("server")
+    expect(page.get_by_role("dialog")).to_contain_text("Gave the amount in dollars")
+
+
+def test_editing_a_notes_field_keeps_its_line_breaks(demo):
+    note = {"feedback_id": "two", "trace_id": "run-01", "summary": "Curt", "suggested_fix": "Greet\nThank"}
+    demo.run("import", demo.write("more.jsonl", [note]))
+    page = demo.visit("notes")
+    page.locator("tr", has_text="Curt").get_by_role("button", name="Edit").click()
+    expect(page.get_by_label("What went wrong")).to_be_focused()
+    page.get_by_label("Suggested fix").press("Control+End")
+    page.keyboard.type(" them")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved the note.")).to_be_visible()
+    assert [n["suggested_fix"] for n in demo.json("notes") if n["summary"] == "Curt"] == ["Greet\nThank them"]
