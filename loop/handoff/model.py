@@ -17,10 +17,14 @@ class Quote(BaseModel):
 
 class Counts(BaseModel):
     runs: int = Field(
-        0, description="Stored runs, reruns aside, with a note, a finding or a failed eval of it."
+        0,
+        description="Stored runs, reruns aside, with a note, a finding, a label or a failed approved eval of it.",
     )
     at_least: bool = Field(False, description="More runs may be affected than were counted.")
     tried_on: int | None = Field(None, description="The stored runs that its evals have scored, if not all.")
+    set_aside: bool = Field(
+        False, description="Its theme is fixed or dismissed, so stored runs are not counted."
+    )
     human_notes: int = 0
     model_notes: int = 0
     findings: int = 0

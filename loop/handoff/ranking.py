@@ -13,8 +13,8 @@ EXPLANATION = (
     "Score = frequency x severity x trend x cost. Frequency is the stored runs affected; reruns do not count. Severity "
     "is the highest that a note gives (low 1, medium 2, high 3, critical 4), or else 2, or 1 for findings alone (0.5 "
     "if nobody is known to be at fault). Trend is (newer + 2) / (older + 2) over the two halves of the stored runs, "
-    'from 0.5 to 2; 1 where the count is "at least", and 2 for a mistake that has returned. Cost is those runs\' mean '
-    "tokens (or steps) over that of all runs, from 1 to 2."
+    "from 0.5 to 2; 1 where an approved eval's runs are not all known, and 2 for a mistake that has returned. "
+    "Cost is those runs' mean tokens (or steps) over that of all runs, from 1 to 2."
 )
 _SEVERITY = {
     **{"low": 1, "minor": 1, "低": 1, "medium": 2, "moderate": 2, "中": 2},

@@ -107,7 +107,7 @@ def _counts(item: Item) -> str:
     named |= {"findings": counts.findings, "failing cases": counts.failing_cases}
     runs = f"Runs affected: {'at least ' * counts.at_least}{counts.runs}"
     runs += f" (its eval has scored {counts.tried_on} runs)" * (counts.tried_on is not None)
-    if counts.at_least and not counts.runs and counts.tried_on is None:
+    if counts.set_aside:
         runs = "Its theme is fixed or dismissed, so stored runs are not counted"
     return "; ".join([runs, *(f"{name}: {count}" for name, count in named.items() if count)])
 

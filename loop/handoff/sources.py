@@ -42,8 +42,10 @@ class Topic:
             }
             for p in proofs
         ]
+        drafts = [entry for entry in evals if entry.status == "draft"]
+        confirmed = {name for entry in drafts for name, label in entry.labels.items() if label == "fail"}
         found = findings.trace_ids(store, kinds)
-        sizes = scale.measure(set(found).union((note.trace_id for note in self.notes), *failed))
+        sizes = scale.measure(confirmed.union(found, (note.trace_id for note in self.notes), *failed))
         self.runs = set(sizes)
         """The stored runs that are known by name to show it. A proof names only its first hits."""
         found = [name for name in found if name in sizes]
@@ -59,6 +61,7 @@ class Topic:
             or tried is not None
             or any(proof.hit_count > len(proof.hits) for proof in proofs),
             tried_on=tried,
+            set_aside=not stored,
             human_notes=sum(note.source_type == "human" for note in self.notes),
             model_notes=sum(note.source_type == "llm" for note in self.notes),
             findings=len(found),
@@ -66,6 +69,11 @@ class Topic:
         )
         severities = [note.severity for note in self.notes] or [None] * len(self.approved)
         self.score = scale.score(sizes.values(), self.counts, severities, view)
+        # What only a draft fails may be a false alarm, so it is not counted, and leaves the trend alone.
+        self.counts.at_least |= any(
+            entry.proof.hit_count > sum(bool(hit.label) or hit.trace_id in sizes for hit in entry.proof.hits)
+            for entry in drafts
+        )
 
 
 def held_back_traces(workspace: Workspace) -> set[str]:

@@ -350,3 +350,14 @@ def test_a_dismissed_theme_whose_cases_fail_is_not_said_to_affect_no_run(billing
     billing.run("themes", "dismiss", theme["theme_id"])
     text, _ = handoff(billing)
     assert "stored runs are not counted; failing cases" in text and "Runs affected: 0" not in text
+
+
+def test_a_run_that_only_a_draft_fails_counts_once_it_is_confirmed(billing):
+    def counts():
+        [own] = [one["counts"] for one in handoff(billing)[1]["top_priorities"] if "paid" in one["title"]]
+        return own["runs"], own["at_least"]
+
+    [hit] = billing.evals()[REFUND]["proof"]["hits"]
+    assert counts() == (2, True)
+    billing.run("evals", "label", REFUND, hit["trace_id"], "fail")
+    assert counts() == (3, False)
