@@ -32,8 +32,9 @@ def watch_writers(old_failures: bool) -> None:
         watch(kind, old_failures=old_failures)
 
 
-def start(kind: str, work: jobs.Work) -> None:
-    awaits(jobs.start(shell.workspace(), kind, work))
+def start(kind: str, work: jobs.Work) -> jobs.Job:
+    awaits(job := jobs.start(shell.workspace(), kind, work))
+    return job
 
 
 def starter(label: str, kind: str, work: jobs.Work, ready: bool = True, **looks: Any) -> None:

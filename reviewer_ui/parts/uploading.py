@@ -23,6 +23,7 @@ LISTED_IMPORTS = 50
 
 def draw() -> None:
     key = shell.unspent("upload")
+    _offer_again(key)
 
     def take() -> None:
         from loop.transfer.uploads import Upload
@@ -44,6 +45,7 @@ def draw() -> None:
             key=f"{key}.map",
             placeholder="question=Ask, answer=Said",
             help="For a table whose columns have names of their own: say which column holds what.",
+            persist_state="session",
         )
         st.text_input(
             "Label (optional)",
@@ -77,8 +79,22 @@ def _start(upload: "Upload") -> None:
         finally:  # also where only some records could be read
             look_for_returns(workspace)
 
-    job_progress.start("import", work)
+    typed = {"label": upload.label, "map": ",".join(upload.mapped)}
+    _sent()[:] = [(job_progress.start("import", work), typed)]
     shell.spend("upload")
+
+
+def _sent() -> list[tuple[jobs.Job, dict[str, str]]]:
+    """This tab's last import, with what was typed for it, until it is seen to be over."""
+    return shell.kept("upload.sent", [])
+
+
+def _offer_again(key: str) -> None:
+    """After a failure, the mended file needs the same label and columns."""
+    if _sent() and _sent()[0][0].over.is_set():
+        job, typed = _sent().pop()
+        for name, text in typed.items() if job.failed else ():
+            st.session_state[f"{key}.{name}"] = st.session_state.get(f"{key}.{name}") or text
 
 
 @dialogs.dialog("These traces are here already")

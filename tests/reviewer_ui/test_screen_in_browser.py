@@ -174,6 +174,8 @@ def test_an_upload_asks_before_doubling_and_names_its_errors_line_by_line(shop, 
     page.get_by_role("button", name="Store them twice").click()
     said = page.get_by_role("note").filter(has_text="Added 3 traces").inner_text()
     assert re.search(r"\nbad.jsonl, line 1: .*\nbad.jsonl, line 2: ", said)
+    page.locator(".row", has_text="bad.jsonl").wait_for()
+    expect(page.get_by_label("Label (optional)")).to_have_value("v2")  # for the mended file
     page.locator(".row", has_text="bad.jsonl").get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Undo the import").click()
     expect(page.get_by_text("Deleted 3 traces")).to_be_visible()
