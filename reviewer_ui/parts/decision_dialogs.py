@@ -82,14 +82,15 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
 
 
 @dialogs.dialog("Reject this")
-def reject(entry: Entry, following: str | None) -> None:
+def reject(entry: Entry, editing: Editing, following: str | None) -> None:
     leaves = " Its approved file leaves the suite too." if entry.row.file_hash else ""
     effect = f"No later analysis drafts it again.{leaves}"
     if entry.has_pending_edit:
         effect = "Only the edit is discarded. The approved eval stays."
+    effect += " Your unsaved correction goes too." * editing.changed
 
     def decide() -> str:
-        with undoing.on_eval(entry.eval_id, "the rejection"):
+        with undoing.on_eval(entry.eval_id, "the rejection", also=lambda: editor.resume(editing)):
             said = decisions.reject(entry.workspace, entry, shell.reviewer(), reason)
         _move_on(entry, following)
         return said

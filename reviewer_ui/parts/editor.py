@@ -98,6 +98,10 @@ def discard(eval_id: str) -> None:
     _open().pop(eval_id, None)
 
 
+def resume(editing: Editing) -> None:
+    _open()[editing.base.eval_id] = editing
+
+
 def close(eval_id: str) -> None:
     """Its form next opens on the eval as it then is, unless it holds a correction."""
     if eval_id in _open() and not _open()[eval_id].changed:
@@ -209,6 +213,9 @@ def _effect(typed: Editing, entry: Entry) -> Child:
     found = sample.preview(workspace, base.row, base.spec, spec)
     proof = sample.quick_proof(workspace, base.row, spec)
     scope = f"a sample of {found.tried:,} of the" if found.tried < found.total else "all"
+    by_code = " by code" * spec.uses_judge
+    shifts = el("b", f"{plural(len(found.shifts), 'verdict')} would change{by_code}")
+    counted = el("p", shifts, f", in {scope} {found.total:,} runs.")
     drop = button("Drop the examples that no longer hold", typed.drop_wrong_examples)
     cases = case_changes(spec, rechecked(workspace, base, spec))
     stale = any(fault.startswith("Example") for fault in proof.faults)
@@ -223,11 +230,10 @@ def _effect(typed: Editing, entry: Entry) -> Child:
         else callout("warn", "It would not be proven.", " ".join(map(without_commands, proof.faults[:3]))),
         el(".row", drop) if stale else None,
         cases and callout("warn", "", cases),
-        el(
-            "p",
-            el("b", f"{plural(len(found.shifts), 'verdict')} would change"),
-            f", in {scope} {found.total:,} runs.",
-        ),
+        counted if found.shifts or spec.scoring_method != "judge" else None,
+        el("p", "Its judge's verdicts may change. They are known only once it has read the runs.")
+        if spec.uses_judge
+        else None,
         map(_shift, found.shifts[:LISTED]),
         el("p.muted", f"And {len(found.shifts) - LISTED:,} more.") if len(found.shifts) > LISTED else None,
     )

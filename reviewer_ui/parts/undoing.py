@@ -52,11 +52,19 @@ def recording(eval_id: str | None, action: str) -> Iterator[list[undo.Undo]]:
 
 
 @contextmanager
-def on_eval(eval_id: str | None, action: str, page: str = "queue") -> Iterator[None]:
+def on_eval(
+    eval_id: str | None, action: str, page: str = "queue", also: Callable[[], None] = lambda: None
+) -> Iterator[None]:
+    """`also` puts back what was only in this tab."""
+
+    def take_back() -> None:
+        restore(changes)
+        also()
+
     with recording(eval_id, action) as changes:
         yield
     if changed := [change.eval_id for change in changes if change.before]:
-        _done(page).append(Step(action, {"eval": changed[0]}, lambda: restore(changes)))
+        _done(page).append(Step(action, {"eval": changed[0]}, take_back))
 
 
 def button(shown: str = "") -> None:

@@ -106,7 +106,9 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[
         with st.container(horizontal=True, gap="xsmall", width="content", key="openers"):
             shell.button("Not what I meant", _not_meant, entry, editing, disabled=decided)
             shell.button("Skip", skip, shortcut="S", disabled=not following)
-            shell.button("Reject", decision_dialogs.reject, entry, following, shortcut="X", disabled=decided)
+            shell.button(
+                "Reject", decision_dialogs.reject, entry, editing, following, shortcut="X", disabled=decided
+            )
             shell.button("Approve", approve, shortcut="A", type="primary", disabled=settled)
 
 

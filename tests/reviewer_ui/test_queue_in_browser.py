@@ -360,3 +360,21 @@ def test_yaml_that_makes_no_eval_yet_is_kept_and_joins_what_the_form_changed_mea
     save(page)
     spec = evals.get(demo.workspace.store, REFUND).spec
     assert (spec["title"], spec["expected_behavior"]) == ("Mended", "Ask first")
+
+
+def test_a_rubrics_preview_counts_no_verdicts_and_undoing_a_rejection_brings_the_typing_back(demo):
+    [judge] = [name for name, entry in demo.evals().items() if entry["scoring_method"] == "judge"]
+    page = demo.visit(f"queue?eval={judge}")
+    page.get_by_role("tab", name="Edit").click()
+    page.get_by_label("What the judge is asked").fill("Fail a wrong currency.")
+    page.keyboard.press("Tab")
+    preview = page.locator("section", has_text="What would change")
+    expect(preview).to_contain_text("Its judge's verdicts may change.")
+    assert "verdicts would change" not in preview.inner_text()
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Your unsaved correction goes too.")
+    page.get_by_role("button", name="Reject it").click()
+    page.get_by_role("button", name="Undo the rejection").click()
+    expect(page.get_by_text("Unsaved correction", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Edit").click()
+    expect(page.get_by_label("What the judge is asked")).to_have_value("Fail a wrong currency.")
