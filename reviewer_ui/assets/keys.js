@@ -12,6 +12,7 @@ const OPENS = /[ax]/i; // Approve and Reject only open a dialog, and the words a
 const MOVES_ON = /[ns]/i; // Next and Skip decide nothing, so they may be pressed ahead
 const IN_A_ROW = /^(?:.|(?:g?n)+g?|[mfps]+|u+)$/i; // shortcuts that follow one another; "un" or "gun" begins a word
 
+const isNear = (one, other) => Math.hypot(one.x - other.x, one.y - other.y) < 5; // px that a still hand moves
 const dialog = () => find('[data-testid="stDialog"] [role=dialog]');
 const shortcut = (key) => [...document.querySelectorAll("button kbd")].find((hint) => hint.textContent === key.toUpperCase());
 // Enter in a container keyed `enter…` presses its main button. An st.form would do that too, but it keeps what is
@@ -132,7 +133,7 @@ function useKeys(tab) {
     const hit = (selector) => event.composedPath().find((part) => part.matches?.(selector));
     const button = hit('[data-testid="stButton"] button, button[data-event]');
     // The second half of a double click would land on whatever has taken the first one's place.
-    const twice = event.detail && since(last.at) < DOUBLE_CLICK && Math.hypot(event.x - last.x, event.y - last.y) < 5;
+    const twice = event.detail && since(last.at) < DOUBLE_CLICK && isNear(event, last);
     if (twice && button) return swallow(event);
     if (hit(CLOSE)) (closing = dialog()), (escaped ??= "");
     const decides = event.detail && button && !MOVES_ON.test(button.querySelector("kbd")?.textContent ?? "");
@@ -154,6 +155,15 @@ function useKeys(tab) {
     if (!dialog()) escaped = null;
   }
 
+  // A button may move as it is pressed, when the box that had the focus shrinks. It keeps a pointer that stays put.
+  function hold(down) {
+    const button = down.target.closest('[data-testid="stButton"] button:enabled');
+    if (!button) return;
+    button.setPointerCapture(down.pointerId);
+    button.onpointermove = (move) => isNear(move, down) || button.releasePointerCapture(move.pointerId);
+  }
+
+  addEventListener("pointerdown", hold, true);
   addEventListener("keydown", pressed, true);
   addEventListener("click", clicked, true);
   addEventListener("pointerdown", pointed, true);

@@ -2,9 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import go
+from benchmarks.browser import go, settle
 from loop.store import evals
 from loop.views import themes
 from tests.support.chats import log, say, user
@@ -224,3 +225,17 @@ def test_a_table_is_uploaded_read_corrected_and_taken_back(app):
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Undo the import").click()
     expect(page.get_by_text("Deleted 1 trace and 0 notes.")).to_be_visible()
+
+
+@pytest.mark.parametrize("dragged_off", [False, True])
+def test_a_button_that_moves_as_it_is_pressed_still_gets_the_click(demo, dragged_off):
+    page = demo.visit("overview")
+    button = page.get_by_role("button", name="Add traces or notes")
+    button.hover()
+    page.mouse.down()
+    page.mouse.move(5, 500, steps=3) if dragged_off else button.evaluate(
+        "one => one.style.translate = '0 200px'"
+    )
+    page.mouse.up()
+    settle(page)
+    expect(page.get_by_label("Label (optional)")).to_have_count(0 if dragged_off else 1)
