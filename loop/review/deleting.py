@@ -39,7 +39,7 @@ def undone_lines(done: imports.Undone) -> list[str]:
         "Notes that it had replaced, and that are as before": done.restored_notes,
         "Traces that it had relabelled, and that are as before": done.restored_traces,
         "Traces that keep the steps or token counts that it added, which cannot be taken back": done.grown,
-        "Kept, since they were changed or labelled, or an eval that someone has worked on uses them": done.kept,
+        "Kept traces or notes, which were changed or labelled, or serve an eval that someone worked on": done.kept,
         "Drafts that rested on them, and are gone until the next analysis": done.redrafted,
         "Notes that are left on the deleted traces, and now wait for them": done.waiting_notes,
     }
