@@ -152,18 +152,19 @@ class Editing:
         text, then = self.unread
         fields = decisions.all_fields(self.base, parse_yaml(text, "the YAML"), "the YAML")
         typed = decisions.revised(self.base.workspace, self.base, fields)
-        now = self.spec()
-        self.fields = merge(then.plain(), typed.plain(), now.plain())[0]
-        # Prose that only restated one of these rules is nobody's own, and has to go on following the rule.
-        for name in restating(self.base.spec):
-            if any(
-                name in restating(one) and getattr(one, name) == self.fields.get(name)
-                for one in (then, typed, now)
-            ):
-                self.fields[name] = getattr(self.base.spec, name)
+        self.fields = merge(*self._unrestated(then, typed, self.spec()))[0]
         self.unread = None
         self.comments = comments(text.encode(errors="replace"))
         self.reshaped()
+
+    def _unrestated(self, *versions: EvalSpec) -> list[dict[str, Any]]:
+        """Prose that only restates one of their rules is nobody's change. As the base has it, it follows the rule."""
+        made = [(name, getattr(one, name)) for one in versions for name in restating(one)]
+        base = {name: getattr(self.base.spec, name) for name in restating(self.base.spec)}
+        return [
+            one.plain() | {name: text for name, text in base.items() if (name, getattr(one, name)) in made}
+            for one in versions
+        ]
 
     def drop_wrong_examples(self) -> None:
         self.fields["examples"] = true_examples(self.spec())

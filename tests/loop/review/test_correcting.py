@@ -391,3 +391,13 @@ def test_prose_follows_the_rule_through_the_form_and_the_yaml(billing, order):
     spec = editing.spec()
     assert spec.deterministic_assertions[0].one_of == ["cleared"]
     assert "cleared" in spec.title and "settled" not in spec.title + spec.expected_behavior
+
+
+def test_a_title_that_is_typed_while_the_yaml_has_a_typo_stays(billing):
+    editing = Editing(catalog.entry(billing.workspace, REFUND))
+    mended = re.sub(r"(one_of:\s*[-\[] ?)paid", r"\1settled", editing.spec().to_yaml())
+    editing.type_yaml(f"{mended}\n[")
+    editing.fields["title"] = "Mine"
+    editing.type_yaml(mended)
+    editing.read_yaml()
+    assert editing.spec().title == "Mine" and "settled" in editing.spec().expected_behavior
