@@ -71,7 +71,9 @@ class Topic:
         self.score = scale.score(sizes.values(), self.counts, severities, view)
         # What only a draft fails may be a false alarm, so it is not counted, and leaves the trend alone.
         self.counts.at_least |= any(
-            entry.proof.hit_count > sum(bool(hit.label) or hit.trace_id in sizes for hit in entry.proof.hits)
+            entry.proof.scored < scale.runs
+            or entry.proof.hit_count
+            > sum(bool(hit.label) or hit.trace_id in sizes for hit in entry.proof.hits)
             for entry in drafts
         )
 

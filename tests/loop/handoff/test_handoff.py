@@ -361,3 +361,5 @@ def test_a_run_that_only_a_draft_fails_counts_once_it_is_confirmed(billing):
     assert counts() == (2, True)
     billing.run("evals", "label", REFUND, hit["trace_id"], "fail")
     assert counts() == (3, False)
+    billing.run("import", billing.write("more.jsonl", [log("new", user("Hi"), say("Hello."))]))
+    assert counts() == (3, True)
