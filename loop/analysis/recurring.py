@@ -156,13 +156,13 @@ def group_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
 
 def _own_theme(theme_id: str, found: Recurring) -> Theme:
     row, transcript = found.samples[0]
-    evidence, runs = StandIns(transcript).text(row.evidence), found.tally.runs
+    evidence = StandIns(transcript).text(row.evidence)
     said = " ".join(word for word in row.wording.split() if word in evidence.lower())
     title = _TITLES.get(row.cause if row.cause == "no_call" else row.type) or _TITLES.get(row.cause)
     title = (title or "{tool} fails: {said}").format(tool=row.tool, said=said.removeprefix("error "))
     return Theme(
         theme_id=theme_id,
         title=naming.shorten(title, 100).rstrip(": "),
-        description=f"Found by code in {runs:,} run{'s' * (runs != 1)}. For example: {evidence}",
+        description="Found by code.",
         blame=row.at_fault,
     )
