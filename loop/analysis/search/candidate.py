@@ -108,6 +108,12 @@ class Match:
         return self.is_named and is_whole and is_meant and self.chance < USUAL
 
     @property
+    def is_a_chance_word(self) -> bool:
+        """The note has a word of the reply, as most do, and neither quotes it nor complains of wording."""
+        candidate = self.candidate
+        return candidate.complaint in OF_WORDS and not candidate.quotes and self.features["complaint"] <= 0
+
+    @property
     def is_possible(self) -> bool:
         """It may follow like notes, unless it has a limit of its own, or a flag that the call does not have."""
         return self.is_founded or (self.features["echo"] > FOLLOWING and not self._gives_another())

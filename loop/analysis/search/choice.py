@@ -172,7 +172,7 @@ def _merged(
         if other := next((other for other, found in instead.items() if len(found) == len(groups[key])), None):
             groups[other] += instead[other].values()
             del groups[key]
-    return groups
+    return {key: group for key, group in groups.items() if len(group) > 1 or not group[0].is_a_chance_word}
 
 
 def _finished(corpus: Corpus, check: Check) -> Check:

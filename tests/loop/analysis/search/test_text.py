@@ -208,3 +208,10 @@ def test_a_note_in_another_language_is_read_by_meaning(embeddings):
 )
 def test_what_a_note_lists_together_is_one_rule(note, literal, listed):
     assert listed_with(note, literal) == listed
+
+
+def test_a_lone_note_does_not_ban_a_word_that_it_happens_to_share_with_the_reply(project, shared, embeddings):
+    project.run("import", shared / "data/rag/runs.jsonl.gz", shared / "data/rag/notes.csv")
+    project.run("notes", "add", "answer-032", "Never gives a source link, useless", "--step=2")
+    titles = {one["title"]: one["scoring_method"] for one in project.json("analyze")["evals"]}
+    assert titles.get("Never gives a source link, useless") == "judge"
