@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from statistics import fmean
 from typing import NamedTuple
 
-from loop.handoff.model import Counts, Score
+from loop.handoff.model import Score
 from loop.store import Store, totals
 from loop.views.themes import ThemeView
 
@@ -49,16 +49,21 @@ class Scale:
         }
 
     def score(
-        self, runs: Collection[Size], counts: Counts, severities: Sequence[str | None], view: ThemeView | None
+        self,
+        runs: Collection[Size],
+        frequency: int,
+        partial: bool,
+        severities: Sequence[str | None],
+        view: ThemeView | None,
     ) -> Score:
         stated = [_SEVERITY[word] for text in severities if (word := (text or "").lower()) in _SEVERITY]
         cost = fmean(run.amount for run in runs) / self._mean if runs and self._mean else 1
         newer = sum(run.is_newer for run in runs)
         # The runs that a proof names are its oldest, so some of them show no trend.
-        trend = (newer + 2) / (len(runs) - newer + 2) if self._middle and not counts.at_least else 1
+        trend = (newer + 2) / (len(runs) - newer + 2) if self._middle and not partial else 1
         unstated = 2 if severities else 0.5 if view and view.theme.blame == "unknown" else 1
         return Score(
-            frequency=counts.runs,
+            frequency=frequency,
             severity=max(stated, default=unstated),
             trend=2 if view and view.status == "returned" else round(min(max(trend, 0.5), 2), 2),
             cost=round(min(max(cost, 1), 2), 2),

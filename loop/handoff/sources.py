@@ -5,6 +5,7 @@ from dataclasses import replace
 from loop.handoff.model import Counts
 from loop.handoff.ranking import Scale
 from loop.proof.catalog import Entry, adopt, approved_checks, entries
+from loop.proof.model import Proof
 from loop.proof.sample import quick_proof
 from loop.proof.stored import carry_on, refresh
 from loop.runs.report import CaseReport, versions
@@ -55,11 +56,10 @@ class Topic:
             len(own & self.runs) + p.hit_count - len(p.hits) for p, own in zip(proofs, failed, strict=True)
         ]
         tried = min((proof.scored for proof in proofs if proof.scored < scale.runs), default=None)
+        partial = not stored or tried is not None or any(p.hit_count > len(p.hits) for p in proofs)
         self.counts = Counts(
             runs=max([len(self.runs), *hits]),
-            at_least=not stored
-            or tried is not None
-            or any(proof.hit_count > len(proof.hits) for proof in proofs),
+            at_least=partial or any(_may_fail_more(entry.proof, self.runs, scale.runs) for entry in drafts),
             tried_on=tried,
             set_aside=not stored,
             human_notes=sum(note.source_type == "human" for note in self.notes),
@@ -68,14 +68,13 @@ class Topic:
             failing_cases=len(self.failing_cases),
         )
         severities = [note.severity for note in self.notes] or [None] * len(self.approved)
-        self.score = scale.score(sizes.values(), self.counts, severities, view)
-        # What only a draft fails may be a false alarm, so it is not counted, and leaves the trend alone.
-        self.counts.at_least |= any(
-            entry.proof.scored < scale.runs
-            or entry.proof.hit_count
-            > sum(bool(hit.label) or hit.trace_id in sizes for hit in entry.proof.hits)
-            for entry in drafts
-        )
+        self.score = scale.score(sizes.values(), self.counts.runs, partial, severities, view)
+
+
+def _may_fail_more(draft: Proof, counted: set[str], stored: int) -> bool:
+    """What only a draft fails may be a false alarm, so it is not counted until a person has labelled it."""
+    settled = sum(bool(hit.label) or hit.trace_id in counted for hit in draft.hits)
+    return draft.scored < stored or draft.hit_count > settled
 
 
 def held_back_traces(workspace: Workspace) -> set[str]:
