@@ -47,11 +47,9 @@ def set_model(
     for name, value in (("model", model), ("api_base", api_base)):
         if os.environ.get(variable := f"REGRADE_{name.upper()}", value) != value:
             raise InputError(f"{variable} is set, and overrides regrade.toml; change it there")
-
-    def stays(old_model: str | None, old_base: str | None) -> bool:
-        return ((old_model or "").partition("/")[0], old_base or "") == (model.partition("/")[0], api_base)
-
-    if before.model and before.api_key and not stays(before.model, before.api_base):
+    provider = (before.model or "").partition("/")[0]
+    stays = (provider, before.api_base or "") == (model.partition("/")[0], api_base)
+    if before.model and before.api_key and not stays:
         raise InputError(
             f"the `api_key` that is set for {before.model} would go elsewhere; "
             "first take it out of regrade.toml or REGRADE_API_KEY"
@@ -69,7 +67,7 @@ def set_model(
     old, new = workspace.settings, read_settings(path)
     if key:
         new.api_key = SecretStr(key)
-    elif stays(old.model, old.api_base):
+    elif stays:
         new.api_key = old.api_key
     workspace.settings = new
 
