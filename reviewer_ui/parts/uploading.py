@@ -80,19 +80,15 @@ def _start(upload: "Upload") -> None:
             look_for_returns(workspace)
 
     typed = {"label": upload.label, "map": ",".join(upload.mapped)}
-    _sent()[:] = [(job_progress.start("import", work), typed)]
+    st.session_state["upload.sent"] = job_progress.start("import", work), typed
     shell.spend("upload")
-
-
-def _sent() -> list[tuple[jobs.Job, dict[str, str]]]:
-    """This tab's last import, with what was typed for it, until it is seen to be over."""
-    return shell.kept("upload.sent", [])
 
 
 def _offer_again(key: str) -> None:
     """After a failure, the mended file needs the same label and columns."""
-    if _sent() and _sent()[0][0].over.is_set():
-        job, typed = _sent().pop()
+    sent: tuple[jobs.Job, dict[str, str]] | None = shell.kept("upload.sent", None)
+    if sent and sent[0].over.is_set():
+        job, typed = st.session_state.pop("upload.sent")
         for name, text in typed.items() if job.failed else ():
             st.session_state[f"{key}.{name}"] = st.session_state.get(f"{key}.{name}") or text
 
