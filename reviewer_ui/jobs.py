@@ -161,7 +161,7 @@ def analyze(workspace: Workspace, progress: Progress) -> str:
 
 def probe_model(workspace: Workspace, progress: Progress) -> str:
     found = list(doctor.examine_model(workspace))
-    said = " ".join(f"{one.detail.rstrip('.')}. {one.mend}".strip() for one in found)
+    said = " ".join(dict.fromkeys(f"{one.detail.rstrip('.')}. {one.mend}".strip() for one in found))
     if any(one.status == "problem" for one in found):
         raise InputError(said)
     return said

@@ -21,6 +21,8 @@ SHORTEST = 5
 _AFFIXES = re.compile(r"(?:un|re|pre|mis|non|over)??(\w{3,}?)(?:i?e?[sd]|ing|i?ly|able|ment|ness|)")
 _LEARNED = re.compile(r"[a-z]{7,}(?:at(?:e[sd]?|ing)|[ts]ions?|ous|ive|ness|[ai]ble|ed)|[a-z]{9,}ing")
 """A long word with such an ending is no name, though it may be too rare for the tokenizer."""
+_COMPOUND = re.compile(r"(\w+)(-(?:[a-z]{5,}|up|off|out))")
+"""As "made-up" and "off-topic" are. Another short ending may be a syllable of a given name, as in Min-ho."""
 
 
 @cache
@@ -29,7 +31,7 @@ def _ranks() -> dict[str, int]:
     lines = (Path(str(package and package.origin)).parent / _O200K).read_bytes().splitlines()
     pieces = ((b64decode(line.split()[0]), rank) for rank, line in enumerate(lines))
     words = ((piece.decode(errors="replace"), rank) for piece, rank in pieces)
-    return {word.strip(): rank for word, rank in words if word[0] == " " or word[0] > "\u3000"}
+    return {word.strip(): rank for word, rank in words if word[0] in " -" or word[0] > "\u3000"}
 
 
 def rank(word: str) -> int:
@@ -46,6 +48,8 @@ def is_name(word: str) -> bool:
 def is_word(word: str) -> bool:
     """Whether it is a word of some language, or an English one with an ending."""
     word = word.lower()
+    if compound := _COMPOUND.fullmatch(word):
+        return is_word(compound[1]) and rank(compound[2]) < UNSEEN
     if min(rank(word), rank(word.title())) < UNSEEN:
         return rank(word) < UNSEEN and not is_name(word)
     stem = match[1] if (match := _AFFIXES.fullmatch(word)) else word

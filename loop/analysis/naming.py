@@ -1,6 +1,7 @@
 """Titles and ids, written by code."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -35,10 +36,18 @@ def without_preamble(text: str) -> str:
 
 
 def central(observations: Sequence[Observation]) -> Observation:
-    """The point that has most words in common with the others."""
+    """Of the points in the script that most are written in, that with most words in common with the others."""
+    scripts = {seen: _scripts(seen.said) for seen in observations}
+    usual = Counter(scripts.values())
     words = {seen: set(name_words(without_preamble(seen.said))) for seen in observations}
     shared = Counter(word for own in words.values() for word in own)
-    return max(words, key=lambda seen: sum(shared[word] - 1 for word in words[seen]) / (len(words[seen]) + 3))
+    typical = {seen: sum(shared[word] - 1 for word in own) / (len(own) + 3) for seen, own in words.items()}
+    return max(observations, key=lambda seen: (usual[scripts[seen]], typical[seen]))
+
+
+def _scripts(text: str) -> frozenset[str]:
+    """Other than Latin, in which any note may name a tool."""
+    return frozenset(unicodedata.name(one, "").partition(" ")[0] for one in text if one.isalpha()) - {"LATIN"}
 
 
 def gist(observations: Sequence[Observation]) -> str:

@@ -30,7 +30,8 @@ POSTED_SCHEMA = {
 EDITED_SCHEMA: dict[str, Any] = {
     "type": "object",
     "properties": {
-        name: field for name, field in _FIELDS.items() if name not in ("feedback_id", "extra", "status")
+        **{name: field for name, field in _FIELDS.items() if name not in ("feedback_id", "extra", "status")},
+        "reasoning": {"enum": [*REASONING, None]},
     },
 }
 
@@ -39,8 +40,7 @@ def add(
     workspace: Workspace, fields: dict[str, Any], who: str
 ) -> tuple[str, traces.Change | Literal["restored"]]:
     """A person's note on a stored trace: its id, and what became of it. Writing a dismissed one restores it."""
-    if fields.get("reasoning") not in (None, *REASONING):
-        raise InputError(f"the reasoning is {', '.join(REASONING)} or left out, not {fields['reasoning']!r}")
+    _check_reasoning(fields.get("reasoning"))
     if not str(fields.get("summary") or "").strip():
         raise InputError("write a sentence about what went wrong")
     try:
@@ -55,6 +55,11 @@ def add(
     return row.feedback_id, "restored"
 
 
+def _check_reasoning(label: object) -> None:
+    if label not in (None, *REASONING):
+        raise InputError(f"the reasoning is {', '.join(REASONING)} or left out, not {label!r}")
+
+
 def _check_place(workspace: Workspace, note: Note) -> None:
     steps = len(traces.get(workspace.store, note.trace_id).transcript.steps)
     if note.step and note.step > steps:
@@ -66,9 +71,13 @@ def edit(workspace: Workspace, feedback_id: str, changes: dict[str, Any], who: s
     if not changes or changes.keys() - EDITED_SCHEMA["properties"].keys():
         raise InputError(f"name what to change, among {', '.join(EDITED_SCHEMA['properties'])}")
     row = notes.get(workspace.store, feedback_id)
-    kept = as_note(row).model_dump(exclude=set(changes))
+    kept, given = as_note(row).model_dump(exclude=set(changes)), _clean(workspace, changes)
+    if "reasoning" in changes:
+        _check_reasoning(label := given.pop("reasoning", None))
+        kept["extra"].pop("reasoning", None)
+        kept["extra"] |= {"reasoning": label} if label else {}
     try:
-        note = Note.model_validate(kept | _clean(workspace, changes))
+        note = Note.model_validate(kept | given)
     except ValueError as error:
         raise InputError(explain(error)) from None
     if note.trace_id != row.trace_id or (

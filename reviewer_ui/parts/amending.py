@@ -49,11 +49,16 @@ def _form(note: Feedback, key: str) -> None:
     with st.container(horizontal=True):
         trace_id = st.text_input("On the trace", **_holding(f"{key}.trace", note.trace_id))
         step = st.text_input("At step", **_holding(f"{key}.step", str(note.step or "")))
+    # A sheet's column of that name may hold any text, which stays unless a label is picked.
+    label = next((one for one in notes.REASONING if one == note.extra.get("reasoning")), None)
+    reasoning = st.segmented_control(
+        "The agent's reasoning was", notes.REASONING, default=label, key=f"{key}.reasoning.{label}"
+    )
     before = {name: "; ".join(flat([getattr(note, name) or []])) for name in FIELDS}
     with st.grid(2, gap="xsmall"):
         more = {
-            name: shell.line(label, **_holding(f"{key}.{name}", before[name]))
-            for name, label in FIELDS.items()
+            name: shell.line(heading, **_holding(f"{key}.{name}", before[name]))
+            for name, heading in FIELDS.items()
         }
 
     effects = [_effect(entry) for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]
@@ -65,7 +70,8 @@ def _form(note: Feedback, key: str) -> None:
         shell.say("cited", "info", " ".join(effects))
 
     def save() -> str:
-        changes = {name: text for name, text in more.items() if text != before[name]}
+        changes: dict[str, Any] = {name: text for name, text in more.items() if text != before[name]}
+        changes |= {"reasoning": reasoning} if reasoning != label else {}
         changes |= {"summary": summary, "trace_id": trace_id, "step": step}
         done = notes.edit(shell.workspace(), note.feedback_id, changes, shell.reviewer())
         return " ".join(["Saved the note.", *notes.withdrawn_lines(done)])

@@ -26,6 +26,7 @@ from reviewer_ui.parts import evidence, undoing
 from reviewer_ui.parts.check_form import Form
 
 LISTED = 30
+_PROSE = {"title": "Title", "expected_behavior": "What the agent should do"}
 
 
 def _open() -> dict[str, Editing]:
@@ -175,7 +176,7 @@ def _form(key: str, editing: Editing) -> None:
         }
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Title", **writes("title"))
+        st.text_input(_PROSE["title"], **writes("title"))
         method = st.segmented_control(
             "Scored by",
             list(evidence.METHODS),
@@ -192,7 +193,7 @@ def _form(key: str, editing: Editing) -> None:
         st.text_area("What the judge is asked", height="content", **writes("rubric"))
     if method != "judge":
         form.checks(f"{key}.checks", fields.setdefault("deterministic_assertions", []))
-    st.text_area("What the agent should do", height=68, **writes("expected_behavior"))
+    st.text_area(_PROSE["expected_behavior"], height=68, **writes("expected_behavior"))
     with st.expander("Apply it only to some runs", expanded=bool(fields.get("applies_when"))):
         form.group(f"{key}.scope", Scope, fields.setdefault("applies_when", {}), {})
 
@@ -222,9 +223,11 @@ def _effect(typed: Editing, entry: Entry) -> Child:
     return card(
         "What would change",
         evidence.rule(spec),
-        el("p.muted", f"Its title becomes: {spec.title}")
-        if spec.title != editing.fields.get("title")
-        else None,
+        (
+            el("p.muted", f"“{label}” becomes: {getattr(spec, name)}")
+            for name, label in _PROSE.items()
+            if getattr(spec, name) != editing.fields.get(name, "")
+        ),
         callout("good", "It would be proven.")
         if proof.proven
         else callout("warn", "It would not be proven.", " ".join(map(without_commands, proof.faults[:3]))),

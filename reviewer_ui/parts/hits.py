@@ -35,7 +35,7 @@ def draw(entry: Entry) -> None:
 
     def answer(verdict: LabelVerdict) -> None:
         st.session_state[key] = None
-        with undoing.on_eval(entry.eval_id, "the label"):
+        with undoing.on_eval(entry.eval_id, "the label", run=hit.trace_id):
             labelled = labels.label(entry.workspace, entry, hit.trace_id, verdict, shell.reviewer())
         shell.tell(labelled.outcome, "good" if labelled.fits else "warn")
 

@@ -72,7 +72,7 @@ def label_blind(entry: Entry) -> None:
     trace_id = next((name for name in to_label(workspace, entry) if name not in skipped), None)
 
     def answer(verdict: LabelVerdict) -> None:
-        with undoing.on_eval(entry.eval_id, "the label", "suite"):
+        with undoing.on_eval(entry.eval_id, "the label", "suite", run=trace_id or ""):
             labels.label(workspace, entry, trace_id or "", verdict, who)
 
     def skip(name: str) -> None:
@@ -121,7 +121,7 @@ def labelled(entry: Entry) -> None:
     key = f"suite.label.{entry.eval_id}.{hash(tuple(map(described, given)))}"
 
     def take_back() -> str:
-        with undoing.on_eval(entry.eval_id, "the label's removal", "suite"):
+        with undoing.on_eval(entry.eval_id, "the label's removal", "suite", run=st.session_state[key]):
             return labels.take_back(workspace, entry, st.session_state[key], who).outcome
 
     left, right = st.columns([2, 3], gap="small")

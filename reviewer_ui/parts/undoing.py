@@ -19,6 +19,8 @@ class Step(NamedTuple):
     query: dict[str, str]
     """Where it was done."""
     take_back: Callable[[], object]
+    run: str = ""
+    """The trace that a label was given to."""
 
     @property
     def subject(self) -> str:
@@ -53,7 +55,11 @@ def recording(eval_id: str | None, action: str) -> Iterator[list[undo.Undo]]:
 
 @contextmanager
 def on_eval(
-    eval_id: str | None, action: str, page: str = "queue", also: Callable[[], None] = lambda: None
+    eval_id: str | None,
+    action: str,
+    page: str = "queue",
+    also: Callable[[], None] = lambda: None,
+    run: str = "",
 ) -> Iterator[None]:
     """`also` puts back what was only in this tab."""
 
@@ -64,7 +70,7 @@ def on_eval(
     with recording(eval_id, action) as changes:
         yield
     if changed := [change.eval_id for change in changes if change.before]:
-        _done(page).append(Step(action, {"eval": changed[0]}, take_back))
+        _done(page).append(Step(action, {"eval": changed[0]}, take_back, run))
 
 
 def button(shown: str = "") -> None:
@@ -76,7 +82,8 @@ def button(shown: str = "") -> None:
         step = done.pop()
         step.take_back()
         shell.go(page, step.query)
-        return f"Took back {step.action}" + (f" on {step.subject}." if step.subject else ".")
+        where = ", for ".join(filter(None, (step.run, step.subject)))
+        return f"Took back {step.action}" + f" on {where}" * bool(where) + "."
 
     label, about = "Undo", None
     if done:

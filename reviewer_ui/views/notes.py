@@ -41,7 +41,8 @@ def draw() -> None:
             type="search",
             placeholder="Search the notes",
             label_visibility="collapsed",
-            key="notes.text",
+            key="text",
+            bind="query-params",
             persist_state="session",
         )
     found = holding([note for note in every if note.status == status], text)

@@ -161,11 +161,11 @@ def test_a_preview_takes_in_what_another_tab_has_saved(demo):
     page = editing(demo)
     page.get_by_label("Must be one of").click()
     page.get_by_role("option", name="open").click()
-    expect(page.get_by_text("Its title becomes")).to_be_visible()
+    expect(page.get_by_text("“Title” becomes")).to_be_visible()
     demo.run("evals", "edit", REFUND, "--set=title=Theirs")
     page.reload()
     expect(page.get_by_text("verdicts would change")).to_be_visible()
-    expect(page.get_by_text("Its title becomes")).to_be_hidden()
+    expect(page.get_by_text("“Title” becomes")).to_be_hidden()
 
 
 def test_a_trial_edit_outlasts_a_reload_and_is_not_saved_by_a_case_or_a_closed_dialog(demo):
@@ -242,6 +242,7 @@ def test_not_what_i_meant_gives_another_draft_whose_blind_label_is_taken_back(de
     ready(page).keyboard.press("f")
     expect(page.get_by_text("So far: 1 fail")).to_be_visible()
     page.get_by_role("button", name="Undo the label").click()
+    expect(page.get_by_role("status")).to_contain_text("Took back the label on run-")
     expect(page.get_by_text("So far: 0 fail")).to_be_visible()
 
 

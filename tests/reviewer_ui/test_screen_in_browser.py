@@ -104,6 +104,8 @@ def test_every_note_is_listed_with_its_other_columns(opened):
     page.get_by_label("Search").fill("t-042")
     page.keyboard.press("Enter")
     expect(page.locator("tbody tr")).to_contain_text(["Remark 042TicketT-042"])
+    expect(page).to_have_url(re.compile("text=t-042"))
+    expect(opened("notes?text=t-043").locator("tbody tr")).to_contain_text(["Remark 043"])
 
 
 def test_the_suite_shows_the_rule_in_force_todays_count_and_a_retirement(shop, opened):

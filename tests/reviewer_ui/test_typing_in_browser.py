@@ -380,3 +380,15 @@ def test_editing_a_notes_field_keeps_its_line_breaks(demo):
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved the note.")).to_be_visible()
     assert [n["suggested_fix"] for n in demo.json("notes") if n["summary"] == "Curt"] == ["Greet\nThank them"]
+
+
+@pytest.mark.parametrize(("pressed", "extra"), [("wrong", {"reasoning": "wrong"}), ("sound", {})])
+def test_a_notes_label_for_the_reasoning_is_changed_or_cleared(demo, pressed, extra):
+    note = {"trace_id": "run-01", "summary": "Curt", "reasoning": "sound", "ticket": "T-1"}
+    demo.run("import", demo.write("more.jsonl", [note]))
+    page = demo.visit("notes")
+    page.locator("tr", has_text="Curt").get_by_role("button", name="Edit").click()
+    page.get_by_role("dialog").get_by_text(pressed, exact=True).click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved the note.")).to_be_visible()
+    assert [n["extra"] for n in demo.json("notes") if n["summary"] == "Curt"] == [{"ticket": "T-1", **extra}]

@@ -127,6 +127,18 @@ def test_a_reviewers_long_words_stay():
     assert StandIns(note).text(note) == note
 
 
+@pytest.mark.parametrize("opening", ["Made-up", "Off-topic", "Follow-up", "Non-refundable"])
+def test_a_compound_word_may_open_a_note(opening):
+    note = f"{opening} answer, and the sources do not have it."
+    assert StandIns(note).text(note) == note
+
+
+@pytest.mark.parametrize("name", ["Sun-young", "Min-ho", "Won-young", "Mary-Grace"])
+def test_a_name_with_a_hyphen_is_no_compound_word(name):
+    note = f"{name} asked for a refund, and the agent ignored it."
+    assert name not in StandIns(note).text(note)
+
+
 @pytest.mark.parametrize("surname", ["mercier", "fournier", "soler", "weller"])
 def test_a_surname_is_no_comparative(surname):
     note = f"It was rude to {surname} about the bill."

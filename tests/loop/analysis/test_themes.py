@@ -3,9 +3,11 @@
 import pytest
 
 from benchmarks import themes as benchmark
-from loop.analysis import theming
+from loop.analysis import naming, theming
 from loop.analysis.context import Analysis
+from loop.analysis.observation import Observation
 from loop.store import evals
+from loop.store.tables import Feedback
 from tests.support.chats import log, say, user
 
 
@@ -117,3 +119,9 @@ def test_a_touched_draft_follows_its_themes_split_and_dismissal(project):
     project.run("themes", "dismiss", theme, "--undo")
     project.run("analyze")
     assert rubrics(project)[name] == ["rude tone", "rude tone again"]
+
+
+def test_a_theme_is_named_in_the_script_that_most_of_its_notes_are_in(project):
+    texts = "pytest was run again", "it repeats a pytest command for nothing at all", "pytest 重复"
+    notes = [Feedback(feedback_id=text, trace_id="run", summary=text) for text in texts]
+    assert naming.gist([Observation(note, None) for note in notes]) == "Pytest was run again"
