@@ -18,8 +18,10 @@ _loaded_plugins: set[Path] = set()
 
 
 class Workspace:
-    def __init__(self, root: Path, settings: Settings | None = None) -> None:
+    def __init__(self, root: Path, settings: Settings | None = None, has_jobs: bool = False) -> None:
         self.root = root.resolve()
+        self.has_jobs = has_jobs
+        """Whether its process completes, in the background, the proofs that rest on a sample."""
         self.settings = settings or read_settings(self.root / "regrade.toml")
         self.suites = self.root / "suites"
         self._database = self.root / ".regrade" / "regrade.db"

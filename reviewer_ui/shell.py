@@ -26,7 +26,7 @@ T = TypeVar("T")
 @cache
 def workspace() -> Workspace:
     """`regrade review` starts the app in the workspace's own folder."""
-    return Workspace(Path.cwd())
+    return Workspace(Path.cwd(), has_jobs=True)
 
 
 def reviewer() -> str:

@@ -199,8 +199,8 @@ class Prover:
             and proof.hit_count > max(CONFIRMED_HITS, LARGE_SHARE * proof.scored)
         ):
             proof.faults.append(
-                f"It fails {proof.hit_count:,} of {proof.scored:,} runs, and its notes may mean a narrower rule. "
-                f"Confirm {unconfirmed} more of those runs as the same mistake."
+                f"It fails {proof.hit_count:,} other runs, of {proof.scored:,} tried, and its notes may mean a "
+                f"narrower rule. Confirm {unconfirmed} more of those runs as the same mistake."
             )
         if self.spec.uses_judge and model is None:
             proof.faults = [f"{UNTRIED} on things as they now stand. An analysis with a model does that."]

@@ -1,12 +1,13 @@
 """Trying an eval while the reviewer waits: by code alone, on a sample of the traces that is kept in memory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from loop.proof.model import UNTRIED, Proof
 from loop.proof.prove import Prover
-from loop.proof.stored import claim_of, proof_of
-from loop.store import Store, proving, traces
+from loop.proof.stored import claim_of, proof_of, refresh, spec_of
+from loop.store import Store, evals, proving, traces
 from loop.store.tables import EvalRow
 from loop.suite.spec import EvalSpec
 from loop.traces.model import Trace
@@ -80,6 +81,19 @@ def quick_proof(workspace: Workspace, row: EvalRow, spec: EvalSpec) -> Proof:
         proof.faults = [f"{UNTRIED} yet."]
     proof.provisional = to_judge or len(tried.runs) < tried.total
     return proof
+
+
+def prove_again(workspace: Workspace, rows: Sequence[EvalRow]) -> None:
+    """By code, after what these rest on has changed. A job would pay a judge, so it is left only what costs nothing."""
+    waited_for = []
+    for row in rows:
+        spec = spec_of(workspace, row)
+        if workspace.has_jobs and not (spec.uses_judge and workspace.settings.model):
+            row.proof = quick_proof(workspace, row, spec).stored()
+            evals.put_proofs(workspace.store, [row])
+        else:
+            waited_for.append(row)
+    refresh(workspace, waited_for, None)
 
 
 def preview(workspace: Workspace, row: EvalRow, before: EvalSpec, after: EvalSpec) -> Preview:

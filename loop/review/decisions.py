@@ -16,7 +16,7 @@ from loop.analysis.coverage import look_for_returns
 from loop.common.clock import now
 from loop.proof import catalog
 from loop.proof.catalog import Entry
-from loop.proof.sample import quick_proof
+from loop.proof.sample import prove_again, quick_proof
 from loop.proof.stored import refresh, spec_of
 from loop.review import tools
 from loop.review.recheck import rechecked
@@ -199,7 +199,7 @@ def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> st
     if (approved := entry.filed()) and entry.status == "draft":
         with changing(entry, "reverted", who, reason, entry.row.spec) as row:
             row.spec, row.status, row.filed, row.comments = approved.plain(), "approved", None, None
-        refresh(workspace, [row], None)
+        prove_again(workspace, [row])
         return f"Discarded the edit to “{entry.eval_id}”. The eval stays in {row.path}, as it was."
     _withdraw(workspace, entry, who, reason)
     return f"Rejected “{entry.eval_id}”" + (f", and removed {entry.row.path}." if approved else ".")
@@ -224,7 +224,7 @@ def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None
     if not row.proof:
-        refresh(workspace, [row], None)
+        prove_again(workspace, [row])
 
 
 def reopen(entry: Entry, who: str) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from judges.errors import InputError
 from judges.redaction import remove_secrets
-from loop.proof.stored import refresh
+from loop.proof.sample import prove_again
 from loop.review.notes import settle
 from loop.store import evals, findings, notes
 from loop.traces.blame import IN_FINDINGS
@@ -35,7 +35,7 @@ def rule(
         stale = [
             row for row in evals.rows(workspace.store) if now.get(row.eval_id) != before.get(row.eval_id)
         ]
-        refresh(workspace, stale, None)
+        prove_again(workspace, stale)
         return held - 1
     stands: notes.Status = "accepted" if status == "confirmed" or blame else "dismissed"
     settle(workspace, [finding_id], stands, who, reason, **({"blame": blame} if blame else {}))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from judges.errors import InputError, explain
 from judges.redaction import remove_secrets
 from judges.values import show
-from loop.proof.stored import refresh
+from loop.proof.sample import prove_again
 from loop.store import evals, marks, notes, traces
 from loop.store.rewording import Withdrawn, as_note
 from loop.traces.notes.note import Note, is_header, read_note
@@ -92,7 +92,7 @@ def delete(workspace: Workspace, feedback_ids: Sequence[str], who: str) -> Withd
 
 
 def _proved_again(workspace: Workspace, withdrawn: Withdrawn) -> Withdrawn:
-    refresh(workspace, [evals.get(workspace.store, eval_id) for eval_id in withdrawn.kept], None)
+    prove_again(workspace, [evals.get(workspace.store, eval_id) for eval_id in withdrawn.kept])
     return withdrawn
 
 

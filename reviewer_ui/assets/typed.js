@@ -1,7 +1,7 @@
 // What is typed. A box tells the server its text only when it is left, so the text of one that goes sooner, as on
 // Back or a reload, is kept here. It returns to the next box with the same key. `tab.js` puts these scripts to work.
 
-const BOX = "input[type=text]:not([role]), textarea";
+const BOX = "input[type=text]:not([role]), input[type=number], textarea";
 const NOTE = ".st-key-note input";
 const KEPT_TEXTS = 30; // few enough for the browser's storage, though each were a long YAML file
 

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import browser as real
-from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready
+from loop.store import evals
+from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready, save
 
 
 def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
@@ -392,3 +393,14 @@ def test_a_notes_label_for_the_reasoning_is_changed_or_cleared(demo, pressed, ex
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved the note.")).to_be_visible()
     assert [n["extra"] for n in demo.json("notes") if n["summary"] == "Curt"] == [{"ticket": "T-1", **extra}]
+
+
+def test_a_number_that_was_being_typed_outlasts_a_reload(demo):
+    check = '[{"type": "budget", "max_tool_calls": 60}]'
+    demo.run("evals", "edit", REFUND, f"--set=deterministic_assertions={check}")
+    page = editing(demo)
+    page.get_by_label("Max tool calls").fill("65")
+    page.reload()
+    expect(page.get_by_label("Max tool calls")).to_have_value("65")
+    save(page)
+    assert evals.get(demo.workspace.store, REFUND).checks == [{"type": "budget", "max_tool_calls": 65}]

@@ -22,6 +22,7 @@ from loop.views import evals as suite
 from loop.views import forms
 from loop.views.editing import Editing
 from loop.views.themes import themes as listing
+from loop.workspace import Workspace
 from reviewer_ui import jobs
 from tests.support.chats import call, log, say, user
 
@@ -118,6 +119,19 @@ def test_a_proof_on_a_sample_says_so_and_is_completed_even_after_approval(billin
     done = catalog.entry(workspace, REFUND)
     assert (done.proof.provisional, done.status) == (False, "approved")
     assert done.proof.model_dump() == entry.proof.model_dump()
+
+
+@pytest.mark.parametrize("has_jobs", [False, True])
+def test_only_a_process_with_jobs_leaves_the_proof_for_later_when_a_note_goes(billing, monkeypatch, has_jobs):
+    monkeypatch.setattr(sample, "SIZE", 5)
+    billing.run("evals", "approve", REFUND)
+    workspace = Workspace(billing.workspace.root, has_jobs=has_jobs)
+    gone, *rest = catalog.entry(workspace, REFUND).row.feedback_ids
+    notes.settle(workspace, [gone], "dismissed", "ann")
+    proof = catalog.entry(workspace, REFUND).proof
+    assert (proof.provisional, [source.feedback_id for source in proof.sources]) == (has_jobs, rest)
+    assert not finished(jobs.complete_proofs(workspace)).failed
+    assert catalog.entry(workspace, REFUND).proof.scored == 38
 
 
 def test_a_false_alarm_takes_away_only_the_word_at_fault(project):
