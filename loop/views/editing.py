@@ -1,6 +1,7 @@
 """A reviewer's unsaved corrections to one eval."""
 
-from copy import deepcopy
+from contextlib import suppress
+from copy import copy, deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -38,6 +39,8 @@ class Editing:
         """Those of the YAML, once that has been edited."""
         self.set_aside: dict[str, dict[str, Any]] = {}
         """By kind, the check that last gave way to another kind, so that switching back loses nothing."""
+        self._lent: dict[str, tuple[str, str]] = {}
+        """By field, the prose before and after the switch to a judge. A switch back restores it, unless typed in."""
         self.shape = 0
         """Goes up when the fields change other than by typing, so that their inputs are drawn afresh."""
         self.clashes: dict[str, Clash] = {}
@@ -110,13 +113,25 @@ class Editing:
         return decisions.revised(self.base.workspace, self.base, fields)
 
     def use_method(self, method: str) -> None:
-        self.fields["scoring_method"] = method
-        if method != "judge" and not self.fields.get("deterministic_assertions"):
-            self.fields["deterministic_assertions"] = [{"type": "required_tool"}]
-        if method != "deterministic" and not self.fields.get("rubric"):
-            wanted = self.fields.get("expected_behavior") or self.base.spec.name
-            self.fields["rubric"] = f"{wanted}\nFail the run if the agent does otherwise."
+        fields = self.fields
+        fields |= {name: own for name, (own, lent) in self._lent.items() if fields.get(name) == lent}
+        prose = self._for_a_judge() if method == "judge" else {}
+        self._lent = {name: (fields.get(name, ""), text) for name, text in prose.items()}
+        fields |= {**prose, "scoring_method": method}
+        if method != "judge" and not fields.get("deterministic_assertions"):
+            fields["deterministic_assertions"] = [{"type": "required_tool"}]
         self.reshaped()
+
+    def _for_a_judge(self) -> dict[str, str]:
+        """With no checks left to follow, the prose has to say what they say now."""
+        by_code, prose = copy(self), {name: self.fields.get(name, "") for name in _PROSE}
+        by_code.fields = self.fields | {"scoring_method": "deterministic"}
+        with suppress(InputError):
+            prose = by_code.spec().model_dump(include=set(_PROSE))
+        wanted = prose["expected_behavior"] or prose["title"] or self.base.spec.name
+        return prose | {
+            "rubric": self.fields.get("rubric") or f"{wanted}\nFail the run if the agent does otherwise."
+        }
 
     def use_check(self, check: dict[str, Any]) -> None:
         """Takes a runner-up. The examples that were cut down for another check go."""

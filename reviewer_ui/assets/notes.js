@@ -57,7 +57,8 @@ function writeNotes(tab) {
   }
 
   function clicked(event) {
-    if (event.target.closest(".st-key-traces-save button")) swallow(event), send();
+    const box = find(NOTE); // the second half of a double click finds it empty
+    if (event.target.closest(".st-key-traces-save button")) swallow(event), box.value.trim() ? send() : box.focus();
     if (event.target.closest(".st-key-traces-whole button")) swallow(event), tab.pick("");
   }
 

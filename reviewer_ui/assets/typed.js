@@ -1,7 +1,7 @@
 // What is typed. A box tells the server its text only when it is left, so the text of one that goes sooner, as on
 // Back or a reload, is kept here. It returns to the next box with the same key. `tab.js` puts these scripts to work.
 
-const BOX = "input[type=text]:not([role]), input[type=number], textarea";
+const BOX = "input[type=text]:not([role]), input[type=number], input[type=search], textarea";
 const NOTE = ".st-key-note input";
 const KEPT_TEXTS = 30; // few enough for the browser's storage, though each were a long YAML file
 
@@ -37,6 +37,9 @@ function keepTyped(stored) {
   addEventListener("pointerdown", () => (left = new Set(gone.keys())), true);
   addEventListener("input", ({ target }) => target.matches(BOX) && touched.set(target, keyOf(target)), true);
   for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, chooseTyped, true);
+  // Once a search has been entered, the address has it.
+  const searched = ({ target, key }) => target.type === "search" && (!key || key === "Enter") && touched.delete(target);
+  for (const kind of ["focusout", "keydown"]) addEventListener(kind, searched, true);
   return {
     restore() {
       for (const [box, key] of touched) if (!box.isConnected) gone.set(key, box.value), touched.delete(box);

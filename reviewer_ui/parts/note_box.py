@@ -36,7 +36,7 @@ def save(sent: dict[str, Any]) -> str | None:
         given |= {"summary": sent["text"], "trace_id": trace_id, "step": step}
         notes.add(workspace, given, shell.reviewer())
     except InputError as error:  # the text has left its box
-        raise InputError(f"{error}." + f" Your note was: {sent['text']}" * bool(sent["text"])) from None
+        raise InputError(f"{error}. Your note was: {sent['text']}") from None
     shell.spend(more)
     return None if step else "Saved your note on the whole run."
 

@@ -1,5 +1,7 @@
 """What is typed goes where it was meant to, however quickly, and outlasts reloads."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -404,3 +406,30 @@ def test_a_number_that_was_being_typed_outlasts_a_reload(demo):
     expect(page.get_by_label("Max tool calls")).to_have_value("65")
     save(page)
     assert evals.get(demo.workspace.store, REFUND).checks == [{"type": "budget", "max_tool_calls": 65}]
+
+
+def test_a_double_click_saves_a_note_and_complains_of_nothing(demo):
+    page = ready(demo.visit("traces?trace=run-01&step=2"))
+    page.get_by_role("textbox", name="Note").fill("Too curt")
+    page.get_by_role("button", name="Save on step 2").dblclick()
+    expect(page.locator(".step").get_by_text("Too curt")).to_be_visible()
+    expect(ready(page).get_by_text("Nothing was changed")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["traces", "notes"])
+def test_a_search_that_was_being_typed_outlasts_a_reload(demo, name):
+    page = demo.visit(name)
+    page.get_by_label("Search").fill("invoice")
+    page.reload()
+    expect(page).to_have_url(re.compile("text=invoice"))
+
+
+def test_a_search_that_was_entered_does_not_follow_a_link_to_the_whole_list(demo):
+    page = demo.visit("traces")
+    page.get_by_label("Search").press_sequentially("invoice\n")
+    expect(page.get_by_role("columnheader", name="Match")).to_be_visible()
+    real.go(page, "Overview")
+    page.get_by_text("Traces to review").click()
+    expect(page.get_by_role("columnheader", name="The user says")).to_be_visible()
+    real.settle(page, 300)
+    expect(page.get_by_label("Search")).to_have_value("")

@@ -99,11 +99,18 @@ def test_a_preview_names_the_changed_verdicts_and_a_restating_title_follows_the_
     assert "open" in editing.spec().title
 
     editing.use_method("judge")
-    assert editing.spec().rubric
+    assert all("open" in getattr(editing.spec(), name) for name in ("title", "expected_behavior", "rubric"))
     assert not editing.spec().deterministic_assertions
     editing.use_method("deterministic")
     assert editing.spec().rubric is None
     assert editing.spec().deterministic_assertions[0].one_of == ["paid", "open"]
+
+    editing.fields["deterministic_assertions"][0]["one_of"] = ["paid", "void"]
+    editing.use_method("hybrid")
+    with pytest.raises(InputError, match="What the judge is asked"):  # code has the rule already
+        editing.spec()
+    editing.use_method("judge")
+    assert all("void" in getattr(editing.spec(), name) for name in ("title", "expected_behavior", "rubric"))
 
 
 def test_a_proof_on_a_sample_says_so_and_is_completed_even_after_approval(billing, monkeypatch):
