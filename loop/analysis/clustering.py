@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from judges.checks import Check
-from loop.analysis import naming
 from loop.analysis.observation import Observation
 from loop.likeness import Likeness, spelling
 from loop.likeness.bert import Vectors
+from loop.traces.notes.headlines import without_preamble
 
 ALIKE = 0.28
 """The least likeness at which points are one theme."""
@@ -87,7 +87,7 @@ def margins(groups: list[Group], likeness: Likeness) -> Vectors:
         kinds = sorted(set(filter(None, events)), key=str)
         return alike(np.array([[event == kind for kind in kinds] for event in events], np.float32))
 
-    texts = [_DEGREE.sub("", naming.without_preamble(seen.said)) for seen in every]
+    texts = [_DEGREE.sub("", without_preamble(seen.said)) for seen in every]
     words = spelling.encode(texts)
     words *= np.log((max(len(texts), FEWEST_TEXTS) + 1) / (words.sum(axis=0) + 0.5))
     words /= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-9)

@@ -18,6 +18,7 @@ from loop.store import evals
 from loop.store.tables import EvalRow
 from loop.store.tables.evals import BY_CODE
 from loop.suite.spec import EvalSpec, Examples
+from loop.traces.notes.headlines import shorten
 
 
 @dataclass
@@ -65,9 +66,7 @@ def compose(
             f"{start}\nThe notes below are examples of this, and do not narrow it.\n{prose['rubric']}"
         )
     if checks or titled:
-        eval_id = naming.slug(
-            " ".join(checks[0].draft_id()) if checks else naming.shorten(prose["title"], 56)
-        )
+        eval_id = naming.slug(" ".join(checks[0].draft_id()) if checks else shorten(prose["title"], 56))
     else:
         eval_id = naming.judge_id(explained, analysis.likeness, stand_ins)
     spec = EvalSpec.model_validate(

@@ -11,28 +11,12 @@ from judges.redaction import StandIns
 from judges.values import name_words
 from loop.analysis.observation import Observation
 from loop.store.drafts import JUDGE
-from loop.store.rewording import TITLE
+from loop.traces.notes.headlines import headline, shorten, without_preamble
 
 if TYPE_CHECKING:
     from loop.likeness import Likeness
 
 KEY_WORDS = 3
-
-_PREAMBLE = re.compile(
-    r"^(?:(?:at|in|on) step \d+\W*|在?第\d+步\W*)?(?:(?:here, )?(?:the )?(?:assistant agent"
-    r"|assistant|agent|bot|model) (?:again )?)?",
-    re.IGNORECASE,
-)
-_CLAUSE = re.compile(r"[,;，；]|(?: and| or)? (?:which|hence|because|so|as a result|in order to|by trying) ")
-
-
-def shorten(text: str, limit: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= limit else re.sub(r"\W*\s\S{0,20}$", "", text[:limit]) + "…"
-
-
-def without_preamble(text: str) -> str:
-    return _PREAMBLE.sub("", text)
 
 
 def central(observations: Sequence[Observation]) -> Observation:
@@ -51,15 +35,10 @@ def _scripts(text: str) -> frozenset[str]:
 
 
 def gist(observations: Sequence[Observation]) -> str:
-    """The writers' own name for the mistake, or else the most typical note, less its preamble."""
+    """The writers' own name for the mistake, or else the most typical note's headline."""
     if named := Counter(seen.note.theme for seen in observations if seen.note.theme):
         return shorten(named.most_common(1)[0][0].replace("_", " "), 100)
-    summary = central(observations).note.summary
-    text = re.split(r"(?<=\w{3})[.。]\s", without_preamble(summary))[0].rstrip(".。") or summary
-    # A long note's first clause says what happened, and the rest why it matters.
-    if len(text) > 100 and (turn := _CLAUSE.search(text, 35, TITLE)):
-        text = text[: turn.start()]
-    return shorten(text[:1].upper() + text[1:], TITLE)
+    return headline(central(observations).note.summary)
 
 
 def slug(text: str) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from judges.redaction import StandIns
 from judges.transcript import Transcript
-from loop.analysis import naming
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
 from loop.proof.stored import spec_of
@@ -14,6 +13,7 @@ from loop.store import themes as stored
 from loop.store.tables import Theme
 from loop.store.tables.findings import FindingRow
 from loop.suite.spec import EvalSpec
+from loop.traces.notes.headlines import shorten
 
 SAMPLES = 12
 MOST = 0.6
@@ -162,7 +162,7 @@ def _own_theme(theme_id: str, found: Recurring) -> Theme:
     title = (title or "{tool} fails: {said}").format(tool=row.tool, said=said.removeprefix("error "))
     return Theme(
         theme_id=theme_id,
-        title=naming.shorten(title, 100).rstrip(": "),
+        title=shorten(title, 100).rstrip(": "),
         description="Found by code.",
         blame=row.at_fault,
     )

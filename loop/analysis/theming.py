@@ -18,6 +18,7 @@ from loop.store import themes as stored
 from loop.store.tables import Theme
 from loop.store.tables.feedback import EXAMPLE
 from loop.traces.blame import SET_ASIDE, Blame
+from loop.traces.notes.headlines import shorten
 
 _SET_ASIDE = {
     "user": "The user's mistakes, not the agent's",
@@ -81,7 +82,7 @@ def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None
             group.theme_id = on_findings.most_common(1)[0][0]
             found_first = {note: theme for note, theme in found_first.items() if theme != group.theme_id}
         typical = naming.central(group.members).note.summary
-        description = EXAMPLE + naming.shorten(typical, 400)
+        description = EXAMPLE + shorten(typical, 400)
         placings.append(
             Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id)
         )

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from judges.redaction import StandIns
-from loop.analysis.naming import shorten
 from loop.common.markdown import code, prose
 from loop.common.plurals import plural
 from loop.handoff import commands, diagnosis, good_runs
@@ -20,6 +19,7 @@ from loop.handoff.sources import Sources, Topic
 from loop.proof.sample import sample
 from loop.runs.relevance import said_in
 from loop.store import traces
+from loop.traces.notes.headlines import shorten
 
 EXAMPLES = 3
 RUNS_READ = 12

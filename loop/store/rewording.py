@@ -10,10 +10,9 @@ from loop.store import points
 from loop.store.tables import EvalRow, Feedback, Point, Theme
 from loop.store.tables.feedback import EXAMPLE
 from loop.traces.blame import SET_ASIDE
+from loop.traces.notes.headlines import headline
 from loop.traces.notes.note import Note
 
-TITLE = 130
-"""Characters of a title that is taken from a note: two lines of a list."""
 _ASIDE = {"feedback_id", "severity", "extra", "source_type"}
 """Fields that say nothing of what the mistake was."""
 _ADDITIONS = ("suggested_fix", "expected_behavior", "failure_type")
@@ -82,7 +81,7 @@ def _reword(session: Session, theme: Theme, leaving: Sequence[Feedback]) -> None
     quoted = theme.description.removeprefix(EXAMPLE).rstrip("…")
     if any(note.theme for note in leaving) or not (quoted and any(quoted in text for text in said)):
         words = min(said, key=len, default="Untitled")
-        theme.title, theme.description = words[:TITLE] + "…" * (len(words) > TITLE), EXAMPLE + words
+        theme.title, theme.description = headline(words), EXAMPLE + words
 
 
 def uncite(session: Session, gone: set[str], keeping_drafts: bool) -> Withdrawn:

@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from loop.common.progress import Progress
+from loop.common.progress import Progress, silent
+from loop.store.marks import last_decision
 from loop.views.evals import standing
 from loop.workspace import Workspace
 from reviewer_ui import prose, shell
@@ -12,7 +13,7 @@ from reviewer_ui.markup import el, scroll
 from reviewer_ui.parts import job_progress
 
 
-def _write(by_model: bool, workspace: Workspace, progress: Progress) -> str:
+def _write(by_model: bool, workspace: Workspace, progress: Progress = silent) -> str:
     from loop.handoff.report import write
     from loop.handoff.sources import catch_up
 
@@ -21,10 +22,11 @@ def _write(by_model: bool, workspace: Workspace, progress: Progress) -> str:
 
 
 def draw() -> None:
+    workspace = shell.workspace()
     approved = any(standing(entry) not in (None, "retired", "missing") for entry in shell.entries())
     about = "Sends the mistakes and their evidence to the model."
-    by_model = bool(shell.workspace().settings.model) and st.toggle("Have the model word it", help=about)
-    kind = "model's handoff" if by_model else "handoff"
+    by_model = bool(workspace.settings.model) and st.toggle("Have the model word it", help=about)
+    kind = "model's handoff" if by_model else f"handoff after {last_decision(workspace.store)}"
     text = job_progress.once_a_visit(kind, partial(_write, by_model), "Writing the handoff", not by_model)
     if not text:
         return
@@ -36,7 +38,7 @@ def draw() -> None:
         raw = st.toggle("Show as Markdown")
         st.download_button(
             "Download handoff.md",
-            text,
+            text if by_model else partial(_write, False, workspace),  # the tab may have been open for long
             "handoff.md",
             "text/markdown",
             type="primary",

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import go, settle
 from loop.store import evals
 from loop.views import themes
+from tests.reviewer_ui.acting import REFUND
 from tests.support.chats import log, say, user
 
 
@@ -239,3 +240,14 @@ def test_a_button_that_moves_as_it_is_pressed_still_gets_the_click(demo, dragged
     page.mouse.up()
     settle(page)
     expect(page.get_by_label("Label (optional)")).to_have_count(0 if dragged_off else 1)
+
+
+def test_a_handoff_that_has_been_open_for_a_while_is_downloaded_as_things_now_are(demo):
+    page = demo.visit("handoff")
+    expect(page.get_by_text("No eval is approved yet")).to_be_visible()
+    demo.run("evals", "approve", REFUND)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download handoff.md").click()
+    assert f"{REFUND}.yaml" in download.value.path().read_text()
+    page.get_by_text("Show as Markdown").click()
+    expect(page.locator("article")).to_contain_text(f"{REFUND}.yaml")

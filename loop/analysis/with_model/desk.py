@@ -13,7 +13,7 @@ from judges.checks import parse_check
 from judges.errors import InputError, explain
 from judges.llm.prompts import fenced
 from judges.transcript import Role
-from loop.analysis import drafts, naming
+from loop.analysis import drafts
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
 from loop.analysis.with_model import read_back
@@ -23,6 +23,7 @@ from loop.analysis.with_model.trying import Bench
 from loop.proof.nearness import explains
 from loop.suite.scoring import score_each
 from loop.suite.spec import EvalSpec
+from loop.traces.notes.headlines import shorten
 
 TOOLS = ("read_run", "search_runs", "try_checks", "propose_draft")
 POINTS_AT_ONCE = 30
@@ -92,7 +93,7 @@ class Desk:
         """Verifies a draft, and queues it for a person's review if it holds. Otherwise says why not."""
         steps = dict(map(self._claimed, points))
         prose = {
-            "title": naming.shorten(title, 120),
+            "title": shorten(title, 120),
             "expected_behavior": expected_behavior,
             "rubric": rubric,
         }
@@ -101,7 +102,7 @@ class Desk:
         if not (missed := self._missed(spec, list(steps))) or not spec.deterministic_assertions:
             vouched = self._vouched(spec, stated, same_mistake)
             self._read_back(spec, stated)
-            said = naming.shorten(remark, 600)
+            said = shorten(remark, 600)
             (self._unproven if missed else self.accepted).append(
                 Accepted(spec, [*stated.values()], vouched, said)
             )

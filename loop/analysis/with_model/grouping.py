@@ -17,6 +17,7 @@ from loop.analysis.theming import Placing, checks_by_note, place
 from loop.analysis.with_model.step_report import Account
 from loop.store.tables import Theme
 from loop.traces.blame import Blame
+from loop.traces.notes.headlines import shorten
 
 BATCH = 40
 LISTED_THEMES = 150
@@ -121,11 +122,9 @@ def _ask(analysis: Analysis, model: Model, batch: Sequence[Observation], account
                 # What a check explains or a person has ruled on is the agent's mistake, whatever the model thinks.
                 known_fault = any(seen.id in check_of or seen.ruling for seen in members)
                 blame: Blame = "agent" if known_fault else theme.blame
-                title = naming.shorten(theme.title, 120) or naming.gist(members)
+                title = shorten(theme.title, 120) or naming.gist(members)
                 theme_id = theme.theme_id if theme.theme_id in known else None
-                placings.append(
-                    Placing(members, title, naming.shorten(theme.description, 600), blame, theme_id)
-                )
+                placings.append(Placing(members, title, shorten(theme.description, 600), blame, theme_id))
     return placings
 
 
@@ -145,9 +144,7 @@ def _prompt(named: dict[str, Observation | str], check_of: dict[str, str], theme
             "id": name,
             "note": entry.text,
             "call": ", ".join(call.name for call in entry.calls),
-            "error": next(
-                (naming.shorten(call.result or "", 160) for call in entry.calls if call.failed), None
-            ),
+            "error": next((shorten(call.result or "", 160) for call in entry.calls if call.failed), None),
             "similar": guesses.setdefault(theme, f"s{len(guesses) + 1}") if sizes[theme] > 1 else None,
             "check": check and tags.setdefault(check, f"c{len(tags) + 1}"),
         }

@@ -84,7 +84,7 @@ def test_a_new_blame_places_that_note_alone(project):
 
 
 def test_a_reworded_note_keeps_its_blame_and_leaves_its_theme_a_title(project):
-    noted(project, "rude tone here", "rude tone again", "very rude tone here")
+    noted(project, "rude tone here", "At step 2, rude tone again", "very rude tone here")
     project.run("themes", "blame", "user", "n2")
     for name in ("n0", "n2"):
         project.run("notes", "edit", name, "A curt reply!")
