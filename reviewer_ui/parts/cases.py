@@ -86,9 +86,14 @@ def _from_trace(eval_id: str) -> None:
         shell.spend(f"queue.from.{eval_id}")
         return added
 
-    st.text_input("The trace's id", key=f"{key}.trace_id")
-    st.number_input("Step", 1, value=None, key=f"{key}.step", placeholder="Where the rule breaks")
-    st.checkbox("The agent did right here, and has to do so again", key=f"{key}.right")
+    st.text_input("The trace's id", key=f"{key}.trace_id", persist_state="session")
+    st.number_input(
+        "Step", 1, value=None, key=f"{key}.step", placeholder="Where the rule breaks", persist_state="session"
+    )
+    shell.kept(f"{key}.right", False)
+    st.checkbox(
+        "The agent did right here, and has to do so again", key=f"{key}.right", persist_state="session"
+    )
     shell.button("Add it", _add, eval_id, add)
 
 

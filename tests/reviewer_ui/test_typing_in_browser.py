@@ -433,3 +433,17 @@ def test_a_search_that_was_entered_does_not_follow_a_link_to_the_whole_list(demo
     expect(page.get_by_role("columnheader", name="The user says")).to_be_visible()
     real.settle(page, 300)
     expect(page.get_by_label("Search")).to_have_value("")
+
+
+def test_a_case_from_a_trace_that_is_half_filled_in_outlasts_another_tab_and_a_reload(demo):
+    page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("tab", name="Cases").click()
+    page.get_by_role("button", name="Add one from a trace").click()
+    page.get_by_label("The trace's id").fill("run-02")
+    page.get_by_text("The agent did right here").click()
+    for tab in ("Evidence", "Cases"):
+        ready(page).get_by_role("tab", name=tab).click()
+    ready(page).reload()
+    page.get_by_role("button", name="Add one from a trace").click()
+    expect(page.get_by_label("The trace's id")).to_have_value("run-02")
+    expect(page.get_by_role("checkbox", name="The agent did right here")).to_be_checked()
