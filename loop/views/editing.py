@@ -185,7 +185,7 @@ class Editing:
         self.fields["examples"] = true_examples(self.spec())
 
     def runners_up(self) -> list[tuple[str, dict[str, Any]]]:
-        """The other checks that fit its notes, the first draft among them, each with a sentence of its own."""
+        """The other checks that a note may mean, the first draft among them, each with a sentence of its own."""
         first = self.base.row.mistake if len(self.base.row.mistake) == 1 else []
         others: dict[str, dict[str, Any]] = {}
         for check in (*first, *self.base.row.runners_up):

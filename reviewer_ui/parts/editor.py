@@ -254,7 +254,7 @@ def _runners_up(editing: Editing) -> Child:
         el(".row.spread", el("span", sentence), button("Use this", editing.use_check, check))
         for sentence, check in editing.runners_up()
     ]
-    return card("Other rules that fit the notes", others) if others else None
+    return card("Other rules that one of its notes may mean", others) if others else None
 
 
 def draw_yaml(editing: Editing) -> None:

@@ -121,9 +121,7 @@ def _not_meant(entry: Entry, editing: Editing) -> None:
 
         with undoing.on_eval(entry.eval_id, "the new reading"):
             new = redraft.another(shell.workspace(), entry, shell.reviewer(), meant)
-        return (
-            "Now a judge is drafted." if new.spec.uses_judge else "Here is another rule that fits the notes."
-        )
+        return "Now a judge is drafted." if new.spec.uses_judge else "Here is another reading of the notes."
 
     about = [
         el("p", "This replaces the rule. Leave the box empty for another kind of rule."),

@@ -275,7 +275,7 @@ def test_a_draft_links_to_its_theme_and_offers_each_other_rule_once(demo):
     row.runners_up = [other, rule, other]
     drafts.replace(store, [row], [REFUND])
     page = editing(demo)
-    offered = page.locator("section", has_text="Other rules that fit the notes")
+    offered = page.locator("section", has_text="Other rules that one of its notes may mean")
     expect(offered.get_by_role("button", name="Use this")).to_have_count(1)
     offered.get_by_role("button", name="Use this").click()
     expect(offered).to_contain_text('"paid"')
