@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -157,10 +158,16 @@ def _is_news(file: _File, row: EvalRow | None) -> bool:
     return row.status == "approved" and stored != [case.plain() for case in file.spec.cases if case.held_back]
 
 
-def _with_its_notes(workspace: Workspace, row: EvalRow, filed: dict[str, Any]) -> dict[str, Any]:
-    """Notes join and leave an approved eval in the store alone, so its file does not know of them."""
-    history = evals.decisions(workspace.store, row.eval_id) if row.status == "approved" else []
-    if not (approved := next((one.content for one in reversed(history) if one.action == "approved"), None)):
+def with_its_notes(workspace: Workspace, row: EvalRow, filed: dict[str, Any]) -> dict[str, Any]:
+    """Notes join and leave an approved eval in the store alone, so its file does not know of them.
+
+    Where a correction that waits has changed them itself, only the file has them as they were.
+    """
+    history = evals.decisions(workspace.store, row.eval_id)[::-1] if row.file_hash else []
+    approved = next((one.content for one in history if one.action == "approved"), None)
+    waiting = takewhile(lambda one: one.action not in ("approved", "reverted"), history)
+    edited = any(one.action == "edited" and "sources" in one.reason.split() for one in waiting)
+    if not approved or (edited and row.status == "draft"):
         return filed
     return merge(approved, filed, approved | {"sources": row.spec.get("sources", [])})[0]
 
@@ -175,7 +182,7 @@ def _successor(workspace: Workspace, file: _File, row: EvalRow | None) -> EvalRo
     if row.status == "draft" and row.file_hash and differing(row.spec, spec):
         row.filed = spec
     else:
-        row.spec, row.status, row.filed = _with_its_notes(workspace, row, spec), "approved", None
+        row.spec, row.status, row.filed = with_its_notes(workspace, row, spec), "approved", None
     row.path, row.file_hash, row.touched, row.version = file.path, file.file_hash, True, row.version + 1
     row.mistake = row.mistake or row.checks
     return row

@@ -197,8 +197,9 @@ def save_trust(workspace: Workspace, entry: Entry, trust: Trust, who: str) -> No
 def reject(workspace: Workspace, entry: Entry, who: str, reason: str = "") -> str:
     """Discards the edit that waits, if the eval is in a suite and has one, or else withdraws it. Says which."""
     if (approved := entry.filed()) and entry.status == "draft":
+        in_force = catalog.with_its_notes(workspace, entry.row, approved.plain())
         with changing(entry, "reverted", who, reason, entry.row.spec) as row:
-            row.spec, row.status, row.filed, row.comments = approved.plain(), "approved", None, None
+            row.spec, row.status, row.filed, row.comments = in_force, "approved", None, None
         prove_again(workspace, [row])
         return f"Discarded the edit to “{entry.eval_id}”. The eval stays in {row.path}, as it was."
     _withdraw(workspace, entry, who, reason)
@@ -214,12 +215,11 @@ def retire(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
 
 def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
     """No later analysis drafts it again. Its file leaves the suite; the store keeps its content and history."""
-    with changing(
-        entry, "retired" if entry.row.file_hash else "rejected", who, reason, entry.row.spec
-    ) as row:
-        in_force = entry.filed()
+    filed, action = entry.filed(), "retired" if entry.row.file_hash else "rejected"
+    in_force = filed and catalog.with_its_notes(workspace, entry.row, filed.plain())
+    with changing(entry, action, who, reason, entry.row.spec) as row:
         if entry.status == "draft" and in_force:  # the correction stays in the history
-            row.spec, row.proof = in_force.plain(), {}
+            row.spec, row.proof = in_force, {}
         if row.path and (in_force or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None

@@ -46,7 +46,9 @@ function keepTyped(stored) {
       for (const box of document.querySelectorAll(BOX)) {
         const text = gone.get(keyOf(box)), was = document.activeElement;
         const over = left.delete(keyOf(box)) && !box.matches(NOTE) && !box.closest("[role=dialog]");
-        if (!gone.delete(keyOf(box)) || text === box.value) continue;
+        if (!gone.delete(keyOf(box))) continue;
+        touched.set(box, keyOf(box)); // it may go again
+        if (text === box.value) continue;
         write(box, text), over ? box.blur() : deliver(box);
         if (was.matches(BOX)) was.focus();
       }

@@ -31,7 +31,7 @@ def _effect(entry: Entry) -> str:
         effect = "it may get a new draft, though that one is out of the queue"
     elif entry.status == "draft" and not entry.row.touched:
         effect = "that draft goes until the next analysis"
-    return f"“{entry.spec.name}” cites this note. If you reword or move the note, {effect}."
+    return f"“{entry.spec.name}” cites this note. If you change what it says or where it is, {effect}."
 
 
 def _holding(key: str, stored: str) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def _form(note: Feedback, key: str) -> None:
     effects = [_effect(entry) for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]
     if note.status == "accepted" and points.is_blamed_apart(shell.workspace().store, note):
         effects.append(
-            "If you reword or move the note, the blame on single points of it has to be set again."
+            "If you change what it says or where it is, the blame on single points of it has to be set again."
         )
     if effects:
         shell.say("cited", "info", " ".join(effects))

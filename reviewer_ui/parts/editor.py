@@ -18,7 +18,7 @@ from loop.review.recheck import case_changes, rechecked
 from loop.store import evals
 from loop.suite.merging import differing
 from loop.views.editing import Editing
-from loop.views.evals import named
+from loop.views.evals import named, status_of
 from loop.views.hints import without_commands
 from reviewer_ui import shell
 from reviewer_ui.markup import Child, badge, button, callout, card, el, grid, link, scroll
@@ -39,8 +39,11 @@ def replaced(entries: list[Entry], typing_in: str | None) -> list[Entry]:
     return [_open()[name].base for name in sorted(gone) if name == typing_in or _open()[name].changed]
 
 
-def editing_of(entry: Entry, typing: bool) -> Editing:
-    """Corrections outlast reruns and other pages. A form that may be typed in is not changed under the typist."""
+def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
+    """Corrections outlast reruns and other pages. A form that may be typed in is not changed under the typist.
+
+    Of an eval that `is_new` on the screen, a change is news only to someone who has a correction to it.
+    """
     if not (editing := _open().get(entry.eval_id)):
         editing = _open()[entry.eval_id] = Editing(entry)
         editing.shape = st.session_state["queue.forms"] = shell.kept("queue.forms", 0) + 100_000
@@ -49,7 +52,7 @@ def editing_of(entry: Entry, typing: bool) -> Editing:
     elif not typing:
         news = _news(editing, entry)
         editing.follow(entry)
-        if news:
+        if news and (editing.changed or not is_new):
             shell.tell(news, "warn")
             st.rerun()
     return editing
@@ -117,7 +120,7 @@ def catch_up(editing: Editing) -> Entry:
         evals.put_successors(shell.workspace().store, [(entry := editing.revived()).row])
     if entry.status == "rejected" != editing.base.status:
         editing.follow(entry)
-        raise InputError("it has just been rejected; save again to put it back in the queue")
+        raise InputError(f"it has just been {status_of(entry)}; save again to put it back in the queue")
     editing.follow(entry)
     if editing.clashes:
         raise InputError(

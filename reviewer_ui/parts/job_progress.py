@@ -11,7 +11,7 @@ from reviewer_ui.markup import button, callout, el
 
 MOMENT = 0.3
 """Seconds that a page waits for a job, before it shows its progress instead."""
-_WRITERS = ("import", "analysis")
+_WRITERS = ("import", "analysis", jobs.TRIAL)
 """The jobs that may change what any page shows."""
 
 

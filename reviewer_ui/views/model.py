@@ -36,7 +36,6 @@ def draw() -> None:
                 about = "Sends the noted runs, and a few like them, to the model."
                 job_progress.starter(label, jobs.TRIAL, jobs.try_judges, ready, help=about)
         job_progress.watch(jobs.PROBE)
-        job_progress.watch(jobs.TRIAL)
 
 
 def _form() -> None:

@@ -49,7 +49,7 @@ def draw() -> None:
     if not found:
         heading = f"None of these notes has “{text}”" if text else "No notes here"
         advice = el("span", "To write one, open a ", link("trace", "traces"), " and click a step.")
-        return shell.show("notes.none", empty(heading, advice))
+        return shell.show("notes.none", empty(heading, advice if status == "accepted" and not text else None))
     evals, since = speaking_for(workspace), last_decision(workspace.store)
     pages: dict[tuple[str, str], int] = shell.kept("notes.pages", {})
     page = min(pages.get((status, text), 1), -(-len(found) // LISTED))

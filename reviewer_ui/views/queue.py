@@ -42,8 +42,9 @@ def draw() -> None:
         return shell.show("queue.empty", empty("No drafts are waiting", advice))
     if wanted and not asked and "eval" in st.query_params:
         shell.say("queue.unknown", "warn", f"No eval has the id {wanted}. This is the next draft.")
+    is_new = st.session_state.get("queue.last") != entry.eval_id
     st.session_state["queue.last"] = entry.eval_id
-    editing = editor.editing_of(entry, typing)
+    editing = editor.editing_of(entry, typing, is_new)
     _toolbar(entry, editing, waiting, {one.eval_id for one in dropped})
     reminder = for_a_model(stored) if untried(entry.workspace, [entry]) else None
     if any(entry is one for one in dropped):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks import browser as real
 from loop.store import evals
 from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready, save
+from tests.support.chats import log, say
 
 
 def test_words_typed_ahead_of_a_dialog_are_its_reason_and_never_shortcuts(demo):
@@ -447,3 +448,28 @@ def test_a_case_from_a_trace_that_is_half_filled_in_outlasts_another_tab_and_a_r
     page.get_by_role("button", name="Add one from a trace").click()
     expect(page.get_by_label("The trace's id")).to_have_value("run-02")
     expect(page.get_by_role("checkbox", name="The agent did right here")).to_be_checked()
+
+
+def test_the_text_of_a_refused_dialog_is_kept_though_a_job_ends_behind_it(demo):
+    page = demo.visit("overview")
+    note = demo.json("notes")[0]
+    page.get_by_role("button", name="Add traces or notes").click()
+    page.locator("input[type=file]").set_input_files(
+        demo.folder / demo.write("more.jsonl", [log("new", say("Hi"))])
+    )
+    edit = page.locator("tr", has_text=note["trace_id"]).get_by_role("button", name="Edit").first
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the import has to wait for this lock
+        page.get_by_role("button", name="Import").click()
+        page.get_by_role("navigation").get_by_role("link", name="Notes").click()
+        edit.click()
+        page.get_by_label("Suggested fix").fill("Look first")
+        page.keyboard.press("Tab")
+        evals.record(session, note["feedback_id"], "edited", "bob")
+    expect(page.get_by_text("Added 1 trace")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Your text is kept")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    edit.click()
+    expect(page.get_by_label("Suggested fix")).to_have_value("Look first")

@@ -6,7 +6,8 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from loop.review import from_note, notes
+from loop.proof import catalog
+from loop.review import decisions, from_note, notes
 from loop.service import api, app
 from loop.service.bodies import Admission, Refusal
 from tests.support.chats import log, say, user
@@ -66,6 +67,29 @@ def test_an_edit_of_an_evals_file_keeps_the_notes_that_joined_and_left_it(billin
     path.write_text(path.read_text().replace("title: ", "title: Mine ", 1))
     listed = billing.evals()[REFUND]
     assert (listed["title"][:4], listed["feedback_ids"]) == ("Mine", [*rest, joined])
+
+
+@pytest.mark.parametrize("decide", [decisions.reject, decisions.retire])
+def test_a_discarded_correction_leaves_the_notes_that_joined_and_left_as_they_are(billing, decide):
+    billing.run("evals", "approve", REFUND)
+    gone, *rest = billing.evals()[REFUND]["feedback_ids"]
+    fields = {"trace_id": "run-10", "step": 5, "summary": "Refunded an invoice that was never paid."}
+    joined, _ = notes.add(billing.workspace, fields, "ann")
+    from_note.draft(billing.workspace, joined, "ann")
+    billing.run("evals", "edit", REFUND, "--set=title=Mine")
+    billing.run("notes", "dismiss", gone)
+    decide(billing.workspace, catalog.entry(billing.workspace, REFUND), "ann", "No")
+    row = catalog.entry(billing.workspace, REFUND).row
+    assert (row.name == "Mine", row.feedback_ids) == (False, [*rest, joined])
+
+
+def test_a_discarded_correction_gives_back_the_notes_that_it_took_out(billing):
+    billing.run("evals", "approve", REFUND)
+    cited = billing.evals()[REFUND]["feedback_ids"]
+    billing.run("evals", "edit", REFUND, "--set=sources=[]")
+    assert not billing.evals()[REFUND]["feedback_ids"]
+    billing.run("evals", "reject", REFUND)
+    assert billing.evals()[REFUND]["feedback_ids"] == cited
 
 
 def test_two_notes_with_one_id_in_one_file_are_two_however_often_it_is_imported(project):
