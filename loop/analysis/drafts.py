@@ -170,8 +170,8 @@ def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
     return result is not None and any(explains(breach, seen.step) for breach in result.breaches)
 
 
-def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) -> None:
-    """Stores drafts, with their cases, in place of those named."""
+def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], asked: bool = False) -> bool:
+    """Stores drafts, with their cases, in place of those named. False if they have been overtaken."""
     store = analysis.workspace.store
     staying = [row for row in evals.rows(store) if row.status != "rejected" and row.eval_id not in replacing]
     rules = [parse_check(check) for row in staying for check in row.mistake]
@@ -185,4 +185,4 @@ def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str]) 
         )
         for draft in drafts
     ]
-    stored.replace(store, rows, replacing)
+    return stored.replace(store, rows, replacing, asked)

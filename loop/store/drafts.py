@@ -22,10 +22,16 @@ def _names(eval_id: str) -> Iterator[str]:
     return (eval_id + f"-{n}" * (n > 1) for n in count(1))
 
 
-def replace(store: Store, drafts: Sequence[EvalRow], replacing: Sequence[str]) -> None:
-    """A draft that shares points with one that it replaces keeps that id, unless that names another rule."""
+def replace(store: Store, drafts: Sequence[EvalRow], replacing: Sequence[str], asked: bool = False) -> bool:
+    """A draft that shares points with one that it replaces keeps that id, unless that names another rule.
+
+    False, with nothing stored, if a person has meanwhile touched an eval on one of the points. One who `asked` knows.
+    """
     with store.writing() as session:
         rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
+        taken = {key for row in rows.values() if row.touched for key in row.point_keys}
+        if not asked and any(taken.intersection(draft.point_keys) for draft in drafts):
+            return False
         old = [rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched]
         heirs = []
         for draft in drafts:
@@ -42,6 +48,7 @@ def replace(store: Store, drafts: Sequence[EvalRow], replacing: Sequence[str]) -
                 row.spec, row.proof, row.version = spec, {}, row.version + 1
             row.mistake, row.runners_up, row.drafted_by = draft.checks, draft.runners_up, draft.drafted_by
             session.add(row)
+    return True
 
 
 def _succeeds(draft: EvalRow, row: EvalRow) -> bool:

@@ -120,7 +120,7 @@ def catch_up(editing: Editing) -> Entry:
         evals.put_successors(shell.workspace().store, [(entry := editing.revived()).row])
     if entry.status == "rejected" != editing.base.status:
         editing.follow(entry)
-        raise InputError(f"it has just been {status_of(entry)}; save again to put it back in the queue")
+        raise InputError(f"it has just been {status_of(entry)}; do this again to bring it back")
     editing.follow(entry)
     if editing.clashes:
         raise InputError(

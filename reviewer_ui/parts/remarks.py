@@ -85,9 +85,10 @@ def _draft(feedback_id: str) -> None:
     shell.go("queue", {"eval": entry.eval_id})
 
 
-def _confirm(finding_id: str, since: int) -> None:
+def _confirm(finding_id: str, since: int) -> str:
     unchanged(shell.workspace().store, finding_id, since)
     findings.rule(shell.workspace(), finding_id, "confirmed", shell.reviewer())
+    return "Confirmed the finding."
 
 
 def _overrule(finding_id: str, evidence: str) -> None:

@@ -66,7 +66,8 @@ def keep(analysis: Analysis, accepted: Accepted, by: str) -> EvalRow | None:
         drafts.save(analysis, rest, [row.eval_id for row in old])
         return twin
     others = [parse_check(c) for row in old for c in (*row.checks, *row.runners_up) if [c] != checks]
-    drafts.save(analysis, [drafts.Draft(spec, others, by), *rest], [row.eval_id for row in old])
+    if not drafts.save(analysis, [drafts.Draft(spec, others, by), *rest], [row.eval_id for row in old]):
+        return None
     row = next(row for row in evals.rows(store) if row.drafted_by == by and drafts.claimed_by(row, points))
     runs = ", ".join(accepted.same_mistake)
     word = runs and f"By its own word, which no person has confirmed, these make the same mistake: {runs}."

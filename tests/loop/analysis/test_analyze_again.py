@@ -2,9 +2,10 @@
 
 import pytest
 
-from loop.analysis import drafting
+from loop.analysis import drafting, drafts
 from loop.demo import world
-from loop.proof import prove, stored
+from loop.proof import catalog, prove, stored
+from loop.review import decisions
 from loop.store import evals
 
 
@@ -73,3 +74,22 @@ def test_a_new_note_is_searched_for(billing, work):
     analysis = billing.json("analyze")
     assert work["searches"] == 1
     assert "The greeting was curt" in [theme["title"] for theme in analysis["themes"]]
+
+
+@pytest.mark.parametrize("method", ["deterministic", "judge"])
+def test_a_draft_that_is_corrected_just_before_the_analysis_stores_its_own_gets_no_twin(
+    billing, monkeypatch, method
+):
+    before, workspace, cases = billing.evals(), billing.workspace, drafts.draft_cases
+    name = next(
+        name for name, one in before.items() if one["scoring_method"] == method and one["feedback_ids"]
+    )
+
+    def correcting(store, corpus, spec, rules):
+        if spec.eval_id == name and not (entry := catalog.entry(workspace, name)).row.touched:
+            decisions.edit(workspace, entry, entry.spec.changed(title="Mine"), "ann")
+        return cases(store, corpus, spec, rules)
+
+    monkeypatch.setattr(drafts, "draft_cases", correcting)
+    billing.run("analyze", "--again")
+    assert (billing.evals().keys(), billing.evals()[name]["title"]) == (before.keys(), "Mine")
