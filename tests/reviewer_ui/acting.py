@@ -16,6 +16,13 @@ def ready(page):
     return page
 
 
+def box_of(locator):
+    """A redraw may replace the element between finding it and measuring it."""
+    while not (box := locator.bounding_box()):
+        expect(locator).to_be_visible()
+    return box
+
+
 def history(demo, subject):
     return [(one.action, one.reason) for one in evals.decisions(demo.workspace.store, subject)]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import go, settle
 from loop.store import evals
 from loop.views import themes
-from tests.reviewer_ui.acting import REFUND
+from tests.reviewer_ui.acting import REFUND, box_of
 from tests.support.chats import log, say, user
 
 
@@ -123,9 +123,7 @@ def test_the_last_date_of_a_chart_stands_under_its_last_bar(app):
     project.run("import", project.write("days.jsonl", days))
     page = project.visit()
     date, bar = page.get_by_text("3 Mar 2024", exact=True), page.get_by_role("link", name="3 Mar 2024")
-    expect(date).to_be_visible()
-    expect(bar).to_be_visible()
-    right_edges = [box["x"] + box["width"] for box in (date.bounding_box(), bar.bounding_box())]
+    right_edges = [box["x"] + box["width"] for box in (box_of(date), box_of(bar))]
     assert abs(right_edges[0] - right_edges[1]) < 2
 
 

@@ -10,6 +10,7 @@ from loop.proof import catalog
 from loop.review import decisions
 from loop.store import traces
 from loop.views.overview import overview
+from tests.reviewer_ui.acting import box_of
 from tests.support.chats import call, log, say, user
 
 REPLY = "**Yes**, see [the rules](http://outside.invalid/a) ![map](http://outside.invalid/b.png)\n\n"
@@ -69,7 +70,7 @@ def test_a_reply_is_formatted_beside_its_documents_and_a_diff_is_code(opened):
     expect(reply).to_contain_text("Yes, see the rules (http://outside.invalid/a)")
     expect(reply).to_contain_text("<b>Bye</b>")
     expect(reply.locator("a, img, b")).to_have_count(0)
-    assert passage.bounding_box()["x"] > reply.bounding_box()["x"] + reply.bounding_box()["width"]
+    assert box_of(passage)["x"] > box_of(reply)["x"] + box_of(reply)["width"]
     expect(opened("traces?trace=push-0&step=3").locator("pre .good")).to_have_text("+new line")
     expect(opened("traces?trace=long&step=121").get_by_text("The needle.")).to_be_visible()
 
@@ -243,4 +244,4 @@ def test_the_menu_and_notes_work_in_a_narrow_window(opened, width):
     real.go(page, "Notes")
     note = page.locator("tr", has_text=f"Too terse at {width}")
     expect(note.get_by_role("button", name="Dismiss")).to_be_in_viewport(ratio=1)
-    assert note.get_by_text("Too terse").bounding_box()["width"] > 250
+    assert box_of(note.get_by_text("Too terse"))["width"] > 250
