@@ -32,7 +32,7 @@ def draft_checks(analysis: Analysis) -> None:
     for chosen in matching.explain(analysis, rest):
         if explained := _left_to_draft(analysis, chosen.explained, [chosen.check]):
             made.append(drafts.Draft(drafts.compose(analysis, explained, [chosen.check]), chosen.runners_up))
-    if not drafts.save(analysis, made, _own_drafts(analysis, judges=False)):
+    if not drafts.save(analysis, made, _own_drafts(analysis, judges=False), drafts.as_read(observations)):
         draft_checks(analysis)
 
 
@@ -88,7 +88,9 @@ def draft_judges(analysis: Analysis) -> None:
     closed = by_theme([seen for seen in every if seen.is_among(refused)])
     quoted = [members[:MOST_QUOTED] for theme_id, members in waiting.items() if theme_id not in closed]
     made = [drafts.compose(analysis, own, rubric=drafts.noted_mistake_rubric(own)) for own in quoted]
-    if not drafts.save(analysis, list(map(drafts.Draft, made)), _own_drafts(analysis, judges=True)):
+    if not drafts.save(
+        analysis, list(map(drafts.Draft, made)), _own_drafts(analysis, judges=True), drafts.as_read(every)
+    ):
         draft_judges(analysis)
 
 

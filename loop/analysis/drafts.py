@@ -162,7 +162,9 @@ def add_to_settled(analysis: Analysis, observations: Sequence[Observation], chec
             seen for seen in left if row.status == "rejected" or (not spec.rubric and _fails_at(spec, seen))
         ]:
             left = [seen for seen in left if seen not in joining]
-            stored.add_sources(workspace.store, row.eval_id, [seen.source.plain() for seen in joining])
+            stored.add_sources(
+                workspace.store, row.eval_id, [seen.source.plain() for seen in joining], as_read(joining)
+            )
 
 
 def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
@@ -170,8 +172,14 @@ def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
     return result is not None and any(explains(breach, seen.step) for breach in result.breaches)
 
 
-def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], asked: bool = False) -> bool:
-    """Stores drafts, with their cases, in place of those named. False if they have been overtaken."""
+def as_read(observations: Sequence[Observation]) -> stored.Read:
+    return {seen.feedback_id: seen.note.content_hash for seen in observations}
+
+
+def save(
+    analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], read: stored.Read | None
+) -> bool:
+    """Stores drafts, with their cases, in place of those named. False if a person has overtaken what was `read`."""
     store = analysis.workspace.store
     staying = [row for row in evals.rows(store) if row.status != "rejected" and row.eval_id not in replacing]
     rules = [parse_check(check) for row in staying for check in row.mistake]
@@ -185,4 +193,4 @@ def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], 
         )
         for draft in drafts
     ]
-    return stored.replace(store, rows, replacing, asked)
+    return stored.replace(store, rows, replacing, read)

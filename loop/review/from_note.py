@@ -130,7 +130,7 @@ def _file(analysis: Analysis, seen: Observation, made: drafts.Draft, who: str) -
     workspace, checks = analysis.workspace, made.spec.plain().get("deterministic_assertions", [])
     twin = next((e for e in _live(workspace) if checks and _states(e.row, checks)), None)
     if twin is None:
-        drafts.save(analysis, [made], replacing=[], asked=True)
+        drafts.save(analysis, [made], replacing=[], read=None)  # whatever else has the note: they asked
     entry = twin or next(
         e for e in _live(workspace) if seen.source in e.spec.sources and e.row.checks == checks
     )

@@ -77,7 +77,9 @@ class Drafter:
         before = {entry.eval_id: entry.row.version for entry in catalog.adopt(workspace)}
         analysis = _Unseen(workspace, None, silent, shown=self.shown)
         if (row := keeping.keep(analysis, accepted, BY_CODING_AGENT)) is None:
-            raise InputError("these notes have meanwhile been given another draft; open the theme again")
+            raise InputError(
+                "these notes have meanwhile been changed, or given another draft; open the theme again"
+            )
         changed = [one for one in evals.rows(workspace.store) if before.get(one.eval_id) != one.version]
         # Proving a judge with no model would undo what a model has proved.
         refresh(workspace, [one for one in changed if not (one.spec.get("rubric") and one.proof)], None)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from loop.store import evals
 from loop.store.engine import Store
@@ -16,21 +16,34 @@ from loop.store.tables.findings import FindingKind
 JUDGE = "judge-"
 """How the id of a judge starts, if code named it."""
 SHELVED = "set aside with its theme"
+Read = Mapping[str, str]
+"""By id, the content hash that each note had when the drafting began."""
 
 
 def _names(eval_id: str) -> Iterator[str]:
     return (eval_id + f"-{n}" * (n > 1) for n in count(1))
 
 
-def replace(store: Store, drafts: Sequence[EvalRow], replacing: Sequence[str], asked: bool = False) -> bool:
+def _stands(session: Session, feedback_id: str, read: Read) -> bool:
+    note = session.get(Feedback, feedback_id)
+    return note is not None and (note.status, note.content_hash) == ("accepted", read[feedback_id])
+
+
+def replace(
+    store: Store, drafts: Sequence[EvalRow], replacing: Sequence[str], read: Read | None = None
+) -> bool:
     """A draft that shares points with one that it replaces keeps that id, unless that names another rule.
 
-    False, with nothing stored, if a person has meanwhile touched an eval on one of the points. One who `asked` knows.
+    False, with nothing stored, if since their notes were `read` a person has changed one, or touched its eval.
     """
     with store.writing() as session:
         rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
         taken = {key for row in rows.values() if row.touched for key in row.point_keys}
-        if not asked and any(taken.intersection(draft.point_keys) for draft in drafts):
+        if read is not None and not all(
+            taken.isdisjoint(draft.point_keys)
+            and all(_stands(session, one, read) for one in draft.feedback_ids)
+            for draft in drafts
+        ):
             return False
         old = [rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched]
         heirs = []
@@ -79,8 +92,9 @@ def replace_spare(store: Store, drafts: Mapping[str, EvalRow], replacing: Collec
             kinds[name].eval_id = eval_id
 
 
-def add_sources(store: Store, eval_id: str, sources: Sequence[dict[str, Any]]) -> None:
+def add_sources(store: Store, eval_id: str, sources: Sequence[dict[str, Any]], read: Read) -> None:
     with store.writing() as session:
+        sources = [source for source in sources if _stands(session, source["feedback_id"], read)]
         row = session.get_one(EvalRow, eval_id)
         row.spec = {**row.spec, "sources": [*row.spec.get("sources", ()), *sources]}
         row.version += 1

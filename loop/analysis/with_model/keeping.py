@@ -39,7 +39,7 @@ def open_points(analysis: Analysis) -> dict[str, tuple[list[Observation], list[O
 
 
 def keep(analysis: Analysis, accepted: Accepted, by: str) -> EvalRow | None:
-    """The points that it does not state stay in code's draft. None if one has another draft by now."""
+    """The points that it does not state stay in code's draft. None if one has changed, or has another draft by now."""
     store, spec, points = analysis.workspace.store, accepted.spec, accepted.points
     if len(drafts.unsettled(analysis, points)) < len(points):
         return None
@@ -56,17 +56,17 @@ def keep(analysis: Analysis, accepted: Accepted, by: str) -> EvalRow | None:
                 analysis, left, [parse_check(check) for check in row.checks], rubric=rubric
             )
             rest.append(drafts.Draft(again, [parse_check(check) for check in row.runners_up]))
-    rule = (checks, spec.rubric)
+    rule, read = (checks, spec.rubric), drafts.as_read([*draftable, *points])
     twin = next(
         (r for r in evals.rows(store) if drafts.is_settled(r) and (r.checks, r.spec.get("rubric")) == rule),
         None,
     )
     if twin:  # so a rule that a person has rejected does not come back
-        stored.add_sources(store, twin.eval_id, [source.plain() for source in spec.sources])
-        drafts.save(analysis, rest, [row.eval_id for row in old])
+        stored.add_sources(store, twin.eval_id, [source.plain() for source in spec.sources], read)
+        drafts.save(analysis, rest, [row.eval_id for row in old], read)
         return twin
     others = [parse_check(c) for row in old for c in (*row.checks, *row.runners_up) if [c] != checks]
-    if not drafts.save(analysis, [drafts.Draft(spec, others, by), *rest], [row.eval_id for row in old]):
+    if not drafts.save(analysis, [drafts.Draft(spec, others, by), *rest], [row.eval_id for row in old], read):
         return None
     row = next(row for row in evals.rows(store) if row.drafted_by == by and drafts.claimed_by(row, points))
     runs = ", ".join(accepted.same_mistake)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from loop.analysis import drafting, drafts
+from loop.analysis import drafting, drafts, matching
 from loop.demo import world
 from loop.proof import catalog, prove, stored
-from loop.review import decisions
+from loop.review import decisions, notes
 from loop.store import evals
 
 
@@ -93,3 +93,31 @@ def test_a_draft_that_is_corrected_just_before_the_analysis_stores_its_own_gets_
     monkeypatch.setattr(drafts, "draft_cases", correcting)
     billing.run("analyze", "--again")
     assert (billing.evals().keys(), billing.evals()[name]["title"]) == (before.keys(), "Mine")
+
+
+@pytest.mark.parametrize("approved", [False, True])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda workspace, name: notes.settle(workspace, [name], "dismissed", "ann"),
+        lambda workspace, name: notes.delete(workspace, [name], "ann"),
+        lambda workspace, name: notes.edit(workspace, name, {"summary": "A curt tone"}, "ann"),
+    ],
+)
+def test_no_eval_cites_a_note_that_was_taken_back_during_the_search(billing, monkeypatch, change, approved):
+    name, explain = "refund-invoice-needs-status", matching.explain
+    cited = billing.evals()[name]["feedback_ids"]
+    if approved:
+        billing.run("evals", "approve", name)
+    fields = {"trace_id": "run-10", "step": 5, "summary": "Refunded an invoice that was never paid."}
+    waiting = [notes.add(billing.workspace, fields, "ann")[0]]
+
+    def searching(*arguments):
+        found = explain(*arguments)
+        while waiting:
+            change(billing.workspace, waiting.pop())
+        return found
+
+    monkeypatch.setattr(matching, "explain", searching)
+    billing.run("analyze")
+    assert (waiting, billing.evals()[name]["feedback_ids"]) == ([], cited)
