@@ -1,6 +1,7 @@
 """Long work that goes on while a reviewer moves between pages. Each kind runs once at a time in a workspace."""
 
 import logging
+import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from loop.proof.stored import proof_of, refresh
 from loop.review import connecting
 from loop.store import evals, search, traces
 from loop.views import doctor
+from loop.views.hints import without_commands
 from loop.views.model import untried
 from loop.workspace import Workspace
 
@@ -36,6 +38,10 @@ class Job:
     """Its latest progress; once it is over, its outcome."""
     failed: bool = False
     over: threading.Event = field(default_factory=threading.Event)
+    job_id: str = field(default_factory=secrets.token_hex)
+
+    def line(self) -> str:
+        return f"{without_commands(self.status)}…"
 
     def end(self, outcome: str, failed: bool = False) -> None:
         """The first outcome stands. To end a job that still runs is to cancel it."""
@@ -70,6 +76,12 @@ def latest(workspace: Workspace, kind: str) -> Job | None:
 
 def running(workspace: Workspace, kind: str) -> Job | None:
     return job if (job := latest(workspace, kind)) and not job.over.is_set() else None
+
+
+def progress_of(job_id: str) -> str | None:
+    """None once it is over."""
+    job = next((job for job in list(_jobs.values()) if job.job_id == job_id), None)
+    return job.line() if job and not job.over.is_set() else None
 
 
 def forget(workspace: Workspace, *kinds: str) -> None:

@@ -1,6 +1,7 @@
 // Draws the tree that `markup.py` builds. Text only ever becomes text nodes: nothing here parses HTML.
 
 const drawn = new WeakMap();
+const LOOK_AGAIN = 300; // ms between two looks at a job
 
 // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
 async function visit(address, how = "pushState") {
@@ -17,12 +18,22 @@ function build(node) {
   return element;
 }
 
+async function follow(line) {
+  while (line.isConnected) {
+    const job = await fetch(`/jobs/${line.dataset.job}`, { cache: "no-store" }).then((answer) => answer.json()).catch(() => null);
+    if (job?.progress) line.textContent = job.progress;
+    else if (job && line.isConnected) window.regradeTab?.redraw();
+    await new Promise((resume) => setTimeout(resume, LOOK_AGAIN));
+  }
+}
+
 function draw(root, nodes) {
   const folds = new Map([...root.querySelectorAll("details[data-id]")].map((d) => [d.dataset.id, d.open]));
   const own = (box, selector) => [...box.querySelectorAll(selector)].find((one) => one.closest(".scroll") === box);
   const focusIn = (box) => own(box, ".focus") ?? own(box, ".start");
   const places = new Map([...root.querySelectorAll(".scroll")].map((s) => [s.dataset.id, [s.scrollTop, focusIn(s)]]));
   root.replaceChildren(...nodes.map(build));
+  root.querySelectorAll("[data-job]").forEach(follow);
   for (const fold of root.querySelectorAll("details[data-id]")) fold.open = folds.get(fold.dataset.id) ?? fold.open;
   for (const box of root.querySelectorAll(".scroll")) {
     const [scrolled, before] = places.get(box.dataset.id) ?? [0];

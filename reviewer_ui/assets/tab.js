@@ -26,6 +26,7 @@ function install(who) {
     if (tab.heard === tab.asked && tab.run !== movedIn && find(IDLE)) until = 0;
     return !tab.known || performance.now() < until;
   };
+  tab.redraw = () => find(IDLE) && tab.heard === tab.asked && !tab.waiting() && !tab.leaving && tab.ask();
   // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
   tab.delivered = async () => {
     if (performance.now() - leftAt < JUST_LEFT) tab.await();

@@ -94,11 +94,15 @@ def watch(kind: str, quietly: bool = False, old_failures: bool = True) -> None:
             shell.show(f"job.{kind}", callout("bad" if job.failed else "info", "", job.status, close))
 
 
-@st.fragment(run_every=0.5)
 def _progress(job: jobs.Job, quietly: bool) -> None:
+    """`panel.js` keeps the line up to date, and has the page drawn again when the job is over.
+
+    Not a fragment on a timer: a tick that waits behind an action brings the inputs of the screen before it, and
+    Streamlit takes those for the reviewer's.
+    """
     if job.over.is_set():
         _awaited().discard(job)
         if not quietly:
             shell.for_this_visit()[f"saw {job.kind}"] = job
         st.rerun()
-    shell.say(f"job.{job.kind}", "info", f"{job.status}…")
+    shell.show(f"job.{job.kind}", callout("info", "", el("span", job.line(), data_job=job.job_id)))

@@ -87,14 +87,17 @@ def _draft(feedback_id: str) -> None:
 
 def _confirm(finding_id: str, since: int) -> str:
     unchanged(shell.workspace().store, finding_id, since)
-    findings.rule(shell.workspace(), finding_id, "confirmed", shell.reviewer())
-    return "Confirmed the finding."
+    return _ruled("Confirmed", findings.rule(shell.workspace(), finding_id, "confirmed", shell.reviewer()))
+
+
+def _ruled(how: str, others: int) -> str:
+    return f"{how} the finding" + f", and {others:,} more like it" * bool(others) + "."
 
 
 def _overrule(finding_id: str, evidence: str) -> None:
     def answered(reason: str) -> str:
         others = findings.rule(shell.workspace(), finding_id, "overruled", shell.reviewer(), reason)
-        return f"Dismissed the finding, and {others:,} more like it." if others else "Dismissed the finding."
+        return _ruled("Dismissed", others)
 
     about = [el("p", evidence), el("p.muted", "Findings just like it are dismissed too, now and later.")]
     dialogs.ask("Dismiss this finding", finding_id, about, "Why is it no failure?", answered)

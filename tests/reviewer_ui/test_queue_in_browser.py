@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from judges.yaml_files import read_yaml
 from loop.store import drafts, evals
-from tests.reviewer_ui.acting import REFUND, editing, noted, ready, save
+from tests.reviewer_ui.acting import REFUND, Network, editing, noted, ready, save
+from tests.support.chats import log, say
 
 
 def test_a_draft_is_corrected_approved_and_taken_back_and_another_rejected(demo):
@@ -379,3 +380,23 @@ def test_a_rubrics_preview_counts_no_verdicts_and_undoing_a_rejection_brings_the
     expect(page.get_by_text("Unsaved correction", exact=True)).to_be_visible()
     page.get_by_role("tab", name="Edit").click()
     expect(page.get_by_label("What the judge is asked")).to_have_value("Fail a wrong currency.")
+
+
+def test_the_queue_stays_on_the_next_draft_while_a_job_runs_and_when_it_ends(demo):
+    network, more = Network(), demo.write("more.jsonl", [log("new", say("Hi"))])
+    page = demo.visit("overview", before=network.connect)
+    page.get_by_role("button", name="Add traces or notes").click()
+    page.locator("input[type=file]").set_input_files(demo.folder / more)
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the import has to wait for this lock
+        page.get_by_role("button", name="Import").click()
+        page.get_by_role("navigation").get_by_role("link", name="Queue").click()
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        first = ready(page).get_by_role("heading", level=1).inner_text()
+        network.held["browser"] = []  # whatever the page sends meanwhile is about the first draft
+        page.get_by_role("button", name="Skip").click()
+        page.wait_for_timeout(1500)
+        network.release("browser")
+        expect(page.get_by_role("heading", level=1)).not_to_have_text(first)
+    expect(page.get_by_text("Added 1 trace")).to_be_visible()
+    expect(ready(page).get_by_role("heading", level=1)).not_to_have_text(first)

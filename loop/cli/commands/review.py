@@ -53,7 +53,7 @@ def launch(
         "server.baseUrlPath": "",
         "server.showEmailPrompt": "false",
         "server.fileWatcherType": "none",
-        # A full collection after each look at a job's progress leaves the job almost no time.
+        # A full collection after each run of a page takes that time from the jobs.
         "runner.postScriptGC": "false",
         "server.enableCORS": "true",
         "server.enableXsrfProtection": "true",
