@@ -23,6 +23,8 @@ from loop.views.model import untried
 from loop.workspace import Workspace
 
 PROBE, TRIAL = "test of the model", "trial of the judges"
+WRITERS = ("import", "analysis", TRIAL)
+"""The jobs that may change what any page shows."""
 Work = Callable[[Workspace, Progress], str]
 """Gives its outcome in a sentence."""
 

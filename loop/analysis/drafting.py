@@ -7,7 +7,7 @@ from loop.analysis import drafts, matching
 from loop.analysis.context import Analysis
 from loop.analysis.following import follow_themes
 from loop.analysis.gaps import MOST_QUOTED, ruled_out
-from loop.analysis.observation import Observation
+from loop.analysis.observation import Observation, as_read
 from loop.analysis.search.stated import stated_checks
 from loop.store import evals, points
 from loop.store.drafts import is_shelved, put_gap_reasons
@@ -32,7 +32,7 @@ def draft_checks(analysis: Analysis) -> None:
     for chosen in matching.explain(analysis, rest):
         if explained := _left_to_draft(analysis, chosen.explained, [chosen.check]):
             made.append(drafts.Draft(drafts.compose(analysis, explained, [chosen.check]), chosen.runners_up))
-    if not drafts.save(analysis, made, _own_drafts(analysis, judges=False), drafts.as_read(observations)):
+    if not drafts.save(analysis, made, _own_drafts(analysis, judges=False), as_read(observations)):
         draft_checks(analysis)
 
 
@@ -89,7 +89,7 @@ def draft_judges(analysis: Analysis) -> None:
     quoted = [members[:MOST_QUOTED] for theme_id, members in waiting.items() if theme_id not in closed]
     made = [drafts.compose(analysis, own, rubric=drafts.noted_mistake_rubric(own)) for own in quoted]
     if not drafts.save(
-        analysis, list(map(drafts.Draft, made)), _own_drafts(analysis, judges=True), drafts.as_read(every)
+        analysis, list(map(drafts.Draft, made)), _own_drafts(analysis, judges=True), as_read(every)
     ):
         draft_judges(analysis)
 

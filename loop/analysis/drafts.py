@@ -8,13 +8,14 @@ from judges.checks import Check, parse_check
 from loop.analysis import naming
 from loop.analysis.cases import draft_cases
 from loop.analysis.context import Analysis, stand_ins_for
-from loop.analysis.observation import Observation
+from loop.analysis.observation import Observation, as_read
 from loop.analysis.starting_rubric import starting_rubric
 from loop.proof.excerpts import excerpt
 from loop.proof.nearness import explains
 from loop.proof.stored import spec_of
 from loop.store import drafts as stored
 from loop.store import evals
+from loop.store.points import Read
 from loop.store.tables import EvalRow
 from loop.store.tables.evals import BY_CODE
 from loop.suite.spec import EvalSpec, Examples
@@ -172,13 +173,7 @@ def _fails_at(spec: EvalSpec, seen: Observation) -> bool:
     return result is not None and any(explains(breach, seen.step) for breach in result.breaches)
 
 
-def as_read(observations: Sequence[Observation]) -> stored.Read:
-    return {seen.feedback_id: seen.note.content_hash for seen in observations}
-
-
-def save(
-    analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], read: stored.Read | None
-) -> bool:
+def save(analysis: Analysis, drafts: Sequence[Draft], replacing: Sequence[str], read: Read | None) -> bool:
     """Stores drafts, with their cases, in place of those named. False if a person has overtaken what was `read`."""
     store = analysis.workspace.store
     staying = [row for row in evals.rows(store) if row.status != "rejected" and row.eval_id not in replacing]

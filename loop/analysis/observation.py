@@ -1,6 +1,6 @@
 """One point of a note, together with the run that it is about."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from judges.transcript import Call, Transcript
 from judges.values import name_words
 from loop.analysis.blame import blamed
 from loop.analysis.words import mentioned_terms
+from loop.store.points import Read
 from loop.store.tables import Feedback
 from loop.store.tables.feedback import point_key
 from loop.suite.spec import Source
@@ -80,3 +81,7 @@ class Observation:
         return self.ruling or blamed(
             self.note, self.transcript.steps[self.step - 1].role if self.step and self.transcript else None
         )
+
+
+def as_read(observations: Iterable[Observation]) -> Read:
+    return {seen.feedback_id: seen.note.content_hash for seen in observations}

@@ -151,7 +151,7 @@ def group_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
             homes[found.kind] = same_mistake(found) or f"theme-{found.kind[:7]}"
             if homes[found.kind] not in theme_of.values():
                 named.append(_own_theme(homes[found.kind], found))
-    stored.propose(workspace.store, named, "code", notes={}, kinds=homes)
+    stored.propose(workspace.store, named, "code", notes={}, kinds=homes, read={})
 
 
 def _own_theme(theme_id: str, found: Recurring) -> Theme:

@@ -11,7 +11,7 @@ from judges.digests import digest
 from loop.analysis import naming
 from loop.analysis.clustering import Group, cluster
 from loop.analysis.context import Analysis
-from loop.analysis.observation import Observation
+from loop.analysis.observation import Observation, as_read
 from loop.analysis.recurring import themes_at_notes
 from loop.store import evals
 from loop.store import themes as stored
@@ -144,4 +144,5 @@ def place(analysis: Analysis, placings: Sequence[Placing], by: str) -> None:
         }
         named.append(Theme(theme_id=theme_id, named_by=by, merged_into=None, **words))
         homes |= {seen.id: theme_id for seen in placing.members}
-    stored.propose(analysis.workspace.store, named, by, notes=homes, kinds={})
+    read = as_read([seen for placing in placings for seen in placing.members])
+    stored.propose(analysis.workspace.store, named, by, notes=homes, kinds={}, read=read)

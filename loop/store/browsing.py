@@ -41,8 +41,9 @@ class Filter:
     """The last day that counts. Days are in UTC."""
 
     def conditions(self, store: Store, noted: Sequence[str]) -> list[Any]:
-        """Reruns are left out, unless their label is asked for. `noted` have a note that is such a finding."""
-        found: list[Any] = [NOT_RERUN if self.label is None else TraceRow.label == self.label]
+        """Reruns are left out, unless their label or theme is asked for. `noted` have a note that is such a finding."""
+        found: list[Any] = [] if self.label is None else [TraceRow.label == self.label]
+        found += [] if found or self.theme else [NOT_RERUN]
         for term in search.terms(self.text):
             said = col(Feedback.summary).icontains(term, autoescape=True), Feedback.status != "dismissed"
             found.append(search.matching(store, [term]) | _among(Feedback, *said))

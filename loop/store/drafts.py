@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from loop.store import evals
 from loop.store.engine import Store
+from loop.store.points import Read, stands
 from loop.store.tables import Decision, EvalRow, Feedback
 from loop.store.tables.evals import PROPOSED
 from loop.store.tables.findings import FindingKind
@@ -16,17 +17,10 @@ from loop.store.tables.findings import FindingKind
 JUDGE = "judge-"
 """How the id of a judge starts, if code named it."""
 SHELVED = "set aside with its theme"
-Read = Mapping[str, str]
-"""By id, the content hash that each note had when the drafting began."""
 
 
 def _names(eval_id: str) -> Iterator[str]:
     return (eval_id + f"-{n}" * (n > 1) for n in count(1))
-
-
-def _stands(session: Session, feedback_id: str, read: Read) -> bool:
-    note = session.get(Feedback, feedback_id)
-    return note is not None and (note.status, note.content_hash) == ("accepted", read[feedback_id])
 
 
 def replace(
@@ -41,7 +35,7 @@ def replace(
         taken = {key for row in rows.values() if row.touched for key in row.point_keys}
         if read is not None and not all(
             taken.isdisjoint(draft.point_keys)
-            and all(_stands(session, one, read) for one in draft.feedback_ids)
+            and all(stands(session, one, read) for one in draft.feedback_ids)
             for draft in drafts
         ):
             return False
@@ -94,7 +88,7 @@ def replace_spare(store: Store, drafts: Mapping[str, EvalRow], replacing: Collec
 
 def add_sources(store: Store, eval_id: str, sources: Sequence[dict[str, Any]], read: Read) -> None:
     with store.writing() as session:
-        sources = [source for source in sources if _stands(session, source["feedback_id"], read)]
+        sources = [source for source in sources if stands(session, source["feedback_id"], read)]
         row = session.get_one(EvalRow, eval_id)
         row.spec = {**row.spec, "sources": [*row.spec.get("sources", ()), *sources]}
         row.version += 1

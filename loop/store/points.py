@@ -1,7 +1,7 @@
 """The points of notes in and out of the store. A note that has none stored is one point."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -31,6 +31,16 @@ class Noted(NamedTuple):
     def is_among(self, keys: Collection[str]) -> bool:
         """A note's id stands for all its points."""
         return self.point.key in keys or self.point.feedback_id in keys
+
+
+Read = Mapping[str, str]
+"""By id, the content hash that each note had when some slow work on it began."""
+
+
+def stands(session: Session, feedback_id: str, read: Read) -> bool:
+    """Whether the note is still accepted, and as it was `read`."""
+    note = session.get(Feedback, feedback_id)
+    return note is not None and (note.status, note.content_hash) == ("accepted", read[feedback_id])
 
 
 def _read(session: Session) -> list[Noted]:

@@ -28,7 +28,12 @@ def noted_starts(store: Store) -> dict[str, datetime]:
 
 
 def propose(
-    store: Store, themes: Iterable[Theme], by: str, notes: dict[str, str], kinds: dict[str, str]
+    store: Store,
+    themes: Iterable[Theme],
+    by: str,
+    notes: dict[str, str],
+    kinds: dict[str, str],
+    read: points.Read,
 ) -> None:
     """An analysis's themes, and the theme of each point and kind of finding. Only what code did before gives way."""
     with store.writing() as session:
@@ -45,7 +50,11 @@ def propose(
         if notes:
             with points.changing(session) as every:
                 for point, _ in every:
-                    if point.key in notes and point.placed_by == "code":
+                    if (
+                        point.key in notes
+                        and point.placed_by == "code"
+                        and points.stands(session, point.feedback_id, read)
+                    ):
                         point.theme_id, point.placed_by = home(notes[point.key]), by
         for kind, theme_id in kinds.items():
             if not (row := session.get(FindingKind, kind)):

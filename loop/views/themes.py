@@ -34,7 +34,7 @@ class ThemeView:
     """Its notes and findings, by the day on which their run started. Reruns are left out."""
     found_again: str | None
     in_reruns: int
-    """Those of its findings that are in reruns, which the lists of traces leave out."""
+    """Those of its findings that are in reruns, which the overview leaves out."""
 
     @cached_property
     def notes(self) -> list[Feedback]:

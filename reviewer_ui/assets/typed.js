@@ -28,7 +28,8 @@ function chooseTyped(event) {
   const leaves = event.key ? event.key === "Tab" : !event.target.closest("[role=listbox]") && event.target !== box;
   if (!text || !leaves) return;
   const options = [...document.querySelectorAll('[role=option]:not([aria-selected="true"])')];
-  options.find((option) => [text, `Add: ${text}`].includes(option.textContent))?.click();
+  const reads = (fold) => options.find((option) => [text, `Add: ${text}`].map(fold).includes(fold(option.textContent)));
+  (reads(String) ?? reads((one) => one.toLowerCase()))?.click();
 }
 
 function keepTyped(stored) {

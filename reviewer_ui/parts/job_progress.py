@@ -11,8 +11,6 @@ from reviewer_ui.markup import button, callout, el
 
 MOMENT = 0.3
 """Seconds that a page waits for a job, before it shows its progress instead."""
-_WRITERS = ("import", "analysis", jobs.TRIAL)
-"""The jobs that may change what any page shows."""
 
 
 def _awaited() -> set[jobs.Job]:
@@ -26,7 +24,7 @@ def awaits(job: jobs.Job) -> None:
 
 def watch_writers(old_failures: bool) -> None:
     """Above every page, and before it reads anything, so that it is drawn again with what they have stored."""
-    for kind in _WRITERS:
+    for kind in jobs.WRITERS:
         if job := jobs.running(shell.workspace(), kind):
             awaits(job)
         watch(kind, old_failures=old_failures)
@@ -70,7 +68,7 @@ def once_a_visit(kind: str, work: jobs.Work, doing: str, is_free: bool = True) -
             return work(workspace, progress)
 
     visit = shell.for_this_visit()
-    key = f"{kind} after {[id(visit.get(f'saw {writer}')) for writer in _WRITERS if is_free]}"
+    key = f"{kind} after {[id(visit.get(f'saw {writer}')) for writer in jobs.WRITERS if is_free]}"
     job = visit[key] = visit.get(key) or jobs.start(shell.workspace(), kind, waited_for, doing)
     if not _is_quick(job):
         _progress(job, True)

@@ -104,6 +104,8 @@ def _ask(upload: "Upload", labels: set[str]) -> None:
 @dialogs.dialog("Undo this import")
 def _undo(import_id: str, described: str) -> None:
     def undo() -> str:
+        if busy := next((kind for kind in jobs.WRITERS if jobs.running(shell.workspace(), kind)), None):
+            raise InputError(f"the {busy} is still running; try again when it is done")
         jobs.forget(shell.workspace(), "import")
         return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
 

@@ -78,8 +78,9 @@ def draw() -> None:
     if not rows and not indexed:
         return None
     if not rows and query:
+        reruns = ". Reruns are listed only under their label or theme."
         clear = link("clear the search and the filters", "traces")
-        return shell.show("traces.none", empty("No trace matches", "Try fewer words, or ", clear, "."))
+        return shell.show("traces.none", empty("No trace matches", "Try fewer words, or ", clear, reruns))
     if not rows:
         upload = link("overview", "overview")
         return shell.show("traces.none", empty("No traces yet", "Upload some on the ", upload, "."))

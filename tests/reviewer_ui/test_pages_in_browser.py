@@ -137,6 +137,9 @@ def test_a_reruns_findings_are_told_apart_from_those_in_stored_runs(demo):
     expect(page.locator("section", has_text="Runs with no finding")).to_contain_text("89%of 38 runs")
     go(page, "Themes")
     expect(page.get_by_text(re.compile(r"findings \(\d in reruns\)")).first).to_be_visible()
+    page.get_by_role("link", name="in reruns").first.click()
+    page.get_by_role("link", name="See its traces").click()
+    expect(page.get_by_role("link", name="/true/receipt/").first).to_be_visible()
 
 
 def test_a_sentence_that_code_cannot_read_is_settled_where_its_error_is_shown(demo):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judges.checks import parse_check
 from loop.analysis import drafting, drafts
 from loop.analysis.context import Analysis
-from loop.analysis.observation import Observation
+from loop.analysis.observation import Observation, as_read
 from loop.store import drafts as stored
 from loop.store import evals
 from loop.store.tables import EvalRow
@@ -56,7 +56,7 @@ def keep(analysis: Analysis, accepted: Accepted, by: str) -> EvalRow | None:
                 analysis, left, [parse_check(check) for check in row.checks], rubric=rubric
             )
             rest.append(drafts.Draft(again, [parse_check(check) for check in row.runners_up]))
-    rule, read = (checks, spec.rubric), drafts.as_read([*draftable, *points])
+    rule, read = (checks, spec.rubric), as_read([*draftable, *points])
     twin = next(
         (r for r in evals.rows(store) if drafts.is_settled(r) and (r.checks, r.spec.get("rubric")) == rule),
         None,

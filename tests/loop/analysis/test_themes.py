@@ -6,6 +6,7 @@ from benchmarks import themes as benchmark
 from loop.analysis import naming, theming
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation
+from loop.review import notes
 from loop.store import evals
 from loop.store.tables import Feedback
 from tests.support.chats import log, say, user
@@ -125,3 +126,16 @@ def test_a_theme_is_named_in_the_script_that_most_of_its_notes_are_in(project):
     texts = "pytest was run again", "it repeats a pytest command for nothing at all", "pytest 重复"
     notes = [Feedback(feedback_id=text, trace_id="run", summary=text) for text in texts]
     assert naming.gist([Observation(note, None) for note in notes]) == "Pytest was run again"
+
+
+def test_a_note_that_is_reworded_while_notes_are_grouped_is_not_placed_by_its_old_words(project, monkeypatch):
+    cluster = theming.cluster
+
+    def rewording(*arguments):
+        notes.edit(project.workspace, "n1", {"summary": "wrong date given"}, "ann")
+        return cluster(*arguments)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(theming, "cluster", rewording)
+        noted(project, "rude tone here", "rude tone again")
+    assert grouped(project.json("analyze")) == [["n0"], ["n1"]]
