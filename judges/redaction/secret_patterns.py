@@ -131,5 +131,6 @@ HINT = (
     rf"|cookie|bearer|[?&]key=|令牌|{_ESCAPED})|[a-z](?:Pin|Otp|Cv[vc])\b"
     rf"|_KEY|{_START}(?:[sr]k[-_]|{_PREFIXES})|AKI[AD]|ASIA|LTAI|AIza|ya29\.|xox[a-z]-|SG\.|\d:AA|eyJ"
     r"|hooks\.slack|webhooks|v2\\*/hook|:(?:\\*/){2}[^\s/]*@|curl"
-    rf"|(?i:sshpass|-(?:require|store|key)?pass\b)|REDISCLI|sudo -S|https?\W+(?:a|auth)\b|{_START}(?:{_PROGRAMS})\b"
+    rf"|(?i:sshpass|-(?:require|store|key)?pass\b)|REDISCLI|sudo -S|https?\W+(?:a|auth)\b"
+    rf"""|{_START}(?:{_PROGRAMS})\b(?s:.*)[ "]-[A-Za-z]"""  # with no option, "zip" is a postcode
 )

@@ -106,3 +106,8 @@ def test_talk_about_secrets_stays(clean):
 def test_a_pin_goes_where_it_stands_alone_and_not_from_ids_or_amounts():
     kept = '{"total": 4821, "id": "INV-4821", "price": "$4821.50"}'
     assert remove_secrets([{"pin": "4821"}, "try 4821", kept])[1:] == ["try [REDACTED]", kept]
+
+
+def test_a_password_goes_from_a_commands_words_in_json_that_has_no_other_hint():
+    call = {"arguments": json.dumps({"argv": ["zip", "out.zip", "-P", "hunter22"]})}
+    assert json.loads(remove_secrets(call)["arguments"]) == {"argv": ["zip", "out.zip", "-P", "[REDACTED]"]}
