@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from judges.errors import InputError
 from loop.review import undo
 from reviewer_ui import shell
 
@@ -80,7 +81,10 @@ def button(shown: str = "") -> None:
 
     def take_back() -> str:
         step = done.pop()
-        step.take_back()
+        try:
+            step.take_back()
+        except InputError as error:
+            raise InputError(f"{error}. Undo now passes over {step.action}.") from None
         shell.go(page, step.query)
         where = ", for ".join(filter(None, (step.run, step.subject)))
         return f"Took back {step.action}" + f" on {where}" * bool(where) + "."

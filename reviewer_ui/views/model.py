@@ -29,7 +29,10 @@ def draw() -> None:
         else:
             _form()
         with st.container(horizontal=True, gap="xsmall"):
-            ready, about = bool(settings.model), "Makes three short calls, with none of your data."
+            ready, about = (
+                bool(settings.model),
+                "Makes three short calls to the saved model, with none of your data.",
+            )
             job_progress.starter("Test it", jobs.PROBE, jobs.probe_model, ready, help=about)
             if waiting:
                 label = f"Try {plural(waiting.judges, 'waiting judge')}"

@@ -10,6 +10,7 @@ from loop.proof.catalog import Entry
 from loop.review import decisions
 from loop.store import traces
 from loop.suite.files import orphans, suite_names
+from loop.suite.merging import differing
 from loop.views import evals as suite
 from loop.workspace import Workspace
 from reviewer_ui import dialogs, prose, shell
@@ -185,9 +186,11 @@ def _summary(entry: Entry) -> None:
     ]
     if suite.standing(entry) == "correcting":
         waits = link(entry.spec.name, "queue", eval=entry.eval_id)
+        differs = suite.named(differing(in_force.plain(), entry.spec.plain()))
+        about = differs and el("p.muted", f"It differs from the file in {differs}.")
         rule = [
             card("The rule in force", evidence.rule(in_force)),
-            card("The correction that waits for approval", waits, evidence.rule(entry.spec)),
+            card("The correction that waits for approval", waits, evidence.rule(entry.spec), about),
         ]
     rates = judge_trust.rates_card(entry, in_force) if in_force.uses_judge else None
     decided = pairs(history) if history else el("p.muted", "Nothing has been decided on it here.")

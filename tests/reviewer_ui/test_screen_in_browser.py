@@ -125,6 +125,7 @@ def test_the_suite_shows_the_rule_in_force_todays_count_and_a_retirement(shop, o
     expect(page.get_by_text("Edited by ann: the rule")).to_be_visible()
     expect(page.locator("section", has_text="The rule in force")).to_contain_text("git push")
     expect(page.locator("section", has_text="The correction that waits")).to_contain_text("rm")
+    expect(page.get_by_text("It differs from the file in the rule.")).to_be_visible()
     decisions.retire(shop.workspace, catalog.entry(shop.workspace, "corrected"), "ann", "too strict")
     expect(opened("suite?eval=corrected").get_by_text("Retired by ann: too strict")).to_be_visible()
     assert re.search(r"corrected +retired", shop.run("evals", "list").out)
