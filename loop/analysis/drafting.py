@@ -83,6 +83,8 @@ def draft_judges(analysis: Analysis) -> None:
         if row.scoring_method == "judge" and row.status == "rejected" and not is_shelved(store, row)
         for key in row.point_keys
     }
+    # Those for which a person has asked for another draft since.
+    refused -= {key for row in rows if row.touched and row.status != "rejected" for key in row.point_keys}
     every = analysis.draftable()
     waiting = by_theme([seen for seen in drafts.unsettled(analysis, every) if not seen.is_among(checked)])
     closed = by_theme([seen for seen in every if seen.is_among(refused)])

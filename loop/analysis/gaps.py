@@ -38,13 +38,17 @@ def gaps(workspace: Workspace) -> dict[str, str]:
         for key in entry.row.point_keys:
             claiming[key].append(entry)
     own = {p.key: [*claiming[p.key], *claiming[p.feedback_id]] for p, _ in every}
-    judges: dict[str | None, dict[str, Entry]] = defaultdict(dict)
+    live = {key: [e for e in held if e.status in ("draft", "approved")] for key, held in own.items()}
+    judges: dict[str | None, list[Entry]] = defaultdict(list)
     for point, _ in every:
-        judges[point.theme_id] |= {e.eval_id: e for e in own[point.key] if e.row.scoring_method == "judge"}
+        held = live[point.key] or own[point.key]
+        judges[point.theme_id] += [entry for entry in held if entry.row.scoring_method == "judge"]
     return {
-        point.key: reasons.get(point.key) or _undrafted(own[point.key], list(judges[point.theme_id].values()))
+        # A point has no blame until an analysis has read its words, and may get a check whatever its theme's judge.
+        point.key: reasons.get(point.key)
+        or _undrafted(own[point.key], judges[point.theme_id] if point.blame else [])
         for point, _ in every
-        if not any(entry.status in ("draft", "approved") for entry in own[point.key])
+        if not live[point.key]
     }
 
 

@@ -4,6 +4,7 @@ Only small changes of its own checks, and its runners-up, are tried. Searching f
 merely separates the labelled runs, and no longer says what the notes say.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -116,11 +117,17 @@ def true_examples(spec: EvalSpec) -> dict[str, list[dict[str, Any]]]:
 
 
 def reworded(old: EvalSpec, new: EvalSpec) -> dict[str, str]:
-    """Prose that only restated the old checks follows the new ones. What a person wrote stays."""
+    """Prose that restated the old checks follows the new ones. What a person wrote, or added to it, stays."""
     if not (old.deterministic_assertions and new.deterministic_assertions):
         return {}
     was, now = restated(old.deterministic_assertions), restated(new.deterministic_assertions)
-    return {name: now[name] for name in was if getattr(new, name) == was[name]}
+    found = {}
+    for name in was:
+        parts = re.split(rf"(?<!\w){re.escape(was[name])}(?!\w)", text := getattr(new, name), maxsplit=1)
+        has_followed = was[name] != now[name] and was[name] in now[name] and now[name] in text
+        if len(parts) > 1 and not has_followed:
+            found[name] = now[name].join(parts)
+    return found
 
 
 def restating(spec: EvalSpec) -> list[str]:

@@ -13,7 +13,6 @@ const MOVES_ON = /[ns]/i; // Next and Skip decide nothing, so they may be presse
 const IN_A_ROW = /^(?:.|(?:g?n)+g?|[mfps]+|u+)$/i; // shortcuts that follow one another; "un" or "gun" begins a word
 
 const isNear = (one, other) => Math.hypot(one.x - other.x, one.y - other.y) < 5; // px that a still hand moves
-const dialog = () => find('[data-testid="stDialog"] [role=dialog]');
 const shortcut = (key) => [...document.querySelectorAll("button kbd")].find((hint) => hint.textContent === key.toUpperCase());
 // Enter in a container keyed `enter…` presses its main button. An st.form would do that too, but it keeps what is
 // typed from the server until then.
@@ -26,6 +25,7 @@ function useKeys(tab) {
   let escaped = null; // from an Escape until it has taken effect, the keys that came after it
   let ignored = "", ignoredAt = -Infinity, proseAt = -Infinity;
   let open, focused, entering, closing, unanswered, postponed, last = {};
+  let answer; // what a dialog's box held when its button was pressed
 
   const since = (moment) => performance.now() - moment;
   const ignore = () => ([ignored, ignoredAt, held] = [(ignored + held).trimStart(), performance.now(), ""]);
@@ -70,8 +70,15 @@ function useKeys(tab) {
     }
   }
 
+  // Keys that waited were meant for the dialog, and those that went into its box after the answer came too late.
+  function closed() {
+    if (answer !== undefined && (held = focused.value.slice(answer.length) + held)) proseAt = performance.now();
+    ignore();
+    [entering, answer] = [false, undefined];
+  }
+
   function advance() {
-    if (open && !tab.dialog) ignore(), (entering = false); // they were meant for it
+    if (open && !tab.dialog) closed();
     open = tab.dialog;
     if (entering && focused.isConnected) return (entering = false), main(focused)?.click(), focused.focus();
     if (escaped !== null && dialog()) return void (closing === dialog() || entering || find(CLOSE)?.click());
@@ -138,6 +145,7 @@ function useKeys(tab) {
     if (hit(CLOSE)) (closing = dialog()), (escaped ??= "");
     const decides = event.detail && button && !MOVES_ON.test(button.querySelector("kbd")?.textContent ?? "");
     last = decides ? { at: performance.now(), x: event.x, y: event.y } : {};
+    if (dialog() && button && focused?.isConnected) answer = hit(CLOSE) ? undefined : focused.value;
     if (dialog() || !button) return;
     // Until a click is answered, a second one is impatience. It would act on what comes next, unseen.
     if (button === unanswered && waiting() && tab.heard !== tab.asked) return event.stopImmediatePropagation();

@@ -16,7 +16,7 @@ function picksADraft({ key, target }) {
 function install(who) {
   // Only a page that is going stores anything, so a copy of an open tab starts afresh.
   const place = `regrade.${who}`, stored = JSON.parse(sessionStorage[place] ?? "{}");
-  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed), asked: null, leaving: 0, clicks: new Map() };
+  const tab = { id: stored.id, outbox: stored.outbox ?? [], steps: new Map(stored.steps), typed: keepTyped(stored.typed, stored.typedIn), asked: null, leaving: 0, clicks: new Map() };
   let until = 0, sentAt, movedIn, leftAt = -Infinity;
 
   const send = () => ((sentAt = performance.now()), tab.send({ mark: tab.asked, earlier: tab.id, notes: tab.outbox }));
@@ -43,7 +43,7 @@ function install(who) {
   for (const kind of ["pointerup", "keydown"]) addEventListener(kind, (event) => picksADraft(event) && moved(), true);
   addEventListener("pageshow", () => delete sessionStorage[place]);
   addEventListener("pagehide", () => {
-    sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, steps: [...tab.steps], typed: tab.typed.all() });
+    sessionStorage[place] = JSON.stringify({ id: tab.id, outbox: tab.outbox, steps: [...tab.steps], typed: tab.typed.all(), typedIn: tab.typed.typedIn() });
   });
   delete sessionStorage[place];
   // Streamlit leaves the old page on screen, though a new session knows none of its buttons.

@@ -6,6 +6,7 @@ const NOTE = ".st-key-note input";
 const KEPT_TEXTS = 30; // few enough for the browser's storage, though each were a long YAML file
 
 const find = (selector) => document.querySelector(selector);
+const dialog = () => find('[data-testid="stDialog"] [role=dialog]');
 const keyOf = (box) => box.closest('[class*="st-key-"]')?.className.match(/st-key-\S+/)[0];
 const swallow = (event) => (event.preventDefault(), event.stopImmediatePropagation());
 // Safari ends a composition before it sends the Enter that ended it.
@@ -32,10 +33,11 @@ function chooseTyped(event) {
   (reads(String) ?? reads((one) => one.toLowerCase()))?.click();
 }
 
-function keepTyped(stored) {
+// Only the box that was still being `typedIn` gets the focus back. In any other, it would catch the page's keys.
+function keepTyped(stored, typedIn) {
   const gone = new Map(stored), touched = new Map();
-  let left = new Set(); // those that had gone before the last click: the typing in them is over
-  addEventListener("pointerdown", () => (left = new Set(gone.keys())), true);
+  addEventListener("input", ({ target, isTrusted }) => isTrusted && (typedIn = keyOf(target)), true);
+  addEventListener("click", ({ target }) => target.matches(BOX) || (typedIn = undefined), true);
   addEventListener("input", ({ target }) => target.matches(BOX) && touched.set(target, keyOf(target)), true);
   for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, chooseTyped, true);
   // Once a search has been entered, the address has it.
@@ -44,9 +46,10 @@ function keepTyped(stored) {
   return {
     restore() {
       for (const [box, key] of touched) if (!box.isConnected) gone.set(key, box.value), touched.delete(box);
-      for (const box of document.querySelectorAll(BOX)) {
+      // Behind a dialog it waits, since writing it would take the focus from what is being typed there.
+      for (const box of (dialog() ?? document).querySelectorAll(BOX)) {
         const text = gone.get(keyOf(box)), was = document.activeElement;
-        const over = left.delete(keyOf(box)) && !box.matches(NOTE) && !box.closest("[role=dialog]");
+        const over = keyOf(box) !== typedIn && !box.matches(NOTE) && !box.closest("[role=dialog]");
         if (!gone.delete(keyOf(box))) continue;
         touched.set(box, keyOf(box)); // it may go again
         if (text === box.value) continue;
@@ -56,6 +59,7 @@ function keepTyped(stored) {
     },
     // A server that has restarted gives out the same keys for other things. A note's key names its trace.
     keepOnlyNotes: () => gone.forEach((_, key) => key.startsWith("st-key-traces-summary") || gone.delete(key)),
+    typedIn: () => typedIn,
     all: () => [...gone, ...[...touched].map(([box, key]) => [key, box.value])].slice(-KEPT_TEXTS),
   };
 }

@@ -102,9 +102,10 @@ def _row(entry: Entry, counting: bool) -> Element:
         judge = f"{fails.right}/{fails.of} fails, {passes.right}/{passes.of} passes"
     # A title may still tell of the rule as it was.
     about = " ".join(spec.sentences()) if suite.edited_by_hand(entry) else entry.row.path
+    unscored = el(".muted", f"Cannot tell of {proof.errors:,}") if proof.errors else None
     proved = [
         evidence.standing(entry)[0],
-        el("span.muted", "Counting…") if counting else suite.failing(entry),
+        el("span.muted", "Counting…") if counting else [suite.failing(entry), unscored],
         f"{proof.mutants_caught} of {proof.mutants} caught" if proof.mutants else el("span.muted", "Unknown"),
     ]
     return row(

@@ -181,7 +181,8 @@ def _merge(view: ThemeView, views: list[ThemeView]) -> None:
 
     own = view.theme.theme_id
     effect = (
-        "Their notes, findings and evals join it. Whether they were fixed, returned or dismissed is dropped."
+        "Their notes, findings and evals join it. Whether they were fixed, returned or dismissed is dropped. "
+        "The next analysis makes one of the judges that nobody has worked on, or none if one was rejected."
     )
     shell.show("themes.merging", el("p", view.theme.title, " ", status(view)), el("p.muted", effect))
     others = {other.theme.theme_id: other.theme.title for other in views if other is not view}

@@ -476,3 +476,31 @@ def test_the_text_of_a_refused_dialog_is_kept_though_a_job_ends_behind_it(demo):
     expect(page.get_by_role("dialog")).to_be_hidden()
     edit.click()
     expect(page.get_by_label("Suggested fix")).to_have_value("Look first")
+
+
+def test_a_title_that_was_typed_earlier_does_not_catch_the_keys_when_its_draft_comes_up(demo):
+    page = editing(demo)
+    page.get_by_label("Title").fill("Mine")
+    page.goto("/queue?eval=no-false-success")
+    ready(page).keyboard.press("a")
+    expect(page.get_by_label("Reason (optional)")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Title")).to_have_value("Mine")
+    real.settle(page, 300)
+    ready(page).keyboard.type("xnot useful\n")
+    expect(page.get_by_text(f"Rejected “{REFUND}”")).to_be_visible()
+    assert history(demo, REFUND) == [("rejected", "not useful")]
+
+
+def test_words_that_come_after_a_dialogs_answer_are_shown_as_ignored(demo):
+    network = Network()
+    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
+    page.keyboard.type("xcovered")
+    expect(page.get_by_label("Why?")).to_have_value("covered")
+    ready(page)
+    network.held["browser"] = []
+    page.get_by_role("button", name="Reject it").click()
+    page.get_by_label("Why?").press("End")
+    page.keyboard.type("xtoo late")
+    network.release("browser")
+    expect(page.locator("#ahead")).to_have_text("Ignored: xtoo late")

@@ -5,8 +5,9 @@ import pytest
 from benchmarks import themes as benchmark
 from loop.analysis import naming, theming
 from loop.analysis.context import Analysis
+from loop.analysis.gaps import WAITS, gaps
 from loop.analysis.observation import Observation
-from loop.review import notes
+from loop.review import from_note, notes
 from loop.store import evals
 from loop.store.tables import Feedback
 from tests.support.chats import log, say, user
@@ -139,3 +140,19 @@ def test_a_note_that_is_reworded_while_notes_are_grouped_is_not_placed_by_its_ol
         patched.setattr(theming, "cluster", rewording)
         noted(project, "rude tone here", "rude tone again")
     assert grouped(project.json("analyze")) == [["n0"], ["n1"]]
+
+
+@pytest.mark.parametrize("asked_again", [False, True])
+def test_a_rejected_judge_closes_a_merged_theme_until_another_is_asked_for(project, asked_again):
+    noted(project, "rude tone", "wrong date given")
+    home = {theme["feedback_ids"][0]: theme["theme_id"] for theme in project.json("themes")}
+    project.run(
+        "evals", "reject", next(name for name, e in project.evals().items() if e["feedback_ids"] == ["n0"])
+    )
+    if asked_again:
+        from_note.draft(project.workspace, "n0", "ann")
+    project.run("themes", "merge", home["n1"], home["n0"])
+    project.run("analyze")
+    assert ("n1" in gaps(project.workspace)) != asked_again
+    project.run("notes", "edit", "n1", "Too long, keep to 20 words")
+    assert gaps(project.workspace)["n1"] == WAITS

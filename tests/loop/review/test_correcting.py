@@ -113,6 +113,17 @@ def test_a_preview_names_the_changed_verdicts_and_a_restating_title_follows_the_
     assert all("void" in getattr(editing.spec(), name) for name in ("title", "expected_behavior", "rubric"))
 
 
+def test_words_that_are_added_to_a_restating_title_stay_as_it_follows_the_rule(billing):
+    editing = Editing(catalog.entry(billing.workspace, REFUND))
+    checks = editing.fields["deterministic_assertions"]
+    checks.append({"type": "forbidden_tool", "tool": "wipe"})
+    longer = editing.spec().title
+    editing.fields["title"] += " (billing)"
+    assert editing.spec().title == f"{longer} (billing)"
+    editing.fields["title"] = longer
+    assert editing.spec().title == longer
+
+
 def test_a_proof_on_a_sample_says_so_and_is_completed_even_after_approval(billing, monkeypatch):
     monkeypatch.setattr(sample, "SIZE", 5)
     workspace = billing.workspace
