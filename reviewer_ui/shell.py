@@ -79,6 +79,21 @@ def holding(key: str, value: object) -> str:
     return key
 
 
+def on_change(key: str, default: object, act: Callable[[Any], object]) -> dict[str, Any]:
+    """An input's key, and its callback with the new value.
+
+    A message that crosses a redraw still has the inputs that have just gone, and Streamlit takes each for changed.
+    """
+    shown = st.session_state.get(key, default)
+
+    def changed() -> None:
+        nonlocal shown
+        if st.session_state[key] != shown:
+            act(shown := st.session_state[key])
+
+    return {"key": key, "on_change": changed}
+
+
 def line(label: str, value: str = "", **rest: Any) -> str:
     """An input for stored text. One of a single line would drop the text's line breaks."""
     return (st.text_area if "\n" in value else st.text_input)(label, value, **rest) or ""

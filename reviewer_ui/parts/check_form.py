@@ -51,9 +51,8 @@ class Form:
     def _check(self, key: str, check: dict[str, Any], among: list[dict[str, Any]] | None = None) -> None:
         known = kinds()
 
-        def switch(box: str) -> None:
-            kind = st.session_state[box] or check["type"]
-            if kind != check["type"]:
+        def switch(kind: str | None) -> None:
+            if kind and kind != check["type"]:
                 shared = _shared(known[check["type"]], known[kind])
                 kept = {name: value for name, value in check.items() if name in shared}
                 self.set_aside[check["type"]] = dict(check)
@@ -72,9 +71,7 @@ class Form:
                     offered,
                     index,
                     lambda kind: known[kind].does,
-                    key=f"{key}.{name}",
-                    on_change=switch,
-                    args=[f"{key}.{name}"],
+                    **shell.on_change(f"{key}.{name}", None if index is None else offered[index], switch),
                     placeholder=f"Search all {len(known)}",
                 )
             if among:
@@ -88,8 +85,7 @@ class Form:
         nested = [given for given in shown if given.shape in ("group", "check")]
         unused = [name for name, given in fields.items() if given not in shown]
 
-        def add() -> None:
-            name = st.session_state[f"{key}.more"]
+        def add(name: str) -> None:
             holder[name] = fields[name].blank()
             self.reshaped()
 
@@ -103,8 +99,7 @@ class Form:
                     unused,
                     None,
                     lambda name: forms.label(fields[name]),
-                    key=f"{key}.more",
-                    on_change=add,
+                    **shell.on_change(f"{key}.more", None, add),
                     placeholder="Choose",
                 )
         for given in shown:
@@ -158,19 +153,23 @@ class Form:
     def _input(self, key: str, given: Input, holder: dict[str, Any], check: dict[str, Any]) -> None:
         label, value = forms.label(given), holder.get(given.name)
 
-        def writes(read: Callable[[Any], Any] = lambda typed: typed) -> dict[str, Any]:
-            return {"key": key, "on_change": lambda: holder.update({given.name: read(st.session_state[key])})}
+        def writes(shown: object, read: Callable[[Any], Any] = lambda typed: typed) -> dict[str, Any]:
+            return shell.on_change(key, shown, lambda typed: holder.update({given.name: read(typed)}))
 
         if given.shape == "flag":
-            st.selectbox(label, [True, False], int(not value), lambda on: "Yes" if on else "No", **writes())
+            st.selectbox(
+                label, [True, False], int(not value), lambda on: "Yes" if on else "No", **writes(bool(value))
+            )
         elif given.shape in ("whole", "number"):
             number = None if value is None else int(value) if given.shape == "whole" else float(value)
             shell.holding(key, number)
-            st.number_input(label, value=None, step=1 if given.shape == "whole" else 1.0, **writes())
+            st.number_input(label, value=None, step=1 if given.shape == "whole" else 1.0, **writes(number))
         elif given.shape == "json":
             text = value if isinstance(value, str) else json.dumps(value, indent=2) if value else ""
             st.text_area(
-                f"{label}, as JSON", text, **writes(lambda typed: parse_json(typed) or typed.strip() or None)
+                f"{label}, as JSON",
+                text,
+                **writes(text, lambda typed: parse_json(typed) or typed.strip() or None),
             )
         else:
             current = [] if value is None else flat([value])
@@ -191,10 +190,15 @@ class Form:
             if given.many:
                 free["select_all"] = False  # or Enter takes every value that holds the typed one
                 st.multiselect(
-                    label, options, chosen, **free, **writes(lambda texts: [*map(one, texts), *selectors])
+                    label,
+                    options,
+                    chosen,
+                    **free,
+                    **writes(chosen, lambda texts: [*map(one, texts), *selectors]),
                 )
             elif offered or isinstance(value, dict):
                 shell.holding(key, chosen[0] if chosen else None)
-                st.selectbox(label, options, None, **free, **writes(one))
+                st.selectbox(label, options, None, **free, **writes(None, one))
             else:
-                shell.line(label, chosen[0] if chosen else "", **writes(one))
+                text = chosen[0] if chosen else ""
+                shell.line(label, text, **writes(text, one))

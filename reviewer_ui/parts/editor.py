@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -172,11 +173,8 @@ def _form(key: str, editing: Editing) -> None:
     fields = editing.fields
 
     def writes(name: str) -> dict[str, Any]:
-        return {
-            "value": fields.get(name) or "",
-            "key": f"{key}.{name}",
-            "on_change": lambda: fields.update({name: st.session_state[f"{key}.{name}"]}),
-        }
+        text = fields.get(name) or ""
+        return {"value": text, **shell.on_change(f"{key}.{name}", text, partial(fields.__setitem__, name))}
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(_PROSE["title"], **writes("title"))
@@ -187,8 +185,7 @@ def _form(key: str, editing: Editing) -> None:
             required=True,
             format_func=lambda name: evidence.METHODS[name],
             size="large",
-            key=f"{key}.method",
-            on_change=lambda: editing.use_method(st.session_state[f"{key}.method"]),
+            **shell.on_change(f"{key}.method", fields["scoring_method"], editing.use_method),
             help="Code is deterministic. A judge is a model that reads the run. Both is a hybrid: code first.",
         )
     form = Form(editing.vocabulary(), editing.reshaped, editing.set_aside)
@@ -269,11 +266,11 @@ def draw_yaml(editing: Editing) -> None:
         )
     key = f"queue.{spec.eval_id}.yaml.{editing.shape}.{spec.content_hash()}"
 
-    def typed() -> None:
-        editing.type_yaml(st.session_state[key])
+    def typed(text: str) -> None:
+        editing.type_yaml(text)
         shell.action(editing.read_yaml)()
 
     text = with_comments(spec.to_yaml(), editing.comments or editing.base.row.comments)
     text = editing.unread[0] if editing.unread else text
-    st.text_area("The eval as YAML", text, height=400, key=key, on_change=typed)
+    st.text_area("The eval as YAML", text, height=400, **shell.on_change(key, text, typed))
     return _buttons(editing)

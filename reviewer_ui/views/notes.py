@@ -33,8 +33,7 @@ def draw() -> None:
             format_func=lambda name: f"{_SHOWN[name]} ({counts[name]:,})",
             label_visibility="collapsed",
             size="large",
-            key=key,
-            on_change=lambda: st.query_params.update(show=st.session_state[key]),
+            **shell.on_change(key, status, lambda picked: st.query_params.update(show=picked)),
         )
         text = st.text_input(
             "Search",

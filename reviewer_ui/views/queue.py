@@ -97,8 +97,7 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[
             ids,
             place if place >= 0 else None,
             lambda eval_id: titles[eval_id],
-            key=key,
-            on_change=lambda: _open(st.session_state[key]),
+            **shell.on_change(key, entry.eval_id if place >= 0 else None, _open),
             label_visibility="collapsed",
             placeholder=f"{plural(len(queued), 'draft')} waiting",
         )

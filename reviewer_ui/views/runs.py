@@ -67,8 +67,7 @@ def _results(runs: dict[str, str]) -> None:
         names,
         list(names).index(run_id),
         lambda name: names[name],
-        key=key,
-        on_change=lambda: st.query_params.from_dict({"run": st.session_state[key]}),
+        **shell.on_change(key, run_id, lambda picked: st.query_params.from_dict({"run": picked})),
         label_visibility="collapsed",
     )
     asked = st.query_params.get("eval"), st.query_params.get("case")

@@ -106,13 +106,13 @@ def _filters(wanted: Filter, order: str) -> None:
         """The address is the truth, so a link that sets a filter sets its input."""
         key = shell.holding(f"traces.{name}", value)
 
-        def changed() -> None:
+        def changed(given: object) -> None:
             st.query_params.pop("page", None)
             st.query_params.pop(name, None)
-            if (given := st.session_state[key]) is not None and (given or name == "label"):
+            if given is not None and (given or name == "label"):
                 st.query_params[name] = str(given)
 
-        return {"key": key, "on_change": changed, "label_visibility": "collapsed"}
+        return {**shell.on_change(key, value, changed), "label_visibility": "collapsed"}
 
     def choice(name: str, label: str, value: str | None, options: dict[str, str], width: int = 0) -> None:
         options = options if value is None or value in options else {value: value, **options}

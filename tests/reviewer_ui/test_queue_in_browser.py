@@ -1,6 +1,7 @@
 import re
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from judges.yaml_files import read_yaml
 from loop.store import drafts, evals
@@ -400,3 +401,23 @@ def test_the_queue_stays_on_the_next_draft_while_a_job_runs_and_when_it_ends(dem
         expect(page.get_by_role("heading", level=1)).not_to_have_text(first)
     expect(page.get_by_text("Added 1 trace")).to_be_visible()
     expect(ready(page).get_by_role("heading", level=1)).not_to_have_text(first)
+
+
+def test_a_message_that_crosses_the_next_draft_does_not_bring_back_the_last(demo):
+    network = Network()
+    page = ready(demo.visit("queue?eval=no-false-success", before=network.connect))
+    held = network.held["browser"] = []
+    page.get_by_role("button", name="Skip").click()
+
+    def let_through_until(is_due):
+        while not (held and is_due(ForwardMsg.FromString(held[0]))):
+            network.ends["browser"].send(held.pop(0)) if held else page.wait_for_timeout(50)
+
+    let_through_until(lambda one: one.HasField("page_info_changed"))
+    # Until it hears that the run has finished well, the page keeps the last draft's inputs.
+    let_through_until(lambda one: one.HasField("script_finished") and not one.script_finished)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Call refund_invoice")
+    page.evaluate("() => regradeTab.ask()")
+    page.wait_for_timeout(200)
+    network.release("browser")
+    expect(ready(page)).to_have_url(re.compile(REFUND))
