@@ -1,6 +1,7 @@
 """Keeping an eval's cases true to its rule when the rule is edited."""
 
 from judges.checks import parse_check
+from judges.transcript import Transcript
 from loop.analysis import spots
 from loop.analysis.cases import case_at
 from loop.analysis.search.corpus import Corpus
@@ -20,6 +21,11 @@ def corpus_for(workspace: Workspace, spec: EvalSpec, named: list[str]) -> tuple[
     return Corpus({name: spec.view_of(trace.transcript) for name, trace in runs.items()}, []), runs
 
 
+def _breaks_at(spec: EvalSpec, run: Transcript) -> int | None:
+    result = spec.by_code(run)
+    return result.breaches[0].step if result and result.breaches else None
+
+
 def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
     """A case whose run no longer shows what it is there to show gives way to another, or goes if there is none.
 
@@ -36,6 +42,8 @@ def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
         if (run := corpus.transcripts.get(case.source_trace_id or "")) is None:
             return False
         if not case.is_counter:
+            if case.rerun == "next_step" and len({_breaks_at(old, run), _breaks_at(new, run)} - {None}) > 1:
+                return True  # it is cut where the old rule broke, as at a limit that has been raised
             return spots.keeps(new, run) and not spots.keeps(old, run) and not new.uses_judge
         moved = bool(case.expects and now and case.expects.tool in was - now)
         return moved or ((result := new.by_code(run)) is not None and result.verdict == "fail")
@@ -68,14 +76,10 @@ def rechecked(workspace: Workspace, entry: Entry, new: EvalSpec) -> EvalSpec:
 
 def case_changes(given: EvalSpec, checked: EvalSpec) -> str:
     """What `rechecked` did, in sentences. Empty if it did nothing."""
-    now = {case.case_id: case.source_trace_id for case in checked.cases}
+    now = {case.case_id: case for case in checked.cases}
     changed = {
         "removed": [case.case_id for case in given.cases if case.case_id not in now],
-        "made anew from other runs": [
-            case.case_id
-            for case in given.cases
-            if now.get(case.case_id, case.source_trace_id) != case.source_trace_id
-        ],
+        "made anew": [case.case_id for case in given.cases if now.get(case.case_id, case) != case],
     }
     said = (
         f"Cases that no longer fit the rule are {how}: {', '.join(ids)}."
