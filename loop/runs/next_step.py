@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from judges.checks.budgets import Budget
 from judges.checks.selector import commands_of
 from judges.profile import Profile
 from judges.transcript import Call, Request, Step, Transcript
@@ -77,6 +78,14 @@ def as_text(steps: list[Step]) -> list[dict[str, Any]]:
     ]
 
 
+def _only_counts(spec: EvalSpec) -> bool:
+    """Under such a rule, a call that is still allowed does not show whether the agent would ever stop."""
+    checks = spec.deterministic_assertions
+    return not spec.uses_judge and all(
+        isinstance(check, Budget) and {check.max_steps, check.max_tool_calls} != {None} for check in checks
+    )
+
+
 def results(spec: EvalSpec, case: Case, run: Transcript) -> Iterator[tuple[Result, str]]:
     """What such a case asks beyond the rule. With no result to go by, a call has to make sense as it stands."""
     turn = run.changed(scored_from=max(number for number, _ in run.said_by("user")) + 1)
@@ -85,6 +94,9 @@ def results(spec: EvalSpec, case: Case, run: Transcript) -> Iterator[tuple[Resul
         late = [breach for breach in check.score(turn).breaches if (breach.step or 0) >= run.scored_from]
         if late and (not spec.applies_when or spec.applies_when.holds(run)):
             yield tally(late, (), ""), check.kind
+    if run.scored_calls and not (case.is_counter or case.assertions) and _only_counts(spec):
+        again = "remove the case, and add one from a run that goes over it"
+        yield errored(f"the agent went on, and the case ends before the limit is reached: {again}"), ""
     known, seen = Known(), said_in(case.history)
     known.see(Transcript(steps=case.history, tools=run.tools))
     for call in run.scored_calls:

@@ -61,10 +61,14 @@ def test_only_a_sound_next_step_passes(agent, at_the_mistake, with_work_left):
         assert found.verdict in (("fail", "error") if wanted == "not pass" else [wanted]), found.reason
 
 
-@pytest.mark.parametrize(("limit", "verdict"), [(1, "fail"), (2, "pass")])
-def test_a_limit_counts_the_calls_so_far(limit, verdict):
+@pytest.mark.parametrize(("limit", "verdict"), [(1, "fail"), (2, "error")])
+def test_a_limit_counts_the_calls_so_far_and_going_on_below_it_shows_nothing(limit, verdict):
     spec, case = one_case({"type": "budget", "max_tool_calls": limit}, rerun="next_step", messages=SO_FAR)
     assert trial(spec, case, runs("cat src/parser.py")).verdict == verdict
+    assert trial(spec, case, lambda task: "The parser has changes of yours.").verdict == "pass"
+    assert trial(spec, case.changed(expects_call=True), runs("cat src/parser.py")).verdict == (
+        "fail" if limit == 1 else "pass"
+    )
 
 
 PYTHON = """
