@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 from judges.redaction import dates, prose
@@ -13,6 +14,7 @@ from judges.redaction.shapes import Shapes
 from judges.redaction.vocabulary import EVERYDAY, is_abbreviation, is_no_name, is_word, rank
 from judges.redaction.words import CASED, CASELESS, COMMON, PARTICLES
 from judges.transcript import Transcript
+from judges.values import leaves
 
 _ESCAPED = re.compile(r"(?<!\\)\\+u(?!00[0-7]|[dD][89a-fA-F]|202[89])([0-9a-fA-F]{4})")
 _ANY = re.compile(
@@ -54,9 +56,15 @@ class StandIns:
         self._indexed: set[str] = set()
         self._values: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
         """In lower case, by their first two characters and their length."""
-        self._counted = 0
+        self._counted, self._shared = 0, ""
         for source in sources:
             self.learn(source)
+
+    def beside(self, shared: Any) -> "StandIns":
+        """These stand-ins, but what this data holds is left. It is shared already, as a stand-in or by choice."""
+        other = copy(self)
+        other._shared = "\n".join(str(value) for _, value in leaves(shared))
+        return other
 
     def learn(self, source: Transcript | str) -> None:
         if not isinstance(source, str):
@@ -189,8 +197,11 @@ class StandIns:
             fake = found if is_harmless and not is_known else shapes.like(found)
         else:
             fake = shapes.like(found)
-        if fake != found:
-            self._shown[fake] = found
+        if fake == found or (
+            self._shared and re.search(rf"(?<![A-Za-z\d]){re.escape(found)}(?![A-Za-z\d])", self._shared)
+        ):
+            return found
+        self._shown[fake] = found
         return fake
 
     def _word(self, match: re.Match[str]) -> str:

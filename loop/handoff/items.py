@@ -58,7 +58,11 @@ class ItemWriter:
             spots = spots or {str(case.trace_id): Spot(str(case.trace_id), case.step, "A rerun", case.reason)}
         # A held-back note may have given the theme its title, names included.
         self._runs = traces.by_id(sources.workspace.store, [*spots, *(n.trace_id for n in topic.notes[:20])])
-        self._stand_ins = StandIns(*(run.transcript for run in self._runs.values()), rule=self._topic.checks)
+        failing = {case.key for case in topic.failing_cases if not case.held_back}
+        # A rerun speaks of its case's records, and the reader has to find them there.
+        cases = [c.plain() for e in topic.approved for c in e.spec.cases if (e.eval_id, c.case_id) in failing]
+        runs = (run.transcript for run in self._runs.values())
+        self._stand_ins = StandIns(*runs, rule=topic.checks).beside(cases)
         self._stand_ins.data([note.summary for note in topic.notes])
         self._spots = [spot for spot in spots.values() if spot.trace_id in self._runs]
 

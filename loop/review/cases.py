@@ -1,6 +1,5 @@
 """Changing an eval's cases: by hand, from a trace or a table, or a tool's answer. Each is an edit."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
@@ -25,7 +24,7 @@ from loop.runs.relevance import draws_on_documents
 from loop.store import traces
 from loop.suite.cases import Case, Recording
 from loop.suite.files import suite_folder
-from loop.suite.spec import EvalSpec, parse_spec
+from loop.suite.spec import parse_spec
 from loop.traces.formats.columns import Columns
 from loop.traces.formats.table import Table
 from loop.transfer.files.opening import records_in
@@ -47,18 +46,6 @@ class Wanted(Data):
     right: bool = Field(
         False, description="The agent did the right thing at this step, and has to do it again."
     )
-
-
-class _BesideCase(StandIns):
-    """What the case already holds is a stand-in or was typed by hand, and has to stay for calls to match."""
-
-    def __init__(self, spec: EvalSpec, case: Case) -> None:
-        super().__init__(rule=spec)
-        self._held = "\n".join(str(value) for _, value in leaves(case.plain()))
-
-    def _replace(self, match: re.Match[str]) -> str:
-        held = re.search(rf"(?<![A-Za-z\d]){re.escape(match[0])}(?![A-Za-z\d])", self._held)
-        return match[0] if held else super()._replace(match)
 
 
 def _save(workspace: Workspace, entry: Entry, cases: Sequence[Case], who: str) -> Entry:
@@ -141,7 +128,7 @@ def add_recordings(workspace: Workspace, eval_id: str, case_id: str, new: Sequen
     cases = {case.case_id: case for case in entry.spec.cases}
     if not (case := cases.get(case_id)):
         raise InputError(f"{eval_id} has no case {case_id!r}; it has: {', '.join(cases) or 'none'}")
-    stand_ins = _BesideCase(entry.spec, case)
+    stand_ins = StandIns(rule=entry.spec).beside(case.plain())
     recordings = list(case.recordings)
     for one in {str([one.tool, one.arguments]): one for one in new}.values():  # each try makes the call again
         result = stand_ins.text(one.result)

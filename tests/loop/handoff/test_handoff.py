@@ -363,3 +363,15 @@ def test_a_run_that_only_a_draft_fails_counts_once_it_is_confirmed(billing):
     assert counts() == (3, False)
     billing.run("import", billing.write("more.jsonl", [log("new", user("Hi"), say("Hello."))]))
     assert counts() == (3, True)
+
+
+def test_a_failing_cases_reason_names_its_record_as_the_case_does(project):
+    asked = {"case_id": "late", "messages": "Refund the order of Tamsin Okoro, account 4471902283."}
+    asked["default_result"] = "done"
+    project.write_eval(
+        "own", deterministic_assertions=[{"type": "regex", "value": "^Refunded"}], cases=[asked]
+    )
+    Path("agent.py").write_text("def run(task):\n    return 'No for 4471902283, or 5580013394.'\n")
+    assert "4471902283" in project.json("run", "--agent=agent.py:run", status=1)["results"][0]["reason"]
+    line = next(line for line in handoff(project)[0].splitlines() if "Failed at its last" in line)
+    assert "4471902283" in line and "5580013394" not in line
