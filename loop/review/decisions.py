@@ -29,6 +29,8 @@ from loop.suite.merging import differing
 from loop.suite.spec import Approval, EvalSpec, Trust
 from loop.workspace import Workspace
 
+_PROSE = ("title", "expected_behavior", "rubric")
+
 
 def changing(
     entry: Entry, action: str, who: str, reason: str = "", content: dict[str, Any] | None = None
@@ -103,19 +105,29 @@ def complete_proof(workspace: Workspace, entry: Entry) -> Entry:
 
 
 def as_approved(
-    workspace: Workspace, entry: Entry, who: str, reason: str = "", gates: bool | None = None
+    workspace: Workspace,
+    entry: Entry,
+    who: str,
+    reason: str = "",
+    gates: bool | None = None,
+    as_written: bool = False,
 ) -> EvalSpec:
-    """What approval would write. Its prose gets stand-ins for the personal data of its source traces."""
-    spec = entry.spec
+    """What approval would write. Its prose gets stand-ins for the personal data of its source traces.
+
+    Words that were approved before stay, and so do all with `as_written`.
+    """
+    spec, filed = entry.spec, entry.filed()
+    own = {name: text for name in _PROSE if (text := getattr(spec, name))}
+    before = [
+        getattr(filed, name)
+        for name in _PROSE
+        if filed and filed.approval and not filed.changed_since_approval
+    ]
     stand_ins = StandIns(
         *(trace.transcript for trace in traces.stream(workspace.store, (s.trace_id for s in spec.sources))),
         rule=spec.every_check(),
-    )
-    prose = {
-        name: stand_ins.known(text)
-        for name in ("title", "expected_behavior", "rubric")
-        if (text := getattr(spec, name))
-    }
+    ).beside([own, reason] if as_written else before)
+    prose = {name: stand_ins.known(text) for name, text in own.items()}
     gates = spec.judge.gates if gates is None else gates and spec.uses_judge
     spec = spec.changed(**prose, judge=Trust(gates=gates, rates=spec.judge.rates))
     why = stand_ins.known(remove_secrets(reason.strip(), workspace.settings.secret_patterns))
@@ -136,13 +148,15 @@ def approve(
     suite: str | None = None,
     gates: bool | None = None,
     with_tools: bool = True,
+    as_written: bool = False,
 ) -> Path:
     """Writes the eval's file and, for a draft, the drafted tools that it was proved under.
 
     `gates` is the approver's word on whether its judge's failures count.
     """
     check_reason(entry, reason)
-    spec, path = as_approved(workspace, entry, who, reason, gates), destination(workspace, entry, suite)
+    spec = as_approved(workspace, entry, who, reason, gates, as_written)
+    path = destination(workspace, entry, suite)
     with changing(entry, "approved", who, spec.approval.reason if spec.approval else "", spec.plain()) as row:
         # The tools go first, so that a crash leaves no eval without the profile that it was proved under.
         if with_tools and row.status == "draft":
@@ -216,11 +230,12 @@ def retire(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
 def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
     """No later analysis drafts it again. Its file leaves the suite; the store keeps its content and history."""
     filed, action = entry.filed(), "retired" if entry.row.file_hash else "rejected"
-    in_force = filed and catalog.with_its_notes(workspace, entry.row, filed.plain())
+    waits = filed and entry.status == "draft"
+    in_force = filed and waits and catalog.with_its_notes(workspace, entry.row, filed.plain())
     with changing(entry, action, who, reason, entry.row.spec) as row:
-        if entry.status == "draft" and in_force:  # the correction stays in the history
+        if in_force:  # the correction stays in the history
             row.spec, row.proof = in_force, {}
-        if row.path and (in_force or not (workspace.root / row.path).exists()):
+        if row.path and (filed or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None
     if not row.proof:

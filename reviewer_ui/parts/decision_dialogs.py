@@ -51,18 +51,26 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         label = "Reason (optional)" if entry.proof.proven else "Why approve it without proof?"
         reason = st.text_input(label, key=key)
         path = decisions.destination(workspace, entry, suite)
+        approved, as_written = decisions.as_approved(workspace, entry, who, reason, gates), False
+        swaps = ", ".join(
+            f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
+        )
+        # The choice is about these words, and lapses when they change.
+        if swaps and right.checkbox(
+            "Keep my words: they are no one’s details", key=f"{key}.as_written.{swaps}"
+        ):
+            approved, as_written = decisions.as_approved(workspace, entry, who, reason, gates, True), True
 
         def write() -> str:
             decisions.check_reason(entry, reason)
             saved = editor.save(editing)
             with undoing.on_eval(entry.eval_id, "the approval"):
-                decisions.approve(workspace, saved, who, reason, suite, gates)
+                decisions.approve(workspace, saved, who, reason, suite, gates, as_written=as_written)
             _move_on(entry, following)
             return f"Approved, and written to {path.relative_to(workspace.root).as_posix()}."
 
         dialogs.buttons({"Approve and write it": write})
     with right:
-        approved = decisions.as_approved(workspace, entry, who, reason, gates)
         old = path.read_bytes() if entry.row.path and path.exists() else b""
         files = side_files.texts(path, approved, old, editing.comments or entry.row.comments or ())
         held_back, shown = side_files.path_for(path, side_files.HELD_BACK), []
@@ -74,11 +82,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         written = plural(len(files) + bool(profile), "file")
         masked = "Words that look personal have stand-ins, except in comments."
         going = el("p.muted", f"This text goes into git, in {written}. {masked}")
-        swaps = ", ".join(
-            f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
-        )
-        swapped = swaps and callout("info", "", f"What may be someone's own gets a stand-in: {swaps}.")
-        shell.show("queue.file", going, swapped, listed)
+        swapped = callout("info", "", f"What may be someone's own gets a stand-in: {swaps}.")
+        shell.show("queue.file", going, swapped if swaps and not as_written else None, listed)
 
 
 @dialogs.dialog("Reject this")

@@ -347,6 +347,17 @@ def test_undoing_a_removal_leaves_no_correction_and_approval_names_its_stand_ins
     assert "bo@" not in after["approval"]["reason"]
 
 
+def test_a_reviewer_can_keep_words_that_only_look_personal(demo):
+    page = demo.visit(f"queue?eval={REFUND}")
+    ready(page).keyboard.type("aAs help@shop.example asked")
+    page.get_by_text("This text goes into git").click()
+    page.get_by_text("Keep my words").click()
+    expect(page.get_by_role("note").filter(has_text="gets a stand-in")).to_have_count(0)
+    page.get_by_role("button", name="Approve and write it").click()
+    expect(page.get_by_text("Approved, and written")).to_be_visible()
+    assert evals.get(demo.workspace.store, REFUND).spec["approval"]["reason"] == "As help@shop.example asked"
+
+
 def test_yaml_that_makes_no_eval_yet_is_kept_and_joins_what_the_form_changed_meanwhile(demo):
     page = demo.visit(f"queue?eval={REFUND}")
     page.get_by_role("tab", name="YAML").click()

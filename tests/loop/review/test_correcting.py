@@ -433,3 +433,13 @@ def test_a_title_that_is_typed_while_the_yaml_has_a_typo_stays(billing):
     editing.type_yaml(mended)
     editing.read_yaml()
     assert editing.spec().title == "Mine" and "settled" in editing.spec().expected_behavior
+
+
+def test_words_that_were_approved_as_written_stay_at_the_next_approval(billing):
+    workspace, title = billing.workspace, "Ask help@shop.example first"
+    billing.run("evals", "edit", REFUND, f"--set=title={title}")
+    decisions.approve(workspace, catalog.entry(workspace, REFUND), "ann", as_written=True)
+    billing.run("evals", "edit", REFUND, f"--set=title={title}, or bo@mail.example")
+    billing.run("evals", "approve", REFUND)
+    written = catalog.entry(workspace, REFUND).filed().title
+    assert written.startswith(f"{title}, or ") and "bo@mail" not in written
