@@ -48,6 +48,7 @@ def draft_cases(store: Store, corpus: Corpus, spec: EvalSpec, other_checks: Sequ
             case_id=f"{'right' if spot.is_right else 'mistake'}-{number}", held_back=held_back
         )
         for number, (spot, held_back) in enumerate(spots, 1)
+        if spot.trace_id in runs  # another process may have deleted it
     ]
 
 

@@ -41,7 +41,7 @@ def gaps(workspace: Workspace) -> dict[str, str]:
     live = {key: [e for e in held if e.status in ("draft", "approved")] for key, held in own.items()}
     judges: dict[str | None, list[Entry]] = defaultdict(list)
     for point, _ in every:
-        held = live[point.key] or own[point.key]
+        held = [entry for entry in live[point.key] if entry.row.touched] or own[point.key]
         judges[point.theme_id] += [entry for entry in held if entry.row.scoring_method == "judge"]
     return {
         # A point has no blame until an analysis has read its words, and may get a check whatever its theme's judge.

@@ -9,7 +9,7 @@ from sqlmodel import select
 
 from loop.store import evals
 from loop.store.engine import Store
-from loop.store.points import Read, stands
+from loop.store.points import Read, standing
 from loop.store.tables import Decision, EvalRow, Feedback
 from loop.store.tables.evals import PROPOSED
 from loop.store.tables.findings import FindingKind
@@ -33,10 +33,9 @@ def replace(
     with store.writing() as session:
         rows = {row.eval_id: row for row in session.exec(select(EvalRow))}
         taken = {key for row in rows.values() if row.touched for key in row.point_keys}
-        if read is not None and not all(
-            taken.isdisjoint(draft.point_keys)
-            and all(stands(session, one, read) for one in draft.feedback_ids)
-            for draft in drafts
+        cited = {name for draft in drafts for name in draft.feedback_ids}
+        if read is not None and (
+            cited - standing(session, read) or any(taken.intersection(draft.point_keys) for draft in drafts)
         ):
             return False
         old = [rows[eval_id] for eval_id in replacing if eval_id in rows and not rows[eval_id].touched]
@@ -88,7 +87,8 @@ def replace_spare(store: Store, drafts: Mapping[str, EvalRow], replacing: Collec
 
 def add_sources(store: Store, eval_id: str, sources: Sequence[dict[str, Any]], read: Read) -> None:
     with store.writing() as session:
-        sources = [source for source in sources if stands(session, source["feedback_id"], read)]
+        unchanged = standing(session, read)
+        sources = [source for source in sources if source["feedback_id"] in unchanged]
         row = session.get_one(EvalRow, eval_id)
         row.spec = {**row.spec, "sources": [*row.spec.get("sources", ()), *sources]}
         row.version += 1

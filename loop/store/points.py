@@ -37,10 +37,10 @@ Read = Mapping[str, str]
 """By id, the content hash that each note had when some slow work on it began."""
 
 
-def stands(session: Session, feedback_id: str, read: Read) -> bool:
-    """Whether the note is still accepted, and as it was `read`."""
-    note = session.get(Feedback, feedback_id)
-    return note is not None and (note.status, note.content_hash) == ("accepted", read[feedback_id])
+def standing(session: Session, read: Read) -> set[str]:
+    """The ids of the notes that are still accepted, and as they were `read`."""
+    accepted = select(Feedback.feedback_id, Feedback.content_hash).where(Feedback.status == "accepted")
+    return {name for name, content in session.exec(accepted) if read.get(name) == content}
 
 
 def _read(session: Session) -> list[Noted]:

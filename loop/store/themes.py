@@ -48,13 +48,10 @@ def propose(
             return session.get_one(Theme, theme_id).merged_into or theme_id
 
         if notes:
+            standing = points.standing(session, read)
             with points.changing(session) as every:
                 for point, _ in every:
-                    if (
-                        point.key in notes
-                        and point.placed_by == "code"
-                        and points.stands(session, point.feedback_id, read)
-                    ):
+                    if point.key in notes and point.placed_by == "code" and point.feedback_id in standing:
                         point.theme_id, point.placed_by = home(notes[point.key]), by
         for kind, theme_id in kinds.items():
             if not (row := session.get(FindingKind, kind)):

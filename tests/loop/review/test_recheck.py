@@ -28,3 +28,16 @@ def test_a_case_that_is_cut_at_a_limit_is_cut_again_when_the_limit_is_raised(pro
     assert (
         recheck.case_changes(raised, checked) == "Cases that no longer fit the rule are made anew: mistake-1."
     )
+
+
+def test_no_case_is_drafted_from_a_run_that_was_deleted_meanwhile(project):
+    runs = [log(name, user("Hi"), call("wipe"), say("Done.")) for name in ("kept", "gone")]
+    for run in runs:
+        project.run("import", project.write(f"{run['id']}.jsonl", [run]))
+    banned = [{"type": "forbidden_tool", "tool": "wipe"}]
+    project.write_eval("never", source_trace_id="kept", deterministic_assertions=banned)
+    workspace = project.workspace
+    spec = catalog.entry(workspace, "never").spec
+    corpus = recheck.corpus_for(workspace, spec, [])[0]
+    project.run("delete", "gone", "--yes")
+    assert [case.source_trace_id for case in draft_cases(workspace.store, corpus, spec, [])] == ["kept"]
