@@ -39,6 +39,7 @@ class Filter:
     since: date | None = None
     until: date | None = None
     """The last day that counts. Days are in UTC."""
+    reviewed: bool | None = None
 
     def conditions(self, store: Store, noted: Sequence[str]) -> list[Any]:
         """Reruns are left out, unless their label or theme is asked for. `noted` have a note that is such a finding."""
@@ -62,6 +63,8 @@ class Filter:
             )
         if self.outcome:
             found.append(OUTCOMES[self.outcome])
+        if self.reviewed is not None:
+            found.append(REVIEWED if self.reviewed else ~REVIEWED)
         if self.since:
             found.append(TraceRow.started_at >= datetime.combine(self.since, time.min, UTC))
         if self.until:

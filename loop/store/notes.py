@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from judges.digests import digest
 from judges.errors import InputError
@@ -189,7 +189,8 @@ def page(
     store: Store, trace_id: str | None = None, limit: int | None = None, offset: int = 0
 ) -> list[Feedback]:
     """The newest first."""
-    query = select(Feedback).order_by(col(Feedback.created_at).desc(), Feedback.feedback_id)
+    by_number = func.length(Feedback.feedback_id), Feedback.feedback_id
+    query = select(Feedback).order_by(col(Feedback.created_at).desc(), *by_number)
     query = query.where(Feedback.trace_id == trace_id) if trace_id else query
     return store.all(query.limit(limit).offset(offset))
 

@@ -39,7 +39,9 @@ def draw(runs: dict[str, str]) -> None:
             )
             for label, key, first in (("A: before", "a", 1), ("B: after", "b", 0))
         )
-    if a and b:
+    if a and a == b:
+        shell.say("runs.same", "info", "A and B are the same. Pick another for one of them.")
+    elif a and b:
         report = _compared(a, b, traces.stamp(shell.workspace().store))
         shell.show("runs.compared", _report(report, b if b in runs else None))
     return None
@@ -74,7 +76,7 @@ def _report(report: dict[str, Any], run_id: str | None) -> Child:
         callout(
             *_VERDICTS[report["verdict"]],
             f"Success went from {report['a']:.1%} to {report['b']:.1%} over {plural(report['tasks'], 'task')}. ",
-            f"The true change is likely between {low * 100:+.1f} and {high * 100:+.1f} points.",
+            f"The true change is likely between {low * 100:+z.1f} and {high * 100:+z.1f} points.",
             settle
             and f" About {plural(settle, 'task')} would settle it: add cases, or traces of other tasks.",
         ),
@@ -99,6 +101,6 @@ def _measure(name: str, found: dict[str, Any]) -> Element:
         drawn = charts.interval(
             0.5 + low / reach, 0.5 + found["difference"] / reach, 0.5 + high / reach, tone, 0.5
         )
-        points = f"{low * 100:+.1f} to {high * 100:+.1f} points"
-        told = el("span.muted", points if name == "success" else f"{low:+{form}} to {high:+{form}}")
+        points = f"{low * 100:+z.1f} to {high * 100:+z.1f} points"
+        told = el("span.muted", points if name == "success" else f"{low:+z{form}} to {high:+z{form}}")
     return row(words(name), f"{found['a']:{form}}", f"{found['b']:{form}}", drawn, told)

@@ -77,6 +77,7 @@ def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) ->
             runs - figures.reviewed,
             f"of {runs:,} have no accepted note or mark",
             "traces",
+            reviewed="no",
         ),
         _tile("Notes to confirm", figures.to_confirm, f"and {unsorted} not yet analyzed", "notes"),
         _tile("Open themes", statuses["open"] + back, f"{back} back in new traces after a fix", "themes"),
@@ -85,9 +86,9 @@ def _waiting(entries: list[Entry], figures: Overview, views: list[ThemeView]) ->
     return el(".grid", tiles, style="margin-bottom: 4px")
 
 
-def _tile(name: str, number: int, more: str, page: str) -> Element:
+def _tile(name: str, number: int, more: str, page: str, **query: str) -> Element:
     figure = el(".figure" + ".none" * (not number), f"{number:,}")
-    return el("a.card", el("span", name), figure, el("span.muted", more), **to(page))
+    return el("a.card", el("span", name), figure, el("span.muted", more), **to(page, **query))
 
 
 def _figure(figure: str, *about: Child) -> Element:

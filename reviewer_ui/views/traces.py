@@ -33,6 +33,7 @@ from reviewer_ui.markup import (
 from reviewer_ui.parts import job_progress, reader, remarks
 
 _WHY = {"finding": "Has a finding", "unusual": "Unusual", "random": "Random pick"}
+_REVIEWED = {"no": "To review", "yes": "Reviewed"}
 
 
 def _day(text: str) -> date | None:
@@ -52,6 +53,7 @@ def _wanted(query: dict[str, str]) -> tuple[Filter, str]:
         outcome=outcome if outcome in OUTCOMES else None,
         since=_day(query.get("since", "")),
         until=_day(query.get("until", "")),
+        reviewed={"yes": True, "no": False}.get(query.get("reviewed", "")),
     )
     return wanted, order if order in traces.ORDERS else "next"
 
@@ -132,6 +134,8 @@ def _filters(wanted: Filter, order: str) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             hint = 'Search messages, tool calls and notes. Put a "phrase" in quotes.'
             st.text_input("Search", type="search", placeholder=hint, **sets("text", wanted.text))
+            reviewed = {True: "yes", False: "no", None: None}[wanted.reviewed]
+            choice("reviewed", "Reviewed or not", reviewed, _REVIEWED, 170)
             choice("order", "Order", order, traces.ORDERS, 170)
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             choice("finding", "Finding", wanted.finding, {name: words(name) for name in TYPES})

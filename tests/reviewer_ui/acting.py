@@ -65,3 +65,8 @@ class Network:
     def release(self, to):
         for message in self.held.pop(to):
             self.ends[to].send(message)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import go, settle
 from loop.store import evals
 from loop.views import themes
-from tests.reviewer_ui.acting import REFUND, box_of
+from tests.reviewer_ui.acting import REFUND, box_of, choose
 from tests.support.chats import log, say, user
 
 
@@ -18,11 +18,6 @@ def answer(page, button, text, outcome):
     page.keyboard.press("Enter")
     expect(page.get_by_text(outcome).first).to_be_visible()
     expect(page.get_by_role("dialog")).to_be_hidden()
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
 
 
 def test_findings_themes_and_a_judge_are_decided_on(demo):
@@ -112,6 +107,8 @@ def test_a_failing_case_stands_beside_its_last_pass_and_labels_are_compared(demo
     choose(page, "A: before", "Traces labelled old")
     choose(page, "B: after", "Traces labelled new")
     expect(page.get_by_text(re.compile(r"B is worse. Success went from 100.0% to 25.0%"))).to_be_visible()
+    choose(page, "B: after", "Traces labelled old")
+    expect(page.get_by_text("A and B are the same")).to_be_visible()
 
 
 def test_the_last_date_of_a_chart_stands_under_its_last_bar(app):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks import browser as real
 from loop.store import evals
-from tests.reviewer_ui.acting import REFUND, Network, editing, history, noted, ready, save
+from tests.reviewer_ui.acting import REFUND, Network, choose, editing, history, noted, ready, save
 from tests.support.chats import log, say
 
 
@@ -437,6 +437,16 @@ def test_a_search_that_was_entered_does_not_follow_a_link_to_the_whole_list(demo
     expect(page.get_by_role("columnheader", name="The user says")).to_be_visible()
     real.settle(page, 300)
     expect(page.get_by_label("Search")).to_have_value("")
+
+
+def test_the_count_of_traces_to_review_opens_just_those(demo):
+    page = demo.visit("overview")
+    tile = page.get_by_role("link", name="Traces to review")
+    waiting = int(tile.locator(".figure").inner_text())
+    tile.click()
+    expect(page.get_by_text(f"of {waiting} traces")).to_be_visible()
+    choose(page, "Reviewed or not", "Reviewed")
+    expect(page.get_by_text(f"of {len(demo.json('traces')) - waiting} traces")).to_be_visible()
 
 
 def test_a_case_from_a_trace_that_is_half_filled_in_outlasts_another_tab_and_a_reload(demo):
