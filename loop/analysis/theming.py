@@ -45,7 +45,8 @@ def checks_by_note(analysis: Analysis) -> dict[str, str]:
 def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None:
     """With `analysis.again`, the themes that only code has touched are made anew, and hand their ids down.
 
-    With `only` these notes or points, the others that have no theme yet wait for an analysis.
+    With `only` these notes or points, the others that have no theme yet wait for an analysis. So does the wording
+    of a theme, unless a note has left it.
     """
     themes, check_of = analysis.themes(), checks_by_note(analysis)
     placings, agents = [], []
@@ -76,16 +77,18 @@ def group_notes(analysis: Analysis, only: Collection[str] | None = None) -> None
     groups = _bound_together(agents, kept, check_of, checks)
     if not all(group.theme_id for group in groups):
         groups = cluster(groups, analysis.likeness)
+    left = {s.note.theme_id for group in groups for s in group.members if s.note.theme_id != group.theme_id}
     for group in sorted(groups, key=lambda group: -len(group.members)):
         on_findings = Counter(found_first[seen.id] for seen in group.members if seen.id in found_first)
         if on_findings and not group.theme_id:
             group.theme_id = on_findings.most_common(1)[0][0]
             found_first = {note: theme for note, theme in found_first.items() if theme != group.theme_id}
-        typical = naming.central(group.members).note.summary
-        description = EXAMPLE + shorten(typical, 400)
-        placings.append(
-            Placing(group.members, naming.gist(group.members), description, theme_id=group.theme_id)
-        )
+        if only is not None and group.theme_id not in left and (theme := themes.get(group.theme_id or "")):
+            words = theme.title, theme.description
+        else:
+            typical = naming.central(group.members).note.summary
+            words = naming.gist(group.members), EXAMPLE + shorten(typical, 400)
+        placings.append(Placing(group.members, *words, theme_id=group.theme_id))
     place(analysis, placings, "code")
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from judges import yaml_comments
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
 from judges.yaml_comments import Comment
@@ -93,9 +94,12 @@ def edit(
         row.spec, row.proof, row.status = new.spec, new.proof, "draft"
         row.mistake, row.filed = row.mistake or row.checks, filed.plain() if filed else None
         if comments is not None:
-            patterns = workspace.settings.secret_patterns
-            row.comments = [[place, remove_secrets(text, patterns)] for place, text in comments]
+            row.comments = _storable(workspace, comments)
     return replace(entry, row=row)
+
+
+def _storable(workspace: Workspace, comments: Sequence[Comment]) -> list[Any]:
+    return [[place, remove_secrets(text, workspace.settings.secret_patterns)] for place, text in comments]
 
 
 def complete_proof(workspace: Workspace, entry: Entry) -> Entry:
@@ -228,13 +232,17 @@ def retire(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
 
 
 def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None:
-    """No later analysis drafts it again. Its file leaves the suite; the store keeps its content and history."""
+    """No later analysis drafts it again. Its file leaves the suite; the store keeps its text and history."""
     filed, action = entry.filed(), "retired" if entry.row.file_hash else "rejected"
     waits = filed and entry.status == "draft"
     in_force = filed and waits and catalog.with_its_notes(workspace, entry.row, filed.plain())
     with changing(entry, action, who, reason, entry.row.spec) as row:
         if in_force:  # the correction stays in the history
             row.spec, row.proof = in_force, {}
+        if row.path and filed:
+            row.comments = _storable(
+                workspace, yaml_comments.comments((workspace.root / row.path).read_bytes())
+            )
         if row.path and (filed or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None

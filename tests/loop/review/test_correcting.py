@@ -443,3 +443,25 @@ def test_words_that_were_approved_as_written_stay_at_the_next_approval(billing):
     billing.run("evals", "approve", REFUND)
     written = catalog.entry(workspace, REFUND).filed().title
     assert written.startswith(f"{title}, or ") and "bo@mail" not in written
+
+
+def test_comments_come_back_with_a_retired_eval(billing):
+    workspace = billing.workspace
+    path = decisions.approve(workspace, catalog.entry(workspace, REFUND), "ann")
+    path.write_text(path.read_text().replace("title:", "# Agreed with finance\ntitle:", 1))
+    decisions.retire(workspace, catalog.entry(workspace, REFUND), "ann", "obsolete")
+    decisions.reopen(catalog.entry(workspace, REFUND), "ann")
+    billing.run("evals", "approve", REFUND)
+    assert "# Agreed with finance\ntitle:" in path.read_text()
+
+
+def test_drafting_from_a_note_retitles_no_theme(billing):
+    def titles():
+        return {theme["theme_id"]: theme["title"] for theme in billing.json("themes")}
+
+    before = titles()
+    for trace_id in ("run-03", "run-07", "run-10"):
+        fields = {"trace_id": trace_id, "step": 5, "summary": "Refunded an unpaid invoice."}
+        entry = from_note.draft(billing.workspace, notes.add(billing.workspace, fields, "ann")[0], "ann")
+        assert entry.eval_id == REFUND
+    assert titles() == before
