@@ -116,6 +116,10 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
         shell.say("overtaken", "bad", opened.overtaken + kept * bool(opened.inputs))
 
 
+def is_overtaken() -> bool:
+    return bool(st.session_state["dialog"].overtaken)
+
+
 def ask(
     action: str, subject: str, about: Child, label: str, act: Callable[[str], str], value: str = ""
 ) -> None:

@@ -1,7 +1,9 @@
 // Draws the tree that `markup.py` builds. Text only ever becomes text nodes: nothing here parses HTML.
 
 const drawn = new WeakMap();
+const pressed = new WeakMap();
 const LOOK_AGAIN = 300; // ms between two looks at a job
+const LONGEST_CLICK = 1000; // ms
 
 // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
 async function visit(address, how = "pushState") {
@@ -46,11 +48,24 @@ function draw(root, nodes) {
   }
 }
 
+// A browser drops a click whose element is replaced while the button is down, so a drawing waits for it.
+function hold(root) {
+  const over = new Promise((resume) => {
+    addEventListener("pointerup", () => setTimeout(resume), { once: true });
+    setTimeout(resume, LONGEST_CLICK);
+  });
+  pressed.set(root, over.then(() => pressed.delete(root)));
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".panel");
   const written = JSON.stringify(data);
-  if (drawn.get(root) !== written) draw(root, data.nodes);
-  drawn.set(root, written);
+  const latest = () => drawn.get(root) === written && draw(root, data.nodes);
+  if (drawn.get(root) !== written) {
+    drawn.set(root, written);
+    pressed.has(root) ? pressed.get(root).then(latest) : latest();
+  }
+  root.onpointerdown = () => hold(root);
   // What a page shows by default gets its own address, without the new history entry that would trap Back.
   const address = root.querySelector("[data-address]")?.dataset.address;
   if (address && location.pathname.endsWith(address.split("?")[0])) history.replaceState(history.state, "", address);

@@ -77,7 +77,8 @@ def _form(note: Feedback, key: str) -> None:
         return " ".join(["Saved the note.", *notes.withdrawn_lines(done)])
 
     dialogs.buttons({"Save": save, "Delete…": lambda: _delete(note)}, note.feedback_id)
-    if summary != note.summary:  # the box may open on text that was typed before someone else's edit
+    # The box may open on text that was typed before someone else's edit.
+    if summary != note.summary and not dialogs.is_overtaken():
         shell.show("replacing", el("p.muted", "Saving replaces:"), el(".quote", el("p.text", note.summary)))
 
 

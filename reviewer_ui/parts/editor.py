@@ -94,7 +94,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
         for name, clash in editing.clashes.items()
     ]
     return [
-        news and callout("warn", "", news, " Saving keeps that too. ", follow),
+        news and callout("warn", "", news, " Saving keeps that too, or asks where you both differ. ", follow),
         grid("1fr 1fr", clashes) if clashes and not news else None,  # or they would be out of date
     ]
 

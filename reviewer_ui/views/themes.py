@@ -68,9 +68,8 @@ def draw() -> None:
         advice = el("span", "Write a few notes on ", link("traces", "traces"), ", then run the analysis.")
         return shell.show("themes.none", empty("No themes yet", advice))
     if asked and asked != view.theme.theme_id:
-        shell.say(
-            "themes.unknown", "warn", f"No theme has the id {asked}. It may have been merged into another."
-        )
+        why = "It may have been merged into another, or have no note or finding left."
+        shell.say("themes.unknown", "warn", f"No theme has the id {asked}. {why}")
     days = days_of(views)
     listed = [
         el(

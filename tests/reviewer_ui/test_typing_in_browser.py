@@ -514,3 +514,14 @@ def test_words_that_come_after_a_dialogs_answer_are_shown_as_ignored(demo):
     page.keyboard.type("xtoo late")
     network.release("browser")
     expect(page.locator("#ahead")).to_have_text("Ignored: xtoo late")
+
+
+def test_a_click_counts_though_the_page_is_drawn_again_while_the_button_is_down(demo):
+    page = ready(demo.visit("traces?trace=run-05"))
+    demo.run("notes", "add", "run-05", "From another tab.")
+    page.get_by_role("button", name="Agent step 5").hover()
+    page.mouse.down()
+    page.evaluate("regradeTab.ask()")
+    ready(page).mouse.up()
+    expect(page.get_by_role("button", name="Save on step 5")).to_be_visible()
+    expect(page.get_by_text("From another tab.")).to_be_visible()
