@@ -163,7 +163,9 @@ def _eval(entry: Entry) -> None:
     if entry.spec.uses_judge:
         tabs["Label runs blind"] = lambda: judge_trust.label_blind(entry)
         tabs["Labels and disagreements"] = lambda: judge_trust.labelled(entry)
-    tabs["YAML"] = lambda: shell.show("suite.yaml", scroll("yaml", 270, el("pre", spec.to_yaml())))
+    tabs["YAML"] = lambda: shell.show(
+        "suite.yaml", scroll("yaml", 270, el("pre", suite.yaml_in_force(entry)))
+    )
     shell.tabs(f"suite.tab.{entry.eval_id}", tabs)
 
 

@@ -449,7 +449,9 @@ def test_comments_come_back_with_a_retired_eval(billing):
     workspace = billing.workspace
     path = decisions.approve(workspace, catalog.entry(workspace, REFUND), "ann")
     path.write_text(path.read_text().replace("title:", "# Agreed with finance\ntitle:", 1))
+    assert "# Agreed" in suite.yaml_in_force(catalog.entry(workspace, REFUND))
     decisions.retire(workspace, catalog.entry(workspace, REFUND), "ann", "obsolete")
+    assert "# Agreed" in suite.yaml_in_force(catalog.entry(workspace, REFUND))
     decisions.reopen(catalog.entry(workspace, REFUND), "ann")
     billing.run("evals", "approve", REFUND)
     assert "# Agreed with finance\ntitle:" in path.read_text()
