@@ -76,7 +76,7 @@ def _report(report: dict[str, Any], run_id: str | None) -> Child:
         callout(
             *_VERDICTS[report["verdict"]],
             f"Success went from {report['a']:.1%} to {report['b']:.1%} over {plural(report['tasks'], 'task')}. ",
-            f"The true change is likely between {low * 100:+z.1f} and {high * 100:+z.1f} points.",
+            f"The true change is likely between {low * 100:+.1f} and {high * 100:+.1f} points.",
             settle
             and f" About {plural(settle, 'task')} would settle it: add cases, or traces of other tasks.",
         ),
@@ -87,6 +87,11 @@ def _report(report: dict[str, Any], run_id: str | None) -> Child:
             card("Tasks that moved most", tasks),
         ),
     ]
+
+
+def _signed(bound: float, form: str) -> str:
+    """Rounded to nothing, a bound would hide which side of no change it is on."""
+    return f"{bound:+{form}}" if f"{abs(bound):{form}}".strip("0.") else f"{bound:+z.1g}"
 
 
 def _measure(name: str, found: dict[str, Any]) -> Element:
@@ -101,6 +106,8 @@ def _measure(name: str, found: dict[str, Any]) -> Element:
         drawn = charts.interval(
             0.5 + low / reach, 0.5 + found["difference"] / reach, 0.5 + high / reach, tone, 0.5
         )
-        points = f"{low * 100:+z.1f} to {high * 100:+z.1f} points"
-        told = el("span.muted", points if name == "success" else f"{low:+z{form}} to {high:+z{form}}")
+        points = f"{low * 100:+.1f} to {high * 100:+.1f} points"
+        told = el(
+            "span.muted", points if name == "success" else f"{_signed(low, form)} to {_signed(high, form)}"
+        )
     return row(words(name), f"{found['a']:{form}}", f"{found['b']:{form}}", drawn, told)

@@ -36,8 +36,8 @@ def compare(
     verdict = report["verdict"].replace("_", " ").capitalize()
     say(f"{verdict}: {names[1]} succeeds {report['b']:.1%} of the time, and {names[0]} {report['a']:.1%}.")
     say(
-        f"That is {100 * report['difference']:+z.1f} points over {plural(report['tasks'], 'task')} "
-        f"(95% interval {low:+z.1f} to {high:+z.1f})."
+        f"That is {100 * report['difference']:+.1f} points over {plural(report['tasks'], 'task')} "
+        f"(95% interval {low:+.1f} to {high:+.1f})."
     )
     for side in report["sides"][:2]:
         if len(side["pass_k"]) > 1:
