@@ -18,9 +18,11 @@ _NAMING = re.compile(r"(?:^|[._])(?:id|role|kind|gap|incomplete|tool|model)$|^to
 
 
 def form_of(secret: str) -> str:
-    """Its length, its number of words, and the kinds of character in it. All four-digit PINs have one form."""
+    """Its length, those of its words, and the kinds of character in it. All four-digit PINs have one form."""
     kinds = "".join(kind for kind, pattern in _KINDS.items() if re.search(pattern, secret))
-    return f"{len(secret)} {len(secret.split())} {kinds}" + " word" * (secret.isalpha() and is_word(secret))
+    words = secret.split()
+    lengths = "+".join(str(len(word)) for word in words)
+    return f"{len(secret)} {lengths} {kinds}" + " words" * all(w.isalpha() and is_word(w) for w in words)
 
 
 def lookalikes(data: Any, forms: Collection[str], stored: Any) -> set[str]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from judges.errors import InputError, explain
 from judges.redaction import remove_secrets
+from judges.redaction.secrets import MASK
 from judges.values import show
 from loop.proof.sample import prove_again
 from loop.store import evals, marks, notes, traces
@@ -53,6 +54,15 @@ def add(
         return row.feedback_id, change
     settle(workspace, [row.feedback_id], "accepted", who)
     return row.feedback_id, "restored"
+
+
+def masked_lines(workspace: Workspace, feedback_id: str, typed: dict[str, Any]) -> list[str]:
+    """What to tell the writer of a note that was not stored as it was typed."""
+    stored = notes.get(workspace.store, feedback_id).model_dump(include=set(typed))
+    lost = str(stored).count(MASK) > str(typed).count(MASK)
+    return [
+        f"Some of it looks like a secret, and became {MASK}. If it is none, put it in other words."
+    ] * lost
 
 
 def _check_reasoning(label: object) -> None:

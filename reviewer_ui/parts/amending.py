@@ -74,7 +74,8 @@ def _form(note: Feedback, key: str) -> None:
         changes |= {"reasoning": reasoning} if reasoning != label else {}
         changes |= {"summary": summary, "trace_id": trace_id, "step": step}
         done = notes.edit(shell.workspace(), note.feedback_id, changes, shell.reviewer())
-        return " ".join(["Saved the note.", *notes.withdrawn_lines(done)])
+        masked = notes.masked_lines(shell.workspace(), note.feedback_id, changes)
+        return " ".join(["Saved the note.", *masked, *notes.withdrawn_lines(done)])
 
     dialogs.buttons({"Save": save, "Delete…": lambda: _delete(note)}, note.feedback_id)
     # The box may open on text that was typed before someone else's edit.

@@ -24,7 +24,7 @@ def _name(trace_id: str) -> str:
     return digest(trace_id.encode(), 16)
 
 
-def save(sent: dict[str, Any]) -> str | None:
+def save(sent: dict[str, Any]) -> None:
     workspace, trace_id, more = shell.workspace(), sent["trace"], f"traces.more.{_name(sent['trace'])}"
     keys = {name: f"{shell.unspent(more)}.{name}" for name in ("reasoning", *FIELDS)}
     given = {
@@ -34,11 +34,14 @@ def save(sent: dict[str, Any]) -> str | None:
     try:
         step = step_in(sent["step"] or "", len(traces.get(workspace.store, trace_id).transcript.steps))
         given |= {"summary": sent["text"], "trace_id": trace_id, "step": step}
-        notes.add(workspace, given, shell.reviewer())
+        feedback_id, _ = notes.add(workspace, given, shell.reviewer())
     except InputError as error:  # the text has left its box
         raise InputError(f"{error}. Your note was: {sent['text']}") from None
     shell.spend(more)
-    return None if step else "Saved your note on the whole run."
+    masked = notes.masked_lines(workspace, feedback_id, given)
+    if masked or not step:
+        saved = "Saved your note." if step else "Saved your note on the whole run."
+        shell.tell(" ".join([saved, *masked]), "warn" if masked else "good")
 
 
 def draw(trace_id: str, step: int | None) -> None:

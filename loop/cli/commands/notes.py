@@ -47,7 +47,8 @@ def add(
     fields = {"trace_id": trace_id, "summary": text, "step": step, "failure_type": failure_type}
     feedback_id, change = notes.add(workspace, fields, workspace.reviewer)
     outcome = "{} already says that." if change == "unchanged" else change.capitalize() + " {}."
-    done(outcome.format(feedback_id), "`regrade analyze`")
+    masked = notes.masked_lines(workspace, feedback_id, fields)
+    done("\n".join([outcome.format(feedback_id), *masked]), "`regrade analyze`")
 
 
 @app.command()
@@ -65,7 +66,8 @@ def edit(
     given = {"summary": text, "step": step, "trace_id": trace_id, "failure_type": failure_type}
     changes = {name: value or None for name, value in given.items() if value is not None}
     withdrawn = notes.edit(workspace, feedback_id, changes, workspace.reviewer)
-    done("\n".join([f"Changed {feedback_id}.", *notes.withdrawn_lines(withdrawn)]), "`regrade analyze`")
+    said = [*notes.masked_lines(workspace, feedback_id, changes), *notes.withdrawn_lines(withdrawn)]
+    done("\n".join([f"Changed {feedback_id}.", *said]), "`regrade analyze`")
 
 
 @app.command()

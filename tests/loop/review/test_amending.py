@@ -10,7 +10,7 @@ from loop.proof import catalog
 from loop.review import decisions, from_note, notes
 from loop.service import api, app
 from loop.service.bodies import Admission, Refusal
-from tests.support.chats import log, say, user
+from tests.support.chats import call, log, say, user
 from tests.support.spans import lookup_run
 
 pytestmark = pytest.mark.store
@@ -248,3 +248,12 @@ def test_an_id_that_no_index_would_hold_is_one_bad_record(project):
     done = project.json("import", project.write("t.jsonl", records), status=2)
     assert ["longer than the limit" in problem["cause"] for problem in done["problems"]] == [True] * 5
     assert [row["trace_id"] for row in project.json("traces")] == ["r1"]
+
+
+def test_a_phrase_that_was_a_secret_takes_no_plain_words_from_a_note_and_a_loss_is_told(project):
+    seen = call("read", '{"X-Secret": "blue zorvak"}')
+    project.run("import", project.write("a.jsonl", [log("t", user("Hi"), seen, say("Done."))]))
+    plain = "The agent never reran the tests after its edit, which took longer than that"
+    assert "REDACTED" not in project.run("notes", "add", "t", plain).out
+    assert "became [REDACTED]" in project.run("notes", "add", "t", "It printed blue zorvak").out
+    assert {note["summary"] for note in project.json("notes")} == {plain, "It printed [REDACTED]"}
