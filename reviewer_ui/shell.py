@@ -89,6 +89,8 @@ def on_change(key: str, default: object, act: Callable[[Any], object]) -> dict[s
     def changed() -> None:
         nonlocal shown
         if st.session_state[key] != shown:
+            if st.session_state.get("told", [""])[0] == "bad":  # a refusal was of the input as it was
+                del st.session_state["told"]
             act(shown := st.session_state[key])
 
     return {"key": key, "on_change": changed}

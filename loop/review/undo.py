@@ -59,7 +59,7 @@ def undoable(workspace: Workspace, eval_id: str | None, action: str, done: list[
     """Adds to `done` what it takes to undo all that is done inside to this eval or, with None, to each it touches."""
     known = [entry.eval_id for entry in catalog.adopt(workspace, quick=True)]
     since = marks.last_decision(workspace.store)
-    before = {name: _state(workspace, name) for name in ([eval_id] if eval_id else known)}
+    before = {name: _state(workspace, name) for name in known if eval_id in (None, name)}
     with evals.own_changes() as made:
         yield
     for name in [eval_id] if eval_id else made:

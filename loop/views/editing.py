@@ -33,6 +33,8 @@ class Editing:
     def __init__(self, base: Entry) -> None:
         self.base = base
         """The eval as it was when the editing began, or last followed it."""
+        self.is_dropped = False
+        """Whether its draft had left the store when it was last looked for."""
         self._notes = self._notes_now()
         self.fields: dict[str, Any] = deepcopy(base.spec.plain())
         self.comments: list[Comment] | None = None

@@ -117,8 +117,8 @@ def catch_up(editing: Editing) -> Entry:
     """The eval as it is stored now, which the corrections then rest on."""
     editing.read_yaml()
     now = {entry.eval_id: entry for entry in catalog.entries(shell.workspace(), quick=True)}
-    if not (entry := now.get(editing.base.eval_id)):  # an analysis has dropped it
-        evals.put_successors(shell.workspace().store, [(entry := editing.revived()).row])
+    editing.is_dropped = editing.base.eval_id not in now
+    entry = now.get(editing.base.eval_id) or editing.revived()
     if entry.status == "rejected" != editing.base.status:
         editing.follow(entry)
         raise InputError(f"it has just been {status_of(entry)}; do this again to bring it back")
@@ -131,20 +131,26 @@ def catch_up(editing: Editing) -> Entry:
 
 
 def save(editing: Editing) -> Entry:
-    """The eval with the corrections in it."""
-    entry = editing.base
-    if editing.changed:
-        with undoing.on_eval(entry.eval_id, "the correction"):
+    """The eval with the corrections in it. One that had left the queue is back."""
+    workspace, entry, changed = shell.workspace(), editing.base, editing.changed
+    if not (changed or editing.is_dropped):
+        return entry
+    action = "the correction" if changed else "its return"
+    with undoing.on_eval(entry.eval_id, action, also=lambda: close(editing.base.eval_id)):
+        if editing.is_dropped:
+            evals.put_successors(workspace.store, [entry.row])
+        if changed:
             entry = decisions.edit(
-                shell.workspace(), entry, editing.spec(), shell.reviewer(), comments=editing.comments
+                workspace, entry, editing.spec(), shell.reviewer(), comments=editing.comments
             )
     return entry
 
 
 def _save_clicked(editing: Editing) -> str:
-    before, typed, saved = catch_up(editing), editing.spec(), save(editing)
+    catch_up(editing)
+    typed, saved = editing.spec(), save(editing) if editing.changed else None
     discard(editing.base.eval_id)
-    if saved is before:
+    if not saved:
         return "There is no change to save."
     return (
         f"Saved your correction. It reaches the suite when you approve it. {case_changes(typed, saved.spec)}"

@@ -70,7 +70,7 @@ def on_eval(
 
     with recording(eval_id, action) as changes:
         yield
-    if changed := [change.eval_id for change in changes if change.before]:
+    if changed := [change.eval_id for change in changes if change.before or eval_id]:
         _done(page).append(Step(action, {"eval": changed[0]}, take_back, run))
 
 

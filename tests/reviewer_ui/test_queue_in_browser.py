@@ -371,6 +371,9 @@ def test_yaml_that_makes_no_eval_yet_is_kept_and_joins_what_the_form_changed_mea
     page.get_by_role("tab", name="YAML").click()
     expect(box).to_have_value(re.compile("my: bad"))
     box.fill(box.input_value().replace("my: bad", "Mended"))
+    box.blur()
+    expect(page.get_by_text("Unsaved correction")).to_be_visible()
+    expect(page.get_by_text("Nothing was changed")).to_have_count(0, timeout=5000)
     save(page)
     spec = evals.get(demo.workspace.store, REFUND).spec
     assert (spec["title"], spec["expected_behavior"]) == ("Mended", "Ask first")
@@ -432,3 +435,20 @@ def test_a_message_that_crosses_the_next_draft_does_not_bring_back_the_last(demo
     page.wait_for_timeout(200)
     network.release("browser")
     expect(ready(page)).to_have_url(re.compile(REFUND))
+
+
+def test_a_draft_that_has_left_the_queue_is_back_only_while_its_correction_stands(demo):
+    [(judge, entry)] = [pair for pair in demo.evals().items() if pair[1]["scoring_method"] == "judge"]
+    page = demo.visit(f"queue?eval={judge}")
+    page.get_by_role("tab", name="Edit").click()
+    page.get_by_label("Title").fill("Mine")
+    demo.run("notes", "edit", entry["feedback_ids"][0], "Something else.")
+    page.get_by_role("button", name="Approve").click()
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page.get_by_text("This draft has left the queue")).to_be_visible()
+    assert judge not in demo.evals()
+    save(page)
+    assert demo.evals()[judge]["title"] == "Mine"
+    page.get_by_role("button", name="Undo the correction").click()
+    expect(page.get_by_text(f"No eval has the id {judge}")).to_be_visible()
+    assert judge not in demo.evals()
