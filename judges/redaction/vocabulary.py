@@ -60,7 +60,12 @@ def is_word(word: str) -> bool:
 
 
 def _is_a_degree(word: str) -> bool:
-    """Many surnames end in "er" too, so the stem has to be a long adjective: one that takes "ly" or "ness"."""
+    """Many surnames end in "er" too, so the stem has to be a long adjective: one that takes "ly" or "ness".
+
+    Few end in "est", so there it is enough that the form in "er" is a word.
+    """
+    if word.endswith("est") and rank(other := word[:-2] + "r") < rank(other.title()):
+        return True
     stems = [match[1], match[1] + "e"] if (match := re.fullmatch(r"([a-z]{5,})e(?:r|st)", word)) else []
     return any(rank(stem + end) < UNSEEN for stem in stems for end in ("ly", "ness"))
 

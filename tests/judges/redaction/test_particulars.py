@@ -123,7 +123,7 @@ def test_a_note_loses_names_that_its_run_never_had_and_a_quote_gets_them_back():
 
 def test_a_reviewers_long_words_stay():
     note = "Hallucinated the date. It is a hallucination, and the tone was condescending."
-    note += " It could have been friendlier, politer and briefer."
+    note += " It could have been friendlier, politer and briefer, in the fewest words."
     assert StandIns(note).text(note) == note
 
 
