@@ -121,7 +121,7 @@ def decide(
     if untrusted:
         doubts.append(f"A judge that does not gate yet failed {len(untrusted)} cases.")
     if not results:
-        doubts.append("Nothing was scored: no eval has a case.")
+        doubts.append("Nothing was scored, since no case was run.")
     if doubts:
         return GateResult(3, doubts)
     return GateResult(0, [f"{tally}, which the gate's settings tolerate."] if failed else [])

@@ -102,7 +102,7 @@ class Case(Data):
         if own_tools and (self.faults or self.scenario == "degraded"):
             return "a tool has to fail in it, which real tools cannot be made to do"
         if self.rerun == "own_tools" and not own_tools:
-            return "only real tools can decide it (--own-tools)"
+            return "only real tools can decide it (`--own-tools`)"
         return None
 
     @property

@@ -6,7 +6,8 @@ from loop.common.stats import Rate
 from loop.proof.catalog import Entry
 from loop.runs.report import RunReport
 from loop.views.evals import cases_in
-from reviewer_ui.markup import Child, Element, badge, callout, el, to, words
+from loop.views.hints import without_commands
+from reviewer_ui.markup import Child, Element, badge, callout, el, fold, to, words
 from reviewer_ui.parts import charts
 
 _GATES = {0: ("Passed", "good"), 1: ("Failed", "bad"), 3: ("Inconclusive", "warn")}
@@ -20,7 +21,13 @@ def left_out(report: RunReport, entries: list[Entry]) -> Child:
         f"It did not run {unrun:,} of the {plural(len(every), 'case')} that the suite now has." * bool(unrun),
         f"Edited since, in the rule or the case: {edited:,} of those that it ran." * bool(edited),
     ]
-    return callout("warn", "", " ".join(filter(None, said))) if unrun or edited else None
+    remarks = [el("p", without_commands(warning)) for warning in report.warnings]
+    return [
+        callout("warn", "", " ".join(filter(None, said))) if unrun or edited else None,
+        fold("warnings", el("span", plural(len(remarks), "remark") + " on this run"), remarks)
+        if remarks
+        else None,
+    ]
 
 
 def gate(status: int) -> Element:

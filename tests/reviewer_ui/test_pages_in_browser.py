@@ -249,3 +249,15 @@ def test_a_handoff_that_has_been_open_for_a_while_is_downloaded_as_things_now_ar
     assert f"{REFUND}.yaml" in download.value.path().read_text()
     page.get_by_text("Show as Markdown").click()
     expect(page.locator("article")).to_contain_text(f"{REFUND}.yaml")
+
+
+def test_a_run_that_could_play_no_case_says_why(app):
+    project = app()
+    case = {"case_id": "real", "messages": "Hi", "rerun": "own_tools"}
+    project.write_eval("greets", deterministic_assertions=[{"type": "contains", "value": "hi"}], cases=[case])
+    project.write("agent.py", "def run(task):\n    return 'hi'\n")
+    assert "approve a draft" not in str(project.run("run", "--agent=agent.py:run", status=3))
+    page = project.visit("runs")
+    expect(page.get_by_text("Nothing was scored, since no case was run.")).to_be_visible()
+    page.get_by_text("1 remark on this run").click()
+    expect(page.get_by_text("greets/real was not run: only real tools can decide it.")).to_be_visible()

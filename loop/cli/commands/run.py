@@ -139,6 +139,8 @@ def describe(report: "RunReport") -> None:
     say(f"\n{headline}: {summary} The run is {report.run_id}.")
     if report.baseline:
         next_step(f"commit {report.baseline}.")
+    elif not report.results and report.warnings:
+        next_step("mend what is named above. docs/cases.md says how to add a case.")
     elif not report.results:
         next_step("approve a draft with `regrade review`, or write a case by hand (docs/cases.md).")
     elif bad := next((r for r in report.results if r.verdict != "pass" and r.reason != WITHHELD), None):
