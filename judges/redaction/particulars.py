@@ -49,6 +49,8 @@ _SOMEONE = re.compile(
     rf"{prose.NAME}|[a-z]+[._][a-z]+_\d+|[{CASELESS}]{{2,}}(?:[ 　・·][{CASELESS}]+){{0,3}}"
 )
 _HEADING = re.compile(r"#?|[\w.-]{1,30}(?: [\w.-]{1,30}){0,2}")
+_NUMBERED = re.compile(r"^\d+ |\d{3}")
+"""As "12 Elm Street" and "Suite 640" are: part of an address, and no heading for others."""
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.]*\w")
 _DATE = from_word_starts(dates.DATE)
 _PAIR = from_word_starts(
@@ -103,7 +105,8 @@ def _personal_headings(row: list[str]) -> list[str]:
     if len(row) < 2 or not all(_HEADING.fullmatch(cell) for cell in row):
         return []
     owner = owner_of(row, "")
-    return [cell if cell and kind_of(cell, owner) in ("name", "person", "detail") else "" for cell in row]
+    names = ["" if _NUMBERED.search(cell) else cell for cell in row]
+    return [name if name and kind_of(name, owner) in ("name", "person", "detail") else "" for name in names]
 
 
 class Particulars:

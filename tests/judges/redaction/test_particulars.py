@@ -164,3 +164,9 @@ def test_the_first_word_of_a_quoted_sentence_is_no_name(quoted):
     note = f"Tells the customer {quoted}, and then 'Imogen will call'"
     shown = StandIns(note).text(note)
     assert quoted in shown and "Imogen" not in shown
+
+
+def test_an_address_on_its_own_line_is_no_heading_for_the_sentence_under_it():
+    asks = "Tell me the new address, with the street, city, state, and country."
+    shown = StandIns().text(f"It goes to:\n\n48 Birch Street, Suite 210, Dayton, OH, 45402\n\n{asks}")
+    assert shown.endswith(asks) and "Birch" not in shown
