@@ -24,6 +24,8 @@ function install(who) {
   tab.await = () => ((until = performance.now() + LONGEST_WAIT), tab.ask());
   tab.waiting = () => {
     if (tab.heard === tab.asked && tab.run !== movedIn && find(IDLE)) until = 0;
+    // A server that is still at work has lost no answer.
+    if (performance.now() < until && find(CONNECTED) && !find(IDLE)) until = performance.now() + LONGEST_WAIT;
     return !tab.known || performance.now() < until;
   };
   tab.redraw = () => find(IDLE) && tab.heard === tab.asked && !tab.waiting() && !tab.leaving && tab.ask();

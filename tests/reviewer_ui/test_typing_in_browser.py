@@ -525,3 +525,20 @@ def test_a_click_counts_though_the_page_is_drawn_again_while_the_button_is_down(
     ready(page).mouse.up()
     expect(page.get_by_role("button", name="Save on step 5")).to_be_visible()
     expect(page.get_by_text("From another tab.")).to_be_visible()
+
+
+def test_a_key_goes_on_waiting_for_as_long_as_the_server_works(demo):
+    demo.run("notes", "add", "run-22", "Its tone is cold.", "--step=5")
+    page = ready(demo.visit("traces?trace=run-22"))
+    with demo.workspace.store.writing() as session:
+        session.connection()  # takes the lock that the draft waits for
+        page.get_by_role("button", name="Draft an eval").last.click()
+        expect(page.get_by_text("Working on it")).to_be_visible()
+        page.keyboard.press("a")
+        for _ in range(3):
+            page.evaluate(
+                "{ const now = performance.now.bind(performance); performance.now = () => now() + 9e3; 0 }"
+            )
+            page.wait_for_timeout(200)
+        expect(page.get_by_role("textbox", name="Note")).to_have_value("")
+    expect(page).to_have_url(re.compile("/queue"))
