@@ -56,8 +56,8 @@ def _take_over(earlier: str) -> None:
     state["work"].update(work)  # the next reload may come before `remember`
     state.pop("page", None)  # it is a new visit
     if not earlier.startswith(_STARTED):
-        shell.tell(
-            "The app was restarted. Any open dialog or unsaved correction is gone, and so is Undo.", "warn"
+        shell.announce(
+            "The app was restarted. Any open dialog or unsaved correction is gone, and so is Undo."
         )
 
 

@@ -124,10 +124,18 @@ def tell(text: object, tone: str = "good") -> None:
         st.session_state["told"] = (tone, text, time())
 
 
+def announce(text: str) -> None:
+    """What happened elsewhere. It floats beside the answer to the reviewer's own action, and never in its place."""
+    st.session_state["announced"] = ("warn", text, time())
+
+
 def draw_told() -> None:
-    tone, text, at = st.session_state.get("told", ("", "", 0))
-    if time() - at < (20 if tone in ("bad", "warn") else 6):
-        show("told.text", el(f".toast.{tone}", callout(tone, "", text), role="status", data_id=str(at)))
+    for kind in ("told", "announced"):
+        tone, text, at = st.session_state.get(kind, ("", "", 0))
+        if time() - at < (20 if tone in ("bad", "warn") else 6):
+            show(
+                f"{kind}.text", el(f".toast.{tone}", callout(tone, "", text), role="status", data_id=str(at))
+            )
 
 
 def _acting() -> Lock:

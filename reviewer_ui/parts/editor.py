@@ -54,7 +54,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
         news = _news(editing, entry)
         editing.follow(entry)
         if news and (editing.changed or not is_new):
-            shell.tell(news, "warn")
+            shell.announce(news)
             st.rerun()
     return editing
 

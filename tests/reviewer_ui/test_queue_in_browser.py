@@ -452,3 +452,15 @@ def test_a_draft_that_has_left_the_queue_is_back_only_while_its_correction_stand
     page.get_by_role("button", name="Undo the correction").click()
     expect(page.get_by_text(f"No eval has the id {judge}")).to_be_visible()
     assert judge not in demo.evals()
+
+
+def test_news_of_the_open_draft_does_not_hide_that_an_undo_was_refused(demo):
+    page = editing(demo)
+    page.get_by_label("Title").fill("Mine")
+    save(page)
+    page.get_by_role("tab", name="Evidence").click()
+    expect(ready(page).get_by_text("The mistake")).to_be_visible()
+    demo.run("evals", "edit", REFUND, "--set=title=Theirs")
+    page.get_by_role("button", name="Undo the correction").click()
+    expect(page.get_by_text("Changed since you opened this eval")).to_be_visible()
+    expect(page.get_by_text("Undo now passes over the correction")).to_be_visible()
