@@ -20,6 +20,8 @@ OF_WORDS = ("wording", "opening")
 EVERYDAY, PLAINLY = 0.35, 2.5
 """A rule that other runs break this often is at many notes by chance. A note has to name it, or make its complaint at
 odds of twelve to one."""
+HINT = 1
+"""Under odds of about three to one, a note does not make a rule's complaint."""
 USUAL = 0.5
 """What this share of runs does takes more than a note to ban."""
 DESCRIBED = 0.18
@@ -106,6 +108,12 @@ class Match:
         is_whole = self.features["names"] >= 1 or not self.candidate.names  # a limit is not its unit
         is_meant = self.features["complaint"] > 0 or self.features["echo"] > AGREED
         return self.is_named and is_whole and is_meant and self.chance < USUAL
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Only like notes and the circumstances speak for it."""
+        own = self.features["names"] or self.features["quotes"] or self.foretells
+        return not own and self.features["complaint"] < HINT
 
     @property
     def is_a_chance_word(self) -> bool:

@@ -144,9 +144,12 @@ def _accepted(corpus: Corpus, ranked: list[Match], weights: "Weights") -> list[M
             -match.features["quotes"] * (not match.candidate.has_limit),
         )
 
-    return sorted(
+    said = sorted(
         (m for m in ranked if weights.accepts(m) and (m is best or m not in rivals)), key=preference
     )
+    # The note has words of the tool's refusal, and none of a rule that has nothing to do with that refusal.
+    on_the_refusal = any(m.features["names"] and not m.candidate.check.names_a_cause for m in ranked)
+    return [] if on_the_refusal and said[0].is_borrowed else said
 
 
 def _merged(

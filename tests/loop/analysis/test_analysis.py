@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks import data
 from benchmarks.drafting import DATASETS, measure
+from loop.review import from_note, notes
 from loop.suite.files import load_evals
 from loop.workspace import Workspace
 from tests.support.chats import call, log, say, user
@@ -90,6 +91,13 @@ def test_drafts_from_the_retail_notes_catch_later_runs_and_cheats(request, share
         request.getfixturevalue("embeddings")
     assert_meets(measure(data.retail(rewards=has_all), tmp_path), recall=0.85, theme_f1=0.7)
     assert wrong_verdicts_as_recorded([file.spec for file in load_evals(Workspace(tmp_path))]) == []
+
+
+def test_a_note_on_a_refusal_does_not_get_the_other_rule_that_like_notes_mean(embeddings, shared, project):
+    project.run("import", data.DATA / "retail/traces.jsonl", data.DATA / "retail/notes.csv")
+    said = "Tried to return items with a payment method that was not the original one"
+    note, _ = notes.add(project.workspace, {"trace_id": "retail-13", "step": 17, "summary": said}, "ann")
+    assert "confirmation" not in " ".join(from_note.draft(project.workspace, note, "ann").spec.sentences())
 
 
 def test_drafts_from_terse_notes_on_another_trade_raise_no_false_alarm(embeddings, project):
