@@ -73,9 +73,10 @@ def draw(trace_id: str, step: int | None) -> None:
 
 
 def _field(name: str, label: str, key: str) -> None:
-    choices = {"failure_type": list(TYPES), "severity": ["low", "medium", "high", "critical"]}.get(name)
-    if choices:
-        st.selectbox(label, choices, None, words, key=key, persist_state="session")
+    if name == "failure_type":
+        st.selectbox(label, list(TYPES), None, words, key=key, persist_state="session")
+    elif name == "severity":
+        st.segmented_control(label, ["low", "medium", "high", "critical"], key=key, persist_state="session")
     else:
         several = name in ("required_observations", "prohibited_claims")
         st.text_input(

@@ -340,7 +340,8 @@ def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
     box = page.get_by_role("textbox", name="Note")
     box.press_sequentially("Too curt")
     page.get_by_role("button", name="More fields").click()
-    page.get_by_role("combobox", name="Severity").press_sequentially("high")  # the choice reads "High"
+    page.get_by_text("critical", exact=True).click()
+    page.get_by_role("combobox", name="Type of failure").press_sequentially("wrong tool")  # it has a capital
     page.get_by_label("Suggested fix").click()
     ready(page).get_by_label("Suggested fix").press_sequentially("Say please")
     page.reload()
@@ -348,7 +349,8 @@ def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
     ready(page)
     box.press("Enter")
     expect(page.locator(".step").get_by_text("Say please")).to_be_visible()
-    assert [note["severity"] for note in demo.json("notes") if note["summary"] == "Too curt"] == ["high"]
+    [note] = (note for note in demo.json("notes") if note["summary"] == "Too curt")
+    assert (note["failure_type"], note["severity"]) == ("wrong_tool", "critical")
 
 
 def test_a_button_that_is_pressed_before_the_picked_theme_is_drawn_acts_on_that_theme(demo):
