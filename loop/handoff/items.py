@@ -26,6 +26,7 @@ RUNS_READ = 12
 """Of a mistake's runs, to find examples and what their situations share."""
 LONGEST_REMARK = 300
 _THE_AGENTS = ("not_followed", "prompt_unknown")
+_RERUN = "A rerun"
 _NOTHING_KNOWN = " This is only the usual remedy, and is not taken from a run that did better."
 
 
@@ -55,15 +56,15 @@ class ItemWriter:
             if spot.trace_id not in sources.hidden and len(spots) < RUNS_READ:
                 spots.setdefault(spot.trace_id, spot)
         for case in (case for case in topic.failing_cases if case.trace_id and not case.held_back):
-            spots = spots or {str(case.trace_id): Spot(str(case.trace_id), case.step, "A rerun", case.reason)}
+            spots = spots or {str(case.trace_id): Spot(str(case.trace_id), case.step, _RERUN, case.reason)}
         # A held-back note may have given the theme its title, names included.
         self._runs = traces.by_id(sources.workspace.store, [*spots, *(n.trace_id for n in topic.notes[:20])])
-        failing = {case.key for case in topic.failing_cases if not case.held_back}
-        # A rerun speaks of its case's records, and the reader has to find them there.
-        cases = [c.plain() for e in topic.approved for c in e.spec.cases if (e.eval_id, c.case_id) in failing]
-        runs = (run.transcript for run in self._runs.values())
-        self._stand_ins = StandIns(*runs, rule=topic.checks).beside(cases)
+        self._stand_ins = StandIns(*(run.transcript for run in self._runs.values()), rule=topic.checks)
         self._stand_ins.data([note.summary for note in topic.notes])
+        failing = {case.key for case in topic.failing_cases if not case.held_back}
+        cases = [c.plain() for e in topic.approved for c in e.spec.cases if (e.eval_id, c.case_id) in failing]
+        self._for_reruns = self._stand_ins.beside(cases)
+        """A rerun speaks of its case's records, and the reader has to find them there."""
         self._spots = [spot for spot in spots.values() if spot.trace_id in self._runs]
 
     def write(self, rank: int, repository: Repository | None, agent: str | None) -> Item:
@@ -113,9 +114,10 @@ class ItemWriter:
             contrast=best and self._contrast(best),
         )
 
-    def _said(self, text: str) -> str:
+    def _said(self, text: str, stand_ins: StandIns | None = None) -> str:
         """A reason may hold half a word, which would pass for a name."""
-        return excerpt(self._stand_ins.text(re.sub("[A-Za-z]*…[A-Za-z]*", "…", text)), "", LONGEST_REMARK)
+        whole = re.sub("[A-Za-z]*…[A-Za-z]*", "…", text)
+        return excerpt((stand_ins or self._stand_ins).text(whole), "", LONGEST_REMARK)
 
     def _breach(self, spot: Spot) -> tuple[int, str, tuple[int, ...]]:
         """The step, reason and grounds of the breach that the spot is about. A note may be about none."""
@@ -137,9 +139,10 @@ class ItemWriter:
     def _example(self, spot: Spot) -> Example:
         step, reason, related = self._breach(spot)
         remarks = {spot.remark: spot.source} | {reason: "The rule's verdict"}
-        said = [(source, self._said(text)) for text, source in remarks.items() if text]
+        stand_ins = self._for_reruns if spot.source == _RERUN else self._stand_ins
+        said = [(source, self._said(text, stand_ins)) for text, source in remarks.items() if text]
         run, about = self._runs[spot.trace_id].transcript, " ".join(text for _, text in said)
-        quotes = quotes_at(run, step, related, about, self._stand_ins) if step else []
+        quotes = quotes_at(run, step, related, about, stand_ins) if step else []
         return Example(trace_id=spot.trace_id, remarks=said, quotes=quotes)
 
     def _good_runs(self) -> list[Point]:
@@ -216,7 +219,7 @@ class ItemWriter:
         for case in [case for case in topic.failing_cases if not case.held_back][:2]:
             yield (
                 "Failed at its last `regrade run`",
-                f"{code('/'.join(case.key))}: {code(self._said(case.reason))}",
+                f"{code('/'.join(case.key))}: {code(self._said(case.reason, self._for_reruns))}",
             )
         if topic.view and topic.view.status == "returned":
             yield "History", "it was fixed once, and has returned."

@@ -80,7 +80,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         profile = tools.with_eval(for_eval(workspace, path))
         listed = scroll("file", 290, profile, shown)
         written = plural(len(files) + bool(profile), "file")
-        masked = "Words that look personal have stand-ins, except in comments."
+        but = "in comments and in what you keep" if as_written else "in comments"
+        masked = f"Words that look personal have stand-ins, except {but}."
         going = el("p.muted", f"This text goes into git, in {written}. {masked}")
         swapped = callout("info", "", f"What may be someone's own gets a stand-in: {swaps}.")
         shell.show("queue.file", going, swapped if swaps and not as_written else None, listed)
