@@ -4,10 +4,10 @@ On SQLite it is an FTS5 index. On PostgreSQL, an index of how each word starts p
 scanned. Both catch up with the store when `index` is called.
 """
 
-import json
 import re
 import unicodedata
 from collections.abc import Collection
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import ARRAY, ColumnElement, Text, cast, column, delete, insert, table
@@ -59,9 +59,16 @@ def text_of(step: Step) -> str:
         return ""
     text = step.text
     if "\\" in text and (data := parse_json(text)) is not None:  # JSON may spell any character as an escape
-        text = " ".join(f"{path} {value}" for path, value in leaves(data)).encode(errors="replace").decode()
-    calls = (f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in step.calls)
+        text = _spelled_out(data)
+    calls = (f"{call.name} {_spelled_out(call.arguments)}" for call in step.calls)
     return "\n".join(filter(None, [text, step.reasoning, *calls]))
+
+
+def _spelled_out(data: Any) -> str:
+    """A list's items stay next to each other, since they may be the words of a command."""
+    fields = groupby(leaves(data), key=lambda leaf: leaf[0])
+    words = (str(word) for path, own in fields for word in (path, *(value for _, value in own)))
+    return " ".join(words).encode(errors="replace").decode()
 
 
 def matching(store: Store, wanted: list[str]) -> ColumnElement[bool]:

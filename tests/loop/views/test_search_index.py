@@ -3,7 +3,7 @@ from sqlmodel import select
 from loop.store import search
 from loop.store.browsing import Filter
 from loop.store.tables import TraceRow
-from tests.support.chats import log, user
+from tests.support.chats import call, log, user
 
 
 def test_search_on_postgresql_uses_its_index(project, postgres):
@@ -19,3 +19,12 @@ def test_search_on_postgresql_uses_its_index(project, postgres):
             sent = wanted.compile(connection)
             plan = connection.exec_driver_sql(f"EXPLAIN {sent}", sent.params).scalars()
             assert "Index Scan on ix_trace_digest_stems" in " ".join(plan)
+
+
+def test_a_command_is_found_after_a_line_break_and_as_a_list_of_words(project):
+    commands = {"lines": "cd src\nwipe\tall", "words": ["wipe", "all"], "other": "wipe some"}
+    runs = [log(name, user("Go"), call("sh", command=command)) for name, command in commands.items()]
+    project.run("import", project.write("t.jsonl", runs))
+    search.index(store := project.workspace.store)
+    wanted = select(TraceRow.trace_id).where(*Filter(text='"wipe all"').conditions(store, []))
+    assert set(store.all(wanted)) == {"lines", "words"}
