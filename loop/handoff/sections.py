@@ -200,8 +200,9 @@ def _by_source(sources: Sources, items: Sequence[Item]) -> Iterator[str]:
     kinds = Counter(note.source_type for view in views for note in view.notes)
 
     def ranks(field: str) -> str:
-        names = [f"R{item.priority.rank}" for item in items if getattr(item.priority.counts, field)]
-        return f", behind {', '.join(names)}." if names else "."
+        counts = ((item.priority.rank, getattr(item.priority.counts, field)) for item in items)
+        shares = [f"{count} behind R{rank}" for rank, count in counts if count]
+        return f", with {', '.join(shares)}." if shares else "."
 
     aside = sum(len(view.notes) for view in views if view.status == "not_the_agent")
     fixed = sum(view.status == "fixed" for view in views)

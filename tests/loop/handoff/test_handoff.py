@@ -96,6 +96,8 @@ def test_after_reruns_every_count_recomputes_and_every_quote_is_whole(billing):
     assert scores == [round(math.prod(map(float, row[1:])), 2) for row in rows]
     assert len(re.findall(r"^## \d\. ", text, re.M)) == 7 and summary["tokens"] <= 8000
     assert counts[REFUND]["human_notes"] == 2
+    rank = next(top["rank"] for top in summary["top_priorities"] if REFUND in top["eval_ids"])
+    assert re.search(rf"Reviewers' notes: \d+, with .*\b2 behind R{rank}\b", text)
 
     lines = Path("traces.jsonl").read_text().splitlines()
     messages = {run["id"]: run["messages"] for run in (*map(json.loads, lines), *runs)}
