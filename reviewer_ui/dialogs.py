@@ -129,7 +129,8 @@ def ask(
     def question() -> None:
         shell.show("asking", about)
         with st.container(key="enter-answer"):
-            line = st.text_input(label, value, key=key(f"ask.{subject}.{action}"))
+            with st.container(key="first-box" if value else None):
+                line = st.text_input(label, value, key=key(f"ask.{subject}.{action}"))
             buttons({action: partial(act, line)}, subject)
 
     question()

@@ -25,6 +25,7 @@ function useKeys(tab) {
   let escaped = null; // from an Escape until it has taken effect, the keys that came after it
   let ignored = "", ignoredAt = -Infinity, proseAt = -Infinity;
   let open, focused, entering, closing, unanswered, postponed, last = {};
+  let replaces = false; // Select All came before the dialog's box did
   let answer; // what a dialog's box held when its button was pressed
 
   const since = (moment) => performance.now() - moment;
@@ -39,7 +40,9 @@ function useKeys(tab) {
     const [text, ...later] = held.split("\n");
     held = "";
     if (box !== document.activeElement) box.setSelectionRange(box.value.length, box.value.length);
-    text ? write(box, box.value + text) : box.focus({ preventScroll: true });
+    if (replaces) box.select(), (replaces = false);
+    const kept = box.selectionEnd - box.selectionStart === box.value.length ? "" : box.value;
+    text ? write(box, kept + text) : box.focus({ preventScroll: true });
     // An Enter that came before the dialog does not confirm what has to be read first.
     if (!later.length || box.closest('[class*="st-key-enter-read"]')) return;
     box.blur();
@@ -89,6 +92,7 @@ function useKeys(tab) {
     if (dialog() || escaped !== null) postponed = null;
     if (waiting() || tab.leaving || dialog()) return;
     if (postponed) return postponed.click(), void (postponed = null);
+    replaces = false;
     if (escaped !== null) {
       if (document.activeElement.matches("input, textarea")) document.activeElement.blur();
       [held, early, escaped] = [escaped, false, null];
@@ -113,6 +117,8 @@ function useKeys(tab) {
     if (composes(event)) return event.stopImmediatePropagation();
     if (key === "Enter" && !event.shiftKey && target === focused && target.matches("textarea"))
       return swallow(event), target.blur(), void (entering = !event.repeat);
+    const selectsAll = (event.ctrlKey || event.metaKey) && key === "a" && !target.matches("input, textarea");
+    if (selectsAll && !focused?.isConnected && (waiting() || dialog())) return swallow(event), void ([held, replaces] = ["", true]);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // Escape waits its turn too, for the dialog that is on its way.
     if (key === "Escape" && target.ariaExpanded !== "true") return (escaped = ""), (closing = null), tick();

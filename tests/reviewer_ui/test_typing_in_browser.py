@@ -544,3 +544,18 @@ def test_a_key_goes_on_waiting_for_as_long_as_the_server_works(demo):
             page.wait_for_timeout(200)
         expect(page.get_by_role("textbox", name="Note")).to_have_value("")
     expect(page).to_have_url(re.compile("/queue"))
+
+
+@pytest.mark.parametrize("selects", [False, True])
+def test_keys_that_come_before_a_filled_box_do_what_they_would_do_in_it(demo, selects):
+    network, theme = Network(), demo.json("themes")[0]
+    page = demo.visit(f"themes?theme={theme['theme_id']}", before=network.connect)
+    real.settle(page, 300)
+    network.held["browser"] = []
+    page.get_by_role("button", name="Rename").click()
+    page.keyboard.press("Control+a" if selects else "Shift")
+    page.keyboard.type(" again\n")
+    network.release("browser")
+    expect(page.get_by_text("Renamed the theme")).to_be_visible()
+    titles = {one["theme_id"]: one["title"] for one in demo.json("themes")}
+    assert titles[theme["theme_id"]] == ("again" if selects else f"{theme['title']} again")
