@@ -10,7 +10,7 @@ from loop.review import notes
 from loop.store import notes as stored
 from loop.store import points
 from loop.store.tables import Feedback
-from loop.views.notes import FIELDS
+from loop.views.notes import FIELDS, retyped
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import el
 
@@ -70,7 +70,9 @@ def _form(note: Feedback, key: str) -> None:
         shell.say("cited", "info", " ".join(effects))
 
     def save() -> str:
-        changes: dict[str, Any] = {name: text for name, text in more.items() if text != before[name]}
+        changes: dict[str, Any] = {
+            name: retyped(text, getattr(note, name)) for name, text in more.items() if text != before[name]
+        }
         changes |= {"reasoning": reasoning} if reasoning != label else {}
         changes |= {"summary": summary, "trace_id": trace_id, "step": step}
         done = notes.edit(shell.workspace(), note.feedback_id, changes, shell.reviewer())
