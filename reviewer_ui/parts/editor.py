@@ -51,7 +51,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
     if entry.row.is_as(editing.base.row) or (entry.eval_id, entry.row.version) in undoing.own_versions():
         editing.follow(entry)
     elif not typing:
-        news = _news(editing, entry)
+        news = news_of(editing, entry)
         editing.follow(entry)
         if news and (editing.changed or not is_new):
             shell.announce(news)
@@ -59,7 +59,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
     return editing
 
 
-def _news(editing: Editing, entry: Entry) -> str:
+def news_of(editing: Editing, entry: Entry) -> str:
     changed = named(differing(editing.base.row.spec, entry.row.spec))
     last = evals.decisions(shell.workspace().store, entry.eval_id)[-1:]
     by = f", by {last[0].who}" if last and last[0].content == entry.row.spec else ""
@@ -84,7 +84,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
         choose = el(".row", button(label, settle, name, mine))
         return card(f"{heading}: {named([name])}", scroll(heading + name, 9999, shown, fit=True), choose)
 
-    news = _news(editing, entry)
+    news = news_of(editing, entry)
     follow = button("Show it here", lambda: editing.follow(entry))
     clashes = [
         (

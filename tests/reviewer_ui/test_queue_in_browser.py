@@ -464,3 +464,11 @@ def test_news_of_the_open_draft_does_not_hide_that_an_undo_was_refused(demo):
     page.get_by_role("button", name="Undo the correction").click()
     expect(page.get_by_text("Changed since you opened this eval")).to_be_visible()
     expect(page.get_by_text("Undo now passes over the correction")).to_be_visible()
+
+
+def test_approve_says_what_a_colleague_has_changed_since_the_draft_was_shown(demo):
+    page = ready(demo.visit(f"queue?eval={REFUND}"))
+    demo.run("evals", "edit", REFUND, "--set=title=Theirs")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Theirs")
+    expect(page.get_by_text("Changed since you opened this eval")).to_be_visible()
