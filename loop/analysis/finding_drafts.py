@@ -1,5 +1,6 @@
 """Drafts from recurring findings that are the model's fault, and that no eval catches yet."""
 
+from dataclasses import replace
 from typing import Any
 
 from judges.checks import Check, parse_check
@@ -11,6 +12,7 @@ from loop.analysis.recurring import Recurring
 from loop.analysis.search.choice import choose
 from loop.analysis.search.corpus import Corpus
 from loop.analysis.words import terms
+from loop.proof.held_back import held_back_reruns
 from loop.proof.stored import spec_of
 from loop.store import drafts as stored
 from loop.store import evals, findings
@@ -40,8 +42,16 @@ def draft_from_findings(analysis: Analysis, kinds: list[Recurring]) -> None:
             kept.add(own)
         else:
             wanted.append(found)
-    made = {found.kind: _compose(analysis, found, check) for found, check in _checks(analysis, wanted)}
+    checks = _checks(analysis, _quotable(analysis, wanted))
+    made = {found.kind: _compose(analysis, found, check) for found, check in checks}
     stored.replace_spare(workspace.store, made, spare - kept)
+
+
+def _quotable(analysis: Analysis, kinds: list[Recurring]) -> list[Recurring]:
+    """Less the reruns of held-back cases: a draft's example is cut from its source, and a coding agent reads it."""
+    hidden = held_back_reruns(analysis.workspace) if any(found.tally.in_reruns for found in kinds) else ()
+    shown = (replace(one, samples=[s for s in one.samples if s[0].trace_id not in hidden]) for one in kinds)
+    return [found for found in shown if found.samples]
 
 
 def _checks(analysis: Analysis, wanted: list[Recurring]) -> list[tuple[Recurring, Check]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from loop.handoff.model import Counts
 from loop.handoff.ranking import Scale
 from loop.proof.catalog import Entry, adopt, approved_checks, entries
+from loop.proof.held_back import held_back_traces
 from loop.proof.model import Proof
 from loop.proof.sample import quick_proof
 from loop.proof.stored import carry_on, refresh
@@ -75,22 +76,6 @@ def _may_fail_more(draft: Proof, counted: set[str], stored: int) -> bool:
     """What only a draft fails may be a false alarm, so it is not counted until a person has labelled it."""
     settled = sum(bool(hit.label) or hit.trace_id in counted for hit in draft.hits)
     return draft.scored < stored or draft.hit_count > settled
-
-
-def held_back_traces(workspace: Workspace) -> set[str]:
-    """The runs that held-back cases were made from, and the reruns of those cases. A coding agent sees none of them."""
-    cases = [
-        (entry.eval_id, case)
-        for entry in entries(workspace)
-        if entry.status != "rejected"
-        for spec in (entry.spec, entry.filed() if entry.status == "draft" else None)
-        for case in (spec.cases if spec else ())
-        if case.held_back
-    ]
-    held = {(eval_id, case.case_id) for eval_id, case in cases}
-    reruns = traces.reruns(workspace.store)
-    hidden = {trace_id for trace_id in reruns if tuple(trace_id.rpartition("/")[0].split("/", 2)[1:]) in held}
-    return hidden | {case.source_trace_id for _, case in cases if case.source_trace_id}
 
 
 def catch_up(workspace: Workspace) -> None:

@@ -16,7 +16,7 @@ from judges.redaction import StandIns
 from loop.analysis.with_model.desk import TOOLS, Desk
 from loop.fixing import verify as verifying
 from loop.handoff import report
-from loop.handoff.sources import held_back_traces
+from loop.proof.held_back import held_back_traces
 from loop.review.outside_drafts import Drafter
 from loop.runs import checking
 from loop.store import traces

@@ -122,8 +122,8 @@ def in_traces(store: Store, trace_ids: Iterable[str]) -> list[FindingRow]:
 
 
 def counts(store: Store) -> Counter[tuple[str, str]]:
-    """By type and blame, of those that count toward a theme."""
-    query = select(FindingRow.type, FindingRow.blame, func.count()).where(COUNTED)
+    """By type and blame, of those that count toward a theme, reruns aside."""
+    query = select(FindingRow.type, FindingRow.blame, func.count()).where(COUNTED, ~IN_RERUN)
     rows = store.all(query.group_by(FindingRow.type, FindingRow.blame))
     return Counter({(type_, blame): count for type_, blame, count in rows})
 

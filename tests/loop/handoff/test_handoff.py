@@ -205,6 +205,22 @@ def test_it_names_files_and_lines_fits_its_schema_and_hides_what_is_held_back(bi
     assert "run-10" in held and not any(trace_id in text for trace_id in held)
 
 
+def test_no_draft_is_cut_from_the_rerun_of_a_held_back_case(billing):
+    billing.run("evals", "approve", REFUND)
+    found = billing.json("findings")
+    billing.write(
+        "agent.py", "def run(task):\n    return str([task.call_tool('get_invoice', {}) for _ in range(5)])"
+    )
+    results = billing.json("run", "--agent=agent.py:run", "--repeat=1", status=None)["results"]
+    held = {result["trace_id"] for result in results if result["held_back"]}
+    before = billing.evals().keys()
+    billing.run("analyze")
+    [new] = billing.evals().keys() - before
+    source = billing.json("evals", "show", new)["source_trace_id"]
+    assert held and source in {result["trace_id"] for result in results} - held
+    assert billing.json("findings") == found
+
+
 def test_each_place_is_the_line_that_it_is_said_to_be(billing):
     approve_proven(billing)
     billing.write("a_copy.py", '# "cancel_subscription" and refund_invoice are tools\n')
