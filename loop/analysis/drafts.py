@@ -18,7 +18,7 @@ from loop.store import evals
 from loop.store.points import Read
 from loop.store.tables import EvalRow
 from loop.store.tables.evals import BY_CODE
-from loop.suite.spec import EvalSpec, Examples
+from loop.suite.spec import PROSE, EvalSpec, Examples
 from loop.traces.notes.headlines import shorten
 
 
@@ -49,11 +49,7 @@ def compose(
     prose = {
         "title": rule or gist,
         "expected_behavior": stated or restatement["expected_behavior"],
-        **{
-            name: text
-            for name in ("title", "expected_behavior", "rubric")
-            if (text := fields.pop(name, None))
-        },
+        **{name: text for name in PROSE if (text := fields.pop(name, None))},
     }
     prose = {name: stand_ins.text(text) for name, text in prose.items()}
     if not prose["expected_behavior"]:  # after the colon, the gist's capital would pass for a name's

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from judges.digests import digest
 from judges.errors import InputError
+from judges.yaml_comments import Comment, comments
 from loop.proof.model import Proof
 from loop.proof.sample import quick_proof
 from loop.proof.stored import carry_on, proof_of, refresh, spec_of
@@ -56,6 +57,9 @@ class Entry:
         path = self.workspace.root / self.row.path if self.row.path else None
         spec = read_eval(path) if path and path.exists() else None
         return spec if spec and spec.eval_id == self.eval_id else None
+
+    def filed_comments(self) -> list[Comment]:
+        return comments((self.workspace.root / self.row.path).read_bytes()) if self.row.path else []
 
     @property
     def has_pending_edit(self) -> bool:

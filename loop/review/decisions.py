@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judges import yaml_comments
 from judges.errors import InputError
 from judges.redaction import StandIns, remove_secrets
 from judges.yaml_comments import Comment
@@ -27,10 +26,8 @@ from loop.store.tables import Decision, EvalRow
 from loop.suite import side_files
 from loop.suite.files import suite_folder
 from loop.suite.merging import differing
-from loop.suite.spec import Approval, EvalSpec, Trust
+from loop.suite.spec import PROSE, Approval, EvalSpec, Trust
 from loop.workspace import Workspace
-
-_PROSE = ("title", "expected_behavior", "rubric")
 
 
 def changing(
@@ -121,10 +118,10 @@ def as_approved(
     Words that were approved before stay, and so do all with `as_written`.
     """
     spec, filed = entry.spec, entry.filed()
-    own = {name: text for name in _PROSE if (text := getattr(spec, name))}
+    own = {name: text for name in PROSE if (text := getattr(spec, name))}
     before = [
         getattr(filed, name)
-        for name in _PROSE
+        for name in PROSE
         if filed and filed.approval and not filed.changed_since_approval
     ]
     stand_ins = StandIns(
@@ -239,10 +236,8 @@ def _withdraw(workspace: Workspace, entry: Entry, who: str, reason: str) -> None
     with changing(entry, action, who, reason, entry.row.spec) as row:
         if in_force:  # the correction stays in the history
             row.spec, row.proof = in_force, {}
-        if row.path and filed:
-            row.comments = _storable(
-                workspace, yaml_comments.comments((workspace.root / row.path).read_bytes())
-            )
+        if filed:
+            row.comments = _storable(workspace, entry.filed_comments())
         if row.path and (filed or not (workspace.root / row.path).exists()):
             side_files.remove(workspace.root / row.path)
         row.status, row.file_hash, row.filed = "rejected", None, None

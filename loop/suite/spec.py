@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 NEWEST_FORMAT = 2
 """It adds `beside`. A file without that is still written in the first."""
+PROSE = ("title", "expected_behavior", "rubric")
+"""The fields that hold free text."""
 BAR = 0.9
 LABELS_OF_EACH_KIND = 10
 

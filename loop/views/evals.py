@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from judges.digests import digest
-from judges.yaml_comments import comments, with_comments
+from judges.yaml_comments import with_comments
 from judges.yaml_files import to_yaml
 from loop.proof import sample
 from loop.proof.catalog import Entry
@@ -45,10 +45,9 @@ def as_yaml(entry: Entry) -> str:
 
 
 def yaml_in_force(entry: Entry) -> str:
-    if not (entry.row.path and entry.filed()):
-        return as_yaml(entry)
-    own = (entry.workspace.root / entry.row.path).read_bytes()
-    return with_comments(in_force(entry).to_yaml(), comments(own))
+    return (
+        with_comments(in_force(entry).to_yaml(), entry.filed_comments()) if entry.filed() else as_yaml(entry)
+    )
 
 
 def point_words(entry: Entry) -> dict[str, str]:

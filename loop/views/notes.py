@@ -1,6 +1,5 @@
 """Notes, as they are listed."""
 
-import re
 from typing import Any
 
 from judges.values import leaves
@@ -42,14 +41,3 @@ def holding(every: list[Feedback], query: str) -> list[Feedback]:
     return [
         note for note, text in zip(every, texts, strict=True) if all(w in text.casefold() for w in wanted)
     ]
-
-
-def retyped(text: str, stored: object) -> str | list[str]:
-    """A field's edited text. An item of a list that holds a separator stays whole, unless it was changed."""
-    whole = (
-        [re.escape(item) for item in stored if re.search("[;；|]", item)] if isinstance(stored, list) else []
-    )
-    if not whole:
-        return text
-    items = re.findall(rf"\s*((?:{'|'.join(whole)})(?=\s*(?:;|$))|[^;；|\n]+)", text)
-    return [item.strip() for item in items if item.strip()]

@@ -10,7 +10,8 @@ from loop.review import notes
 from loop.store import notes as stored
 from loop.store import points
 from loop.store.tables import Feedback
-from loop.views.notes import FIELDS, retyped
+from loop.traces.notes.note import retyped
+from loop.views.notes import FIELDS
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import el
 

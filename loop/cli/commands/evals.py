@@ -132,6 +132,7 @@ def edit(
     from loop.proof import catalog
     from loop.review import decisions
     from loop.review.recheck import case_changes
+    from loop.suite.spec import PROSE
 
     workspace = open_workspace()
     entry = catalog.entry(workspace, eval_id)
@@ -143,9 +144,7 @@ def edit(
     for name, equals, value in (pair.partition("=") for pair in set_ or ()):
         if not equals:
             raise InputError(f"--set takes FIELD=VALUE, not {name!r}")
-        fields[name] = (
-            value if name in ("title", "expected_behavior", "rubric") else parse_yaml(value, f"--set {name}")
-        )
+        fields[name] = value if name in PROSE else parse_yaml(value, f"--set {name}")
     spec = decisions.revised(workspace, entry, fields)
     entry = decisions.edit(workspace, entry, spec, workspace.reviewer, comments=typed)
     entry = decisions.complete_proof(workspace, entry)

@@ -27,6 +27,7 @@ _ALIASES = {
 }
 NOTHING = ("", "-", "n/a", "na", "none", "null", "nan", "#n/a")
 """What people and data frames leave in a cell that says nothing."""
+_BETWEEN_ITEMS = ";；|\n"
 _SOURCES = {"human": "human", "humanfeedback": "human", "llm": "llm", "llminsight": "llm"}
 
 
@@ -91,7 +92,7 @@ class Note(BaseModel):
             return value
         if isinstance(listed := parse_json(value), list):
             return listed
-        return [part for part in re.split(r"[;；|\n]", value) if part.strip()]
+        return [part for part in re.split(f"[{_BETWEEN_ITEMS}]", value) if part.strip()]
 
     def content_hash(self) -> str:
         return digest(self.model_dump(exclude={"feedback_id"}, exclude_defaults=True))
@@ -107,6 +108,15 @@ class Note(BaseModel):
         elif note != self and re.fullmatch(r"note-[\da-f]{10}|.*~[\da-f]{8}", note.feedback_id):
             note.feedback_id = ""
         return note
+
+
+def retyped(text: str, stored: object) -> str | list[str]:
+    """A field's edited text. An item of a list that holds a separator stays whole, unless it was changed."""
+    items = stored if isinstance(stored, list) else []
+    if not (whole := "|".join(re.escape(item) for item in items if set(item) & set(_BETWEEN_ITEMS))):
+        return text
+    found = re.findall(rf"\s*((?:{whole})(?=\s*(?:;|$))|[^{_BETWEEN_ITEMS}]+)", text)
+    return [item.strip() for item in found if item.strip()]
 
 
 def columns_of(names: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-from loop.views.notes import retyped
+from loop.traces.notes.note import retyped
 
 
 def test_adding_to_a_list_splits_no_item_that_was_left_as_it_is():
