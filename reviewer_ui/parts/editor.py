@@ -51,7 +51,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
     if entry.row.is_as(editing.base.row) or (entry.eval_id, entry.row.version) in undoing.own_versions():
         editing.follow(entry)
     elif not typing:
-        news = news_of(editing, entry)
+        news = _news_of(editing, entry)
         editing.follow(entry)
         if news and (editing.changed or not is_new):
             shell.announce(news)
@@ -59,7 +59,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
     return editing
 
 
-def news_of(editing: Editing, entry: Entry) -> str:
+def _news_of(editing: Editing, entry: Entry) -> str:
     changed = named(differing(editing.base.row.spec, entry.row.spec))
     last = evals.decisions(shell.workspace().store, entry.eval_id)[-1:]
     by = f", by {last[0].who}" if last and last[0].content == entry.row.spec else ""
@@ -84,7 +84,7 @@ def changes(editing: Editing, entry: Entry) -> Child:
         choose = el(".row", button(label, settle, name, mine))
         return card(f"{heading}: {named([name])}", scroll(heading + name, 9999, shown, fit=True), choose)
 
-    news = news_of(editing, entry)
+    news = _news_of(editing, entry)
     follow = button("Show it here", lambda: editing.follow(entry))
     clashes = [
         (
@@ -114,7 +114,7 @@ def close(eval_id: str) -> None:
 
 
 def catch_up(editing: Editing) -> Entry:
-    """The eval as it is stored now, which the corrections then rest on."""
+    """The eval as it is stored now, which the corrections then rest on. The reviewer is told what is new in it."""
     editing.read_yaml()
     now = {entry.eval_id: entry for entry in catalog.entries(shell.workspace(), quick=True)}
     editing.is_dropped = editing.base.eval_id not in now
@@ -122,11 +122,14 @@ def catch_up(editing: Editing) -> Entry:
     if entry.status == "rejected" != editing.base.status:
         editing.follow(entry)
         raise InputError(f"it has just been {status_of(entry)}; do this again to bring it back")
+    news = "" if editing.is_dropped else _news_of(editing, entry)
     editing.follow(entry)
     if editing.clashes:
         raise InputError(
             f"a change to {named(list(editing.clashes))} was saved meanwhile; choose which stays"
         )
+    if news:
+        shell.announce(news)
     return entry
 
 

@@ -79,10 +79,7 @@ def _toolbar(entry: Entry, editing: Editing, waiting: list[Entry], dropped: set[
     titles = {one.eval_id: f"{places.get(one.eval_id, 'Left the queue')} · {one.row.name}" for one in waiting}
 
     def approve() -> None:
-        seen = copy(editing)
         shown = editor.catch_up(editing)
-        if not editing.is_dropped and (news := editor.news_of(seen, shown)):
-            shell.announce(news)
         if editing.changed:
             shown = decisions.corrected(shell.workspace(), shown, editing.spec())
         # A copy, so that what others save while the dialog is open is not approved unseen.
