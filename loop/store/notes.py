@@ -1,6 +1,7 @@
 """Feedback in and out of the store."""
 
 from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 from typing import Literal
 
 from sqlmodel import Session, col, func, select, update
@@ -94,7 +95,10 @@ def add_one(
 ) -> tuple[Feedback, Change]:
     with store.writing() as session:
         change, feedback_id = put(session, placed(session, [note], label)[0], origin, status)
-        return session.get_one(Feedback, feedback_id), change
+        row = session.get_one(Feedback, feedback_id)
+        if change == "added":  # a quick typist writes two in a second
+            row.created_at = datetime.now(UTC)
+        return row, change
 
 
 def add_reading(store: Store, trace_id: str, notes: Sequence[Note], model: str) -> None:

@@ -59,10 +59,16 @@ def counts(workspace: Workspace) -> Counter[tuple[str, str]]:
     return findings.counts(workspace.store) + noted
 
 
+def type_named(text: str | None) -> str | None:
+    """The type of finding that a note gives, however it is spelled."""
+    type_ = "_".join(name_words(text or ""))
+    return type_ if type_ in TYPES else None
+
+
 def in_notes(workspace: Workspace) -> list[FindingView]:
     views = []
     for note in notes.typed(workspace.store):
-        if (type_ := "_".join(name_words(note.failure_type or ""))) not in TYPES:
+        if not (type_ := type_named(note.failure_type)):
             continue
         blame = blamed(note, None)
         if stated := IN_FINDINGS.get(str(note.extra.get("blame"))):

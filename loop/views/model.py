@@ -32,12 +32,13 @@ def keys_found() -> dict[str, str]:
 
 
 def untried(workspace: Workspace, entries: Sequence[Entry]) -> list[Entry]:
-    """The drafts whose judge has not given its verdicts, and the evals that were approved before it had given any."""
+    """The drafts whose judge has not given its verdicts, and the approved evals whose judge has given none."""
 
     def waits(entry: Entry) -> bool:
         if entry.status == "draft":
             return bool(not workspace.settings.model or entry.proof.errors or entry.proof.untried)
-        return entry.status == "approved" and entry.proof.untried
+        only_errors = 0 < entry.proof.errors == entry.proof.scored
+        return entry.status == "approved" and (entry.proof.untried or only_errors)
 
     return [entry for entry in entries if entry.row.scoring_method != "deterministic" and waits(entry)]
 

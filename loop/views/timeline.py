@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from judges.checks.selector import commands_of
+from judges.transcript import Call
 from loop.traces.model import Trace
 from loop.views.turns import turns
 
@@ -16,7 +17,8 @@ class Bar:
     end: float
     """Fractions of the whole run."""
     step: int | None
-    failed: bool
+    failed: bool | None
+    """None if its call has no result, or one that cannot be read."""
     seconds: float | None = None
 
 
@@ -27,16 +29,20 @@ def timeline(trace: Trace) -> list[Bar]:
         return _in_order(trace)
     first = min(start for _, start, _ in timed)
     whole = (max(end for _, _, end in timed) - first).total_seconds() or 1
-    failed = {call.result_step for call in trace.transcript.calls if call.failed}
+    failed = {call.result_step: _failed(call) for call in trace.transcript.calls if call.result_step}
     depths: dict[str | None, int] = {}
     bars = []
     for span, start, end in timed:
         depth = depths[span.span_id] = depths.get(span.parent_id, -1) + 1
         since, until = ((moment - first).total_seconds() / whole for moment in (start, end))
-        broke = span.error is not None or (span.kind == "tool" and span.step in failed)
+        broke = span.error is not None or (span.kind == "tool" and failed.get(span.step or 0, False))
         took = (end - start).total_seconds() if span.end else None
         bars.append(Bar(span.name or span.kind, span.kind, depth, since, until, span.step, broke, took))
     return bars
+
+
+def _failed(call: Call) -> bool | None:
+    return None if call.result is None or call.unread else call.failed
 
 
 def _in_order(trace: Trace) -> list[Bar]:
@@ -48,5 +54,5 @@ def _in_order(trace: Trace) -> list[Bar]:
         for call in turn.calls:
             end = (call.result_step or turn.number) / total
             name = " ".join([call.name, *dict.fromkeys(command.program for command in commands_of(call))])
-            bars.append(Bar(name, "tool", 0, start, end, turn.number, call.failed))
+            bars.append(Bar(name, "tool", 0, start, end, turn.number, _failed(call)))
     return bars

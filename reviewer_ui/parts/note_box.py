@@ -9,6 +9,7 @@ from judges.errors import InputError
 from loop.review import notes
 from loop.store import traces
 from loop.traces.findings import TYPES
+from loop.views.findings import type_named
 from loop.views.notes import FIELDS
 from reviewer_ui import shell
 from reviewer_ui.markup import words
@@ -31,6 +32,7 @@ def save(sent: dict[str, Any]) -> None:
         name: sent.get("more", {}).get(f"st-key-{key.replace('.', '-')}", st.session_state.get(key))
         for name, key in keys.items()
     }
+    given["failure_type"] = type_named(given["failure_type"]) or given["failure_type"]
     try:
         step = step_in(sent["step"] or "", len(traces.get(workspace.store, trace_id).transcript.steps))
         given |= {"summary": sent["text"], "trace_id": trace_id, "step": step}
@@ -74,7 +76,9 @@ def draw(trace_id: str, step: int | None) -> None:
 
 def _field(name: str, label: str, key: str) -> None:
     if name == "failure_type":
-        st.selectbox(label, list(TYPES), None, words, key=key, persist_state="session")
+        st.selectbox(
+            label, list(TYPES), None, words, key=key, accept_new_options=True, persist_state="session"
+        )
     elif name == "severity":
         st.segmented_control(label, ["low", "medium", "high", "critical"], key=key, persist_state="session")
     else:

@@ -164,7 +164,8 @@ def _attachments(trace: Trace) -> Child:
 
 
 def _bar(bar: Bar, step: int | None) -> Element:
-    tone = "bad" if bar.failed else {"tool": "good", "model": "info"}.get(bar.kind, "plain")
+    by_kind = {"tool": "good", "model": "info"}.get(bar.kind, "plain")
+    tone = {True: "bad", None: "warn", False: by_kind}[bar.failed]
     took = f"step {bar.step}" if bar.step else ""
     if bar.seconds is not None:
         took = f"{bar.seconds * 1000:,.0f} ms" if bar.seconds < 1 else f"{bar.seconds:,.1f} s"

@@ -67,7 +67,11 @@ def draw() -> None:
     gone = [entry for entry in entries if entry.status == "rejected"]
     proved = [entry for entry in live if entry.status == "approved"]
     made, caught = (sum(getattr(e.proof, name) for e in proved) for name in ("mutants", "mutants_caught"))
-    counted = "Together" if len(proved) == len(live) else "Leaving out those with no figure below,"
+    counted = (
+        "Together"
+        if sum(bool(e.proof.mutants) for e in proved) == len(live)
+        else "Leaving out those with no figure below,"
+    )
     strength = f" {counted} they catch {caught:,} of {made:,} mistakes that were planted in good runs"
     strength += ", or that an eval caught before it was edited."
     heads = {"Eval": "auto", "Status": "185px", "Proof": "105px"}
@@ -102,7 +106,8 @@ def _row(entry: Entry, counting: bool) -> Element:
         judge = f"{fails.right}/{fails.of} fails, {passes.right}/{passes.of} passes"
     # A title may still tell of the rule as it was.
     about = " ".join(spec.sentences()) if suite.edited_by_hand(entry) else entry.row.path
-    unscored = el(".muted", f"Cannot tell of {proof.errors:,}") if proof.errors else None
+    errors = 0 if proof.untried else proof.errors
+    unscored = el(".muted", f"Cannot tell of {plural(errors, 'run')}") if errors else None
     proved = [
         evidence.standing(entry)[0],
         el("span.muted", "Counting…") if counting else [suite.failing(entry), unscored],

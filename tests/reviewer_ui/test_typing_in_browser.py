@@ -335,13 +335,14 @@ def test_notes_typed_while_the_server_cannot_be_reached_are_saved_once_it_can(de
     expect(page.locator(".step").get_by_text("Finish it")).to_be_visible()
 
 
-def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
+@pytest.mark.parametrize(("typed", "stored"), [("wrong tool", "wrong_tool"), ("bad manners", "bad manners")])
+def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo, typed, stored):
     page = ready(demo.visit("traces?trace=run-01&step=2"))
     box = page.get_by_role("textbox", name="Note")
     box.press_sequentially("Too curt")
     page.get_by_role("button", name="More fields").click()
     page.get_by_text("critical", exact=True).click()
-    page.get_by_role("combobox", name="Type of failure").press_sequentially("wrong tool")  # it has a capital
+    page.get_by_role("combobox", name="Type of failure").press_sequentially(typed)
     page.get_by_label("Suggested fix").click()
     ready(page).get_by_label("Suggested fix").press_sequentially("Say please")
     page.reload()
@@ -350,7 +351,7 @@ def test_a_field_that_was_being_typed_at_a_reload_is_saved_with_its_note(demo):
     box.press("Enter")
     expect(page.locator(".step").get_by_text("Say please")).to_be_visible()
     [note] = (note for note in demo.json("notes") if note["summary"] == "Too curt")
-    assert (note["failure_type"], note["severity"]) == ("wrong_tool", "critical")
+    assert (note["failure_type"], note["severity"]) == (stored, "critical")
 
 
 def test_a_button_that_is_pressed_before_the_picked_theme_is_drawn_acts_on_that_theme(demo):

@@ -1,4 +1,5 @@
 import threading
+from contextlib import suppress
 
 import pytest
 import stamina
@@ -179,3 +180,16 @@ def test_a_judge_that_was_approved_untried_still_waits(project):
         connecting.set_model(workspace, "openai/scripted", server.url, KEY)
         assert "Tried 1 judge; proven: 1." in jobs.try_judges(workspace, lambda _: None)
     assert not untried(workspace, catalog.entries(workspace))
+
+
+def test_an_approved_judge_that_gave_only_errors_still_waits(project):
+    with_a_waiting_judge(project)
+    [judge] = project.evals()
+    project.run("evals", "approve", judge, "-m", "It is right.")
+    workspace = project.workspace
+    with ScriptedModel() as server, suppress(InputError):
+        connecting.set_model(workspace, "openai/scripted", server.url, KEY)
+        server.answer = lambda request: Reply("I have no view.")
+        connecting.try_judges(workspace, untried(workspace, catalog.entries(workspace)))
+    [entry] = untried(workspace, catalog.entries(workspace))
+    assert entry.proof.errors == 2

@@ -205,3 +205,14 @@ def test_the_timeline_nests_spans_and_falls_back_to_the_order(store):
     assert [(b.name, b.step, b.seconds) for b in timeline(traces.get(store.store, "tool"))] == [
         ("get_invoice", 2, None)
     ]
+
+
+def test_the_timeline_does_not_show_a_call_with_no_result_as_one_that_worked():
+    assert [bar.failed for bar in timeline(Trace(transcript=transcript(call("look", None))))] == [None]
+
+
+def test_notes_that_are_written_in_one_second_keep_their_order(store):
+    written = [f"Mistake {letter}." for letter in "abcdef"]
+    for text_ in written:
+        notes.add(store, {"trace_id": "en", "summary": text_}, "me")
+    assert [note.summary for note in on_trace(store, "en")] == written
