@@ -32,6 +32,11 @@ class _Open:
     inputs: set[str] = field(default_factory=set)
     overtaken: str = ""
     """What someone else has done first. It then has to be opened again."""
+    refused: tuple[str, dict[str, object]] | None = None
+    """Why its last answer was not taken, and its inputs then. That is shown until they change."""
+
+    def answers(self) -> dict[str, object]:
+        return {k: v for k, v in st.session_state.to_dict().items() if k.startswith(tuple(self.inputs))}
 
 
 def _place() -> tuple[str, dict[str, str]]:
@@ -103,6 +108,7 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
 
     try:
         if pressed:
+            opened.refused = None
             shell.whole(decide)
             st.rerun()
     except Conflict as error:
@@ -110,7 +116,9 @@ def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool =
             f"Nothing was changed: {error}. Close this and open it again to see it as it now is."
         )
     except InputError as error:
-        shell.say("refused", "bad", f"Nothing was changed: {error}.")
+        opened.refused = f"Nothing was changed: {error}.", opened.answers()
+    if opened.refused and opened.refused[1] == opened.answers():
+        shell.say("refused", "bad", opened.refused[0])
     if opened.overtaken:
         kept = " Your text is kept, unless what it is about has been deleted or merged."
         shell.say("overtaken", "bad", opened.overtaken + kept * bool(opened.inputs))

@@ -38,7 +38,8 @@ function useKeys(tab) {
 
   function hand(box) {
     const [text, ...later] = held.split("\n");
-    held = "";
+    held = later.join("\n");
+    if (held) ignore(), (proseAt = ignoredAt); // what comes after the dialog is not on screen yet
     if (box !== document.activeElement) box.setSelectionRange(box.value.length, box.value.length);
     if (replaces) box.select(), (replaces = false);
     const kept = box.selectionEnd - box.selectionStart === box.value.length ? "" : box.value;

@@ -71,7 +71,7 @@ def draw() -> None:
 
 def _start(upload: "Upload") -> None:
     if jobs.running(upload.workspace, "import"):
-        raise InputError("another import is still running; try again when it is done")
+        raise InputError("another import was still running; try again once it is done")
 
     def work(workspace: Workspace, progress: Progress) -> str:
         try:
@@ -105,7 +105,7 @@ def _ask(upload: "Upload", labels: set[str]) -> None:
 def _undo(import_id: str, described: str) -> None:
     def undo() -> str:
         if busy := next((kind for kind in jobs.WRITERS if jobs.running(shell.workspace(), kind)), None):
-            raise InputError(f"the {busy} is still running; try again when it is done")
+            raise InputError(f"the {busy} was still running; try again once it is done")
         jobs.forget(shell.workspace(), "import")
         return " ".join(deleting.undone_lines(deleting.undo_import(shell.workspace(), import_id)))
 

@@ -136,9 +136,10 @@ def _eval(entry: Entry) -> None:
         st.session_state[f"queue.tab.{entry.eval_id}"] = "Edit"
         shell.go("queue", {"eval": entry.eval_id})
 
-    def reopen() -> None:
+    def reopen() -> str:
         decisions.reopen(entry, who)
         shell.go("queue", {"eval": entry.eval_id})
+        return "It is back in the queue."
 
     with st.container(horizontal=True, gap="xsmall"):
         st.button("All evals", icon=":material/arrow_back:", on_click=shell.go, args=["suite"])

@@ -519,6 +519,32 @@ def test_words_that_come_after_a_dialogs_answer_are_shown_as_ignored(demo):
     expect(page.locator("#ahead")).to_have_text("Ignored: xtoo late")
 
 
+def test_a_second_rejection_that_is_typed_before_the_first_dialog_is_shown_as_ignored(demo):
+    network = Network()
+    page = ready(demo.visit(f"queue?eval={REFUND}", before=network.connect))
+    network.held["browser"] = []
+    page.keyboard.type("xcovered\nxthis too\n")
+    network.release("browser")
+    expect(page.locator("#ahead")).to_have_text("Ignored: xthis too")
+    expect(page.get_by_text(f"Rejected “{REFUND}”")).to_be_visible()
+    assert history(demo, REFUND) == [("rejected", "covered")]
+    assert [entry["status"] for entry in demo.evals().values()].count("rejected") == 1
+
+
+def test_a_dialogs_refusal_stays_through_a_redraw_until_its_answer_changes(demo):
+    [judge] = [name for name, entry in demo.evals().items() if not entry["proof"]["proven"]]
+    page = ready(demo.visit(f"queue?eval={judge}"))
+    page.keyboard.press("a")
+    page.get_by_role("button", name="Approve and write it").click()
+    expect(refusal := page.get_by_text("so give your reason")).to_be_visible()
+    ready(page).evaluate("regradeTab.ask()")
+    ready(page)
+    expect(refusal).to_be_visible()
+    page.get_by_label("Why approve it without proof?").fill("It is right")
+    page.keyboard.press("Tab")
+    expect(refusal).to_be_hidden()
+
+
 def test_a_click_counts_though_the_page_is_drawn_again_while_the_button_is_down(demo):
     page = ready(demo.visit("traces?trace=run-05"))
     demo.run("notes", "add", "run-05", "From another tab.")
