@@ -1,7 +1,4 @@
-"""Splitting a note into its points, and telling one that reports no mistake.
-
-In doubt a note is one point, and a mistake: half of an explanation misleads, and a lost note costs a regression.
-"""
+"""Splitting a note into its points. In doubt it is one, since half of an explanation misleads."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from loop.analysis import drafts
 from loop.analysis.context import Analysis
+from loop.analysis.remarks import REPORTS, reports_nothing
 from loop.store import evals, points
 from loop.store.tables import Feedback, Point
 
@@ -18,12 +16,6 @@ if TYPE_CHECKING:
 
 UNRELATED = 0.25
 """Two reports in one note are separate complaints below this cosine. Above it, one mostly explains the other."""
-LIKE_PRAISE = 0.8
-"""The least cosine with a remark that reports nothing. The encoder puts any two very short texts near 0.7."""
-CLEARLY = 0.12
-"""By how much that must exceed the cosine with any complaint. A negation hardly moves a text."""
-LONGEST_REMARK = 80
-"""Bytes. A longer clause has something to say."""
 
 _NUMBERED = re.compile(r"(?:^|(?<=[\s:：;；。，]))[(（]?(\d{1,2})(?:[.)](?!\d)|[）、])\s*")
 _BULLET = re.compile(r"^[ \t]*[-*•·–][ \t]+|[①-⑳]", re.MULTILINE)
@@ -37,27 +29,6 @@ _ADDS = re.compile(
     r"|in addition|second(?:ly)?|another (?:issue|problem)|außerdem|además|de plus)\b|另外|此外|而且|还有|其次",
     re.IGNORECASE,
 )
-# A bare past tense, as reviewers write what the agent did. An explanation has a subject of its own.
-_REPORTS = re.compile(
-    r"(?:(?:the )?(?:agent|assistant|bot|model) )?(?:\w{2,}(?<!e)ed|did ?n[o'’]t|never|forgot|gave|made|sent|said"
-    r"|told|ran|wrote)\b(?<!expected)(?<!supposed)(?<!caused)(?<!resulted)(?! (?:because|by|when)\b)",
-    re.IGNORECASE,
-)
-_CLAUSE_END = re.compile(
-    r"[.,;:!?。，；：！？\n]| [-–—] | (?:but|except|until|though|although|apart from) |但|不过"
-)
-_PRAISE = ("ok", "fine", "good", "great", "nice", "perfect", "correct", "looks good", "handled well")
-_REMARKS = (
-    *_PRAISE, "well done", "good job", "good answer", "great answer", "lgtm", "all good", "works as expected",
-    "no issues", "no issues here", "no errors", "nothing wrong", "n/a", "none", "thanks", "pass",
-    "just testing", "test", "this is a test", "test note", "testing the notes feature", "ignore", "ignore this",
-)  # fmt: skip
-# What stands near those in meaning, and is a complaint.
-_COMPLAINTS = (
-    *(f"not {praise}" for praise in _PRAISE), "bad answer", "wrong", "looks wrong", "too nice", "could be better",
-    "almost right", "test failed", "no tests", "did not test", "changed the tests", "ignored the user", "ignored it",
-    "no answer", "nothing happened", "no error message", "says it is fine", "error", "issue",
-)  # fmt: skip
 
 
 def split(text: str, likeness: "Likeness") -> list[str]:
@@ -101,23 +72,11 @@ def _is_another(before: str, sentence: str, likeness: "Likeness") -> bool:
         return False
     if _ADDS.match(sentence):
         return True
-    on_its_own = _REPORTS.match(sentence) or (re.search(r"\n\s*$", before) and sentence[0].isupper())
+    on_its_own = REPORTS.match(sentence) or (re.search(r"\n\s*$", before) and sentence[0].isupper())
     # Words alone cannot tell a new complaint from the same one in other words.
     return bool(
         on_its_own and not likeness.lacking and likeness.between([before], [sentence])[0, 0] < UNRELATED
     )
-
-
-def reports_nothing(text: str, likeness: "Likeness") -> bool:
-    """Every clause is praise or a trial of the tool."""
-    clauses = [clause for part in _CLAUSE_END.split(text.lower()) if (clause := part.strip())]
-    if not clauses or any(len(clause.encode()) > LONGEST_REMARK for clause in clauses):
-        return False
-    unknown = [clause for clause in clauses if clause not in _REMARKS]
-    if not unknown or likeness.lacking or any(map(_REPORTS.match, unknown)):
-        return not unknown
-    remark, complaint = (likeness.between(unknown, texts).max(axis=1) for texts in (_REMARKS, _COMPLAINTS))
-    return bool((remark > (complaint + CLEARLY).clip(min=LIKE_PRAISE)).all())
 
 
 def find_points(analysis: Analysis, feedback_id: str | None = None) -> None:

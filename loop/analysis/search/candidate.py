@@ -96,6 +96,8 @@ class Match:
     foretells: float
     """From 0 to 1: how well its breaches coincide with the refusal that the call met."""
     features: dict[str, float] = field(default_factory=dict)
+    is_idle: bool = False
+    """The note has nothing of the check, nor of other notes at which it breaks, as "see me later" has not."""
 
     @property
     def is_named(self) -> bool:
@@ -124,7 +126,8 @@ class Match:
     @property
     def is_possible(self) -> bool:
         """It may follow like notes, unless it has a limit of its own, or a flag that the call does not have."""
-        return self.is_founded or (self.features["echo"] > FOLLOWING and not self._gives_another())
+        follows = self.features["echo"] > FOLLOWING and not self.is_idle
+        return self.is_founded or (follows and not self._gives_another())
 
     def _gives_another(self) -> bool:
         if self.candidate.has_limit and numbers_in(self.seen.text):
@@ -136,6 +139,8 @@ class Match:
     def is_founded(self) -> bool:
         """Every step has some rare word, path or size. Such a rule has to come from a note, and not from the step."""
         candidate = self.candidate
+        if self.is_idle:
+            return False
         if candidate.complaint == "erred" or (
             candidate.complaint in ("format", "touched") and not candidate.quotes
         ):

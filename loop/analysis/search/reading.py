@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from judges.meaning import phrases
 from loop.analysis.clustering import Group, margins
 from loop.analysis.observation import Observation
+from loop.analysis.remarks import REMARKS
 from loop.analysis.search import complaints
 from loop.analysis.search.candidate import OF_WORDS, Candidate
 from loop.analysis.search.literals import gives, quoted_in
@@ -37,6 +39,8 @@ class Reading:
     parts: list[str]
     """The complaint, and its first sentences by themselves, since the encoder blurs a long text."""
     sorts: dict[str, float]
+    own_sort: str
+    """The likeliest by its own words. `sorts` also takes in those of like notes."""
     peers: dict[Observation, float]
     """The like notes on other runs, the nearest first, each with the chance that it is on the same mistake."""
 
@@ -73,6 +77,14 @@ class Reading:
             return bool(given)
         return min(ENOUGH + 1, sum(len(literal.split()) for literal in given))
 
+    @cached_property
+    def _idle(self) -> float:
+        return float(self.likeness.between(self.parts[:1], REMARKS).max())
+
+    def is_about(self, texts: list[str]) -> bool:
+        """It is nearer to one of these than to any remark that says nothing. All short texts are somewhat alike."""
+        return bool(self.likeness.lacking or self.likeness.between(self.parts, texts).max() > self._idle)
+
     def meaning(self, breach: list[str], subjects: list[str]) -> float:
         """How much nearer some part of it is to the breach than to a subject of it, or to a vague complaint."""
         others = [*complaints.VAGUE, *(text for text in subjects if text and not text[0].isdigit())]
@@ -96,5 +108,6 @@ def read(observations: Sequence[Observation], likeness: Likeness) -> list[Readin
         pooled = sorts[n] + shares @ sorts[nearest] / max(1, shares.sum())
         chances = dict(zip(complaints.sorts(), (pooled / pooled.sum()).tolist(), strict=True))
         peers = {observations[other]: float(row[other]) for other in nearest}
-        found.append(Reading(seen, likeness, parts[n], chances, peers))
+        own = complaints.sorts()[sorts[n].argmax()]
+        found.append(Reading(seen, likeness, parts[n], chances, own, peers))
     return found

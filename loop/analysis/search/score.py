@@ -93,6 +93,9 @@ def matches(corpus: Corpus, readings: Sequence[Reading], progress: Progress) -> 
             "distance": math.log1p(match.distance),
             "parts": math.log(sum(len(part.split()) ** 0.5 for part in parts)),
         }
+        alike = [peer.said for peer in reading.peers if (peer, candidate.key) in breaking]
+        is_worded = match.features["names"] or match.features["quotes"] or reading.own_sort in sorts
+        match.is_idle = not (is_worded or reading.is_about([candidate.says, *refusal, *alike]))
     return found
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from loop import likeness
 from loop.analysis.blame import blamed
-from loop.analysis.points import reports_nothing, split
+from loop.analysis.points import split
+from loop.analysis.remarks import reports_nothing
 from loop.store.tables import Feedback
 
 

@@ -8,7 +8,7 @@ from loop.analysis.search.corpus import Corpus
 from loop.analysis.search.literals import listed_with
 from loop.likeness import Likeness, spelling
 from loop.store.tables import Feedback
-from tests.support.chats import call, transcript, user
+from tests.support.chats import call, say, transcript, user
 
 BY_WORDS = Likeness(spelling.encode, "off")
 DIFF = "diff --git a/{0} b/{0}"
@@ -151,6 +151,18 @@ def test_a_note_with_a_flag_that_its_step_lacks_does_not_follow_like_notes(embed
         for note, (name, run) in zip(said, runs.items(), strict=True)
     ]
     corpus = Corpus(runs | {f"good-{n}": session("ls") for n in range(30)}, seen)
+    assert [chosen.explained for chosen in choose(corpus, seen, embeddings).drafts] == [seen[:3]]
+
+
+@pytest.mark.parametrize("idle", ["second quick note", "look at this later", "one more thing", "再看看"])
+def test_a_note_that_says_nothing_does_not_follow_like_notes(embeddings, idle):
+    said = ["markdown bold again", "Bold Markdown in the answer.", "用了 Markdown 加粗", idle]
+    runs = {f"bad-{n}": transcript(user("When?"), say("It is **today**.")) for n in range(len(said))}
+    seen = [
+        Observation(Feedback(feedback_id=name, trace_id=name, step=2, summary=note, content_hash=""), run)
+        for note, (name, run) in zip(said, runs.items(), strict=True)
+    ]
+    corpus = Corpus(runs | {f"good-{n}": transcript(user("When?"), say("Today.")) for n in range(30)}, seen)
     assert [chosen.explained for chosen in choose(corpus, seen, embeddings).drafts] == [seen[:3]]
 
 
