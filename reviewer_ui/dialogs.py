@@ -88,14 +88,24 @@ def key(name: str) -> str:
     return shell.unspent(name)
 
 
-def buttons(acts: dict[str, Callable[[], object]], *subjects: str, ready: bool = True) -> None:
-    """The first is the main one. Each is refused if a subject has been decided on since the dialog opened."""
+def buttons(
+    acts: dict[str, Callable[[], object]], *subjects: str, ready: bool = True, terms: int = 0
+) -> None:
+    """The first is the main one. Each is refused if a subject has been decided on since the dialog opened.
+
+    A press counts only for the `terms` that were on screen with the button.
+    """
     opened = st.session_state["dialog"]
     with st.container(horizontal=True):
         pressed = [
             act
             for place, (label, act) in enumerate(acts.items())
-            if st.button(label, type="secondary" if place else "primary", disabled=not ready)
+            if st.button(
+                label,
+                key=f"dialog-{label}-{terms}",
+                type="secondary" if place else "primary",
+                disabled=not ready,
+            )
         ]
 
     def decide() -> None:

@@ -89,7 +89,10 @@ function useKeys(tab) {
     if (filling()) return;
     // Each kind of box is loaded on first use, so they come in any order. A dialog with several names its first.
     const first = (dialog()?.querySelector(".st-key-first-box") ?? dialog())?.querySelector(BOX);
-    if (first && first !== focused && dialog().querySelector(MAIN)) return hand((focused = first));
+    if (first && first !== focused && dialog().querySelector(MAIN)) {
+      focused = first; // a dialog that was drawn again goes on in the box that was being typed in
+      return hand([...dialog().querySelectorAll(BOX)].find((box) => keyOf(box) === tab.typed.typedIn()) ?? first);
+    }
     if (dialog() || escaped !== null) postponed = null;
     if (waiting() || tab.leaving || dialog()) return;
     if (postponed) return postponed.click(), void (postponed = null);

@@ -24,7 +24,10 @@ async function follow(line) {
   while (line.isConnected) {
     const job = await fetch(`/jobs/${line.dataset.job}`, { cache: "no-store" }).then((answer) => answer.json()).catch(() => null);
     if (job?.progress) line.textContent = job.progress;
-    else if (job && line.isConnected) window.regradeTab?.redraw();
+    else if (job && line.isConnected) {
+      if (window.regradeTab?.dialog) line.textContent = "The work has ended. Its outcome is shown when this dialog closes.";
+      window.regradeTab?.redraw();
+    }
     await new Promise((resume) => setTimeout(resume, LOOK_AGAIN));
   }
 }

@@ -28,7 +28,8 @@ function install(who) {
     if (performance.now() < until && find(CONNECTED) && !find(IDLE)) until = performance.now() + LONGEST_WAIT;
     return !tab.known || performance.now() < until;
   };
-  tab.redraw = () => find(IDLE) && tab.heard === tab.asked && !tab.waiting() && !tab.leaving && tab.ask();
+  // Not under a dialog, which Streamlit would take down and put up again, with its cursor and open list lost.
+  tab.redraw = () => !tab.dialog && find(IDLE) && tab.heard === tab.asked && !tab.waiting() && !tab.leaving && tab.ask();
   // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
   tab.delivered = async () => {
     if (performance.now() - leftAt < JUST_LEFT) tab.await();

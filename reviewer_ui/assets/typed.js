@@ -52,9 +52,11 @@ function keepTyped(stored, typedIn) {
         const over = keyOf(box) !== typedIn && !box.matches(NOTE) && !box.closest("[role=dialog]");
         if (!gone.delete(keyOf(box))) continue;
         touched.set(box, keyOf(box)); // it may go again
-        if (text === box.value) continue;
-        write(box, text), over ? box.blur() : deliver(box);
-        if (was.matches(BOX)) was.focus();
+        if (text !== box.value) {
+          write(box, text), over ? box.blur() : deliver(box);
+          if (was.matches(BOX)) was.focus();
+        }
+        if (dialog() && keyOf(box) === typedIn) box.focus({ preventScroll: true });
       }
     },
     // A server that has restarted gives out the same keys for other things. A note's key names its trace.

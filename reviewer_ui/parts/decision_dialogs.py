@@ -52,9 +52,8 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
         reason = st.text_input(label, key=key)
         path = decisions.destination(workspace, entry, suite)
         approved, as_written = decisions.as_approved(workspace, entry, who, reason, gates), False
-        swaps = ", ".join(
-            f"“{old}” as “{new}”" for old, new in stood_in(entry.spec, reason, approved).items()
-        )
+        changed = stood_in(entry.spec, reason, approved)
+        swaps = ", ".join(f"“{old}” as “{new}”" for old, new in changed.items())
         # The choice is about these words, and lapses when they change.
         if swaps and right.checkbox(
             "Keep my words: they are no one’s details", key=f"{key}.as_written.{swaps}"
@@ -69,7 +68,12 @@ def approve(entry: Entry, editing: Editing, following: str | None) -> None:
             _move_on(entry, following)
             return f"Approved, and written to {path.relative_to(workspace.root).as_posix()}."
 
-        dialogs.buttons({"Approve and write it": write})
+        # The Enter that sends a reason comes before its stand-ins can be shown.
+        named_so_far = shell.kept(f"{key}.stood_in", set[str]())
+        named_so_far.update(changed)
+        dialogs.buttons({"Approve and write it": write}, terms=len(named_so_far))
+        if not as_written and any(old in " ".join(reason.split()) for old in changed):
+            shell.say("queue.reason", "warn", "Not approved yet. First see what becomes of your reason.")
     with right:
         old = path.read_bytes() if entry.row.path and path.exists() else b""
         files = side_files.texts(path, approved, old, editing.comments or entry.row.comments or ())

@@ -350,7 +350,11 @@ def test_undoing_a_removal_leaves_no_correction_and_approval_names_its_stand_ins
 def test_a_reviewer_can_keep_words_that_only_look_personal(demo):
     page = demo.visit(f"queue?eval={REFUND}")
     ready(page).keyboard.type("aAs help@shop.example asked")
-    page.get_by_text("This text goes into git").click()
+    expect(page.get_by_label("Reason (optional)")).to_have_value("As help@shop.example asked")
+    ready(page).keyboard.press("Enter")
+    expect(page.get_by_text("Not approved yet")).to_be_visible()
+    ready(page)
+    assert demo.evals()[REFUND]["status"] == "draft"
     page.get_by_text("Keep my words").click()
     expect(page.get_by_role("note").filter(has_text="gets a stand-in")).to_have_count(0)
     page.get_by_role("button", name="Approve and write it").click()

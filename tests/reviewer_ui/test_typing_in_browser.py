@@ -482,13 +482,37 @@ def test_the_text_of_a_refused_dialog_is_kept_though_a_job_ends_behind_it(demo):
         page.get_by_label("Suggested fix").fill("Look first")
         page.keyboard.press("Tab")
         evals.record(session, note["feedback_id"], "edited", "bob")
-    expect(page.get_by_text("Added 1 trace")).to_be_visible()
+    expect(page.get_by_text("The work has ended")).to_be_attached()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Your text is kept")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     edit.click()
     expect(page.get_by_label("Suggested fix")).to_have_value("Look first")
+
+
+def test_typing_in_a_dialog_goes_on_where_it_was_when_a_job_ends(demo):
+    page, note = demo.visit("overview"), demo.json("notes")[0]
+    demo.run("notes", "add", "run-01", "Its tone is cold.")
+    with demo.workspace.store.writing() as session:
+        session.connection()  # the analysis has to wait for this lock
+        page.get_by_role("button", name="Run the analysis").click()
+        expect(page.get_by_role("button", name="Run the analysis")).to_be_disabled()
+        page.get_by_role("navigation").get_by_role("link", name="Notes").click()
+        page.locator("tr", has_text=note["trace_id"]).get_by_role("button", name="Edit").first.click()
+        expect(page.get_by_label("What went wrong")).to_be_focused()
+        page.get_by_label("Suggested fix").fill("()")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.get_by_text("The work has ended")).to_be_attached()
+    page.keyboard.type("Look")
+    expect(page.get_by_label("Suggested fix")).to_have_value("(Look)")
+    page.reload()
+    expect(page.get_by_label("Suggested fix")).to_be_focused()
+    expect(page.get_by_label("What went wrong")).to_have_value(note["summary"])
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("The work has ended")).to_be_hidden()
+    expect(page.get_by_text("The analysis is done")).to_be_visible()
 
 
 def test_a_title_that_was_typed_earlier_does_not_catch_the_keys_when_its_draft_comes_up(demo):
