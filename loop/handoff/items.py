@@ -40,7 +40,9 @@ class Spot(NamedTuple):
 
 
 def title(topic: Topic) -> str:
-    """A theme's own title is a note's first words, which may be about another mistake than its rule."""
+    """Unless a person gave it, a theme's title is a note's first words, which may be about another mistake."""
+    if topic.view and topic.view.theme.named_by == "person":
+        return topic.view.theme.title
     ruled = [entry.spec.name for entry in topic.rules if entry.spec.scoring_method == "judge"]
     ruled += [check.draft_title() for check in topic.checks]
     return shorten("; ".join(ruled), 160) if ruled or not topic.view else topic.view.theme.title

@@ -205,6 +205,14 @@ def test_it_names_files_and_lines_fits_its_schema_and_hides_what_is_held_back(bi
     assert "run-10" in held and not any(trace_id in text for trace_id in held)
 
 
+def test_a_theme_that_a_person_renamed_keeps_that_name(billing):
+    approve_proven(billing)
+    [theme] = [one["theme_id"] for one in billing.json("themes") if REFUND in one["eval_ids"]]
+    billing.run("themes", "rename", theme, "Money out for nothing")
+    text = handoff(billing)[0]
+    assert re.search(r"R\d\. Money out for nothing", text) and "paid" in text
+
+
 def test_no_draft_is_cut_from_the_rerun_of_a_held_back_case(billing):
     billing.run("evals", "approve", REFUND)
     found = billing.json("findings")
