@@ -17,7 +17,7 @@ VIEWS = {
 
 
 def start() -> None:
-    if not shell.going():
+    if not st.session_state.get("going"):
         shell.go("queue" if any(entry.status == "draft" for entry in shell.entries()) else "overview")
         st.rerun()
 
@@ -39,9 +39,7 @@ def draw_menu(current: str) -> None:
     shared = login.required_token(shell.workspace().settings)
     leave = el("form", el("button", "Log out"), method="post", action=login.LOG_OUT) if shared else None
     with st.container(key="menu"):
-        shell.show(
-            "menu.links", el("nav", el("b", "Regrade"), links, el(".row.line", who, leave)), shell.going()
-        )
+        shell.show("menu.links", el("nav", el("b", "Regrade"), links, el(".row.line", who, leave)))
 
 
 st.set_page_config(page_icon=LOGO, layout="wide")

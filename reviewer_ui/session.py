@@ -43,7 +43,7 @@ def resume(save_note: Callable[[dict[str, Any]], object], dialog: bool) -> None:
                     shell.action(save_note, note)()
 
     data = {"id": state.get("tab.id"), "anew": state.get("tab.anew"), "heard": state.get("heard")}
-    data |= {"who": shell.reviewer(), "dialog": dialog, "run": time()}
+    data |= {"who": shell.reviewer(), "dialog": dialog, "going": state.get("going"), "run": time()}
     _tab()(key="browser", data=data, on_asked_change=heard)
     if "tab.id" not in state:
         st.stop()

@@ -107,15 +107,8 @@ def go(page: str, query: dict[str, str] | None = None) -> None:
     if page == st.session_state["page"]:
         st.query_params.from_dict(query or {})
     else:
-        st.session_state["going"] = (to(page, **query or {})["href"], time())
-
-
-def going() -> Child:
-    """What has the browser follow a `go` to another page."""
-    if not (asked := st.session_state.get("going")):
-        return None
-    address, at = asked
-    return el("", data_visit=address, data_from=f"/{st.session_state['page']}", data_id=str(at), hidden="")
+        address, here = to(page, **query or {})["href"], f"/{st.session_state['page']}"
+        st.session_state["going"] = {"to": address, "from": here, "at": time()}  # `tab.js` follows it
 
 
 def tell(text: object, tone: str = "good") -> None:

@@ -5,13 +5,6 @@ const pressed = new WeakMap();
 const LOOK_AGAIN = 300; // ms between two looks at a job
 const LONGEST_CLICK = 1000; // ms
 
-// Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
-async function visit(address, how = "pushState") {
-  await window.regradeTab?.delivered();
-  history[how](history.state, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
-}
-
 function build(node) {
   if (typeof node === "string") return document.createTextNode(node);
   const element = document.createElement(node.tag);
@@ -73,13 +66,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const address = root.querySelector("[data-address]")?.dataset.address;
   if (address && location.pathname.endsWith(address.split("?")[0])) history.replaceState(history.state, "", address);
 
-  const sent = root.querySelector("[data-visit]")?.dataset;
-  if (sent && window.regradeVisited !== sent.id) {
-    window.regradeVisited = sent.id;
-    const stayed = !window.regradeTab?.leaving && location.pathname.endsWith(sent.from);
-    if (stayed && !window.regradeTab?.isWriting()) visit(sent.visit, location.pathname === "/" ? "replaceState" : "pushState");
-  }
-
   root.onclick = (event) => {
     const target = event.target.closest("[href], [data-event], [data-step]");
     // A modified click opens the link in a new tab, and the end of a text selection is no click.
@@ -91,7 +77,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!target.matches("a, button") && String(document.getSelection())) return;
     if (target.hasAttribute("href")) {
       event.preventDefault();
-      return visit(target.getAttribute("href"));
+      return window.regradeTab.visit(target.getAttribute("href"));
     }
     if (target.dataset.step) return window.regradeTab.pick(target.dataset.step);
     if (target.matches("button")) target.animate({ opacity: [0.4, 1] }, 1200);

@@ -31,11 +31,14 @@ function install(who) {
   // Not under a dialog, which Streamlit would take down and put up again, with its cursor and open list lost.
   tab.redraw = () => !tab.dialog && find(IDLE) && tab.heard === tab.asked && !tab.waiting() && !tab.leaving && tab.ask();
   // A box sends its text when it is left, as by a click on a link. A change of page would drop what is on its way.
-  tab.delivered = async () => {
+  // Streamlit follows the history's own event. st.switch_page would leave two entries in it, and break Back.
+  tab.visit = async (address, how = "pushState") => {
     if (performance.now() - leftAt < JUST_LEFT) tab.await();
     tab.leaving += 1;
     while (tab.waiting()) await new Promise((resume) => setTimeout(resume, 15));
     tab.leaving -= 1;
+    history[how](history.state, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
   };
 
   addEventListener("focusout", (event) => event.target.matches?.("input, textarea") && (leftAt = performance.now()), true);
@@ -71,4 +74,9 @@ export default function ({ data, setTriggerValue }) {
   if (data.anew && data.id !== tab.id) tab.typed.keepOnlyNotes();
   if (data.heard === tab.asked) (tab.outbox = []), tab.clicks.clear();
   tab.id = data.id;
+  if (data.going && data.going.at !== tab.went) {
+    tab.went = data.going.at;
+    const stayed = !tab.leaving && location.pathname.endsWith(data.going.from);
+    if (stayed && !tab.isWriting()) tab.visit(data.going.to, location.pathname === "/" ? "replaceState" : "pushState");
+  }
 }

@@ -54,7 +54,7 @@ def editing_of(entry: Entry, typing: bool, is_new: bool) -> Editing:
         news = _news_of(editing, entry)
         editing.follow(entry)
         if news and (editing.changed or not is_new):
-            shell.announce(news)
+            shell.announce(f"{entry.eval_id}: {news}")
             st.rerun()
     return editing
 
@@ -129,7 +129,7 @@ def catch_up(editing: Editing) -> Entry:
             f"a change to {named(list(editing.clashes))} was saved meanwhile; choose which stays"
         )
     if news:
-        shell.announce(news)
+        shell.announce(f"{entry.eval_id}: {news}")
     return entry
 
 
