@@ -15,6 +15,11 @@ from loop.views.notes import FIELDS
 from reviewer_ui import dialogs, shell
 from reviewer_ui.markup import el
 
+_HARMLESS = (
+    "That does not go for its severity or reasoning, or for filling in an empty fix, type of failure or "
+    "“What it should have done”."
+)
+
 
 def edit_note(feedback_id: str) -> None:
     _edit(stored.get(shell.workspace().store, feedback_id))
@@ -32,7 +37,7 @@ def _effect(entry: Entry) -> str:
         effect = "it may get a new draft, though that one is out of the queue"
     elif entry.status == "draft" and not entry.row.touched:
         effect = "that draft goes until the next analysis"
-    return f"“{entry.spec.name}” cites this note. If you change what it says or where it is, {effect}."
+    return f"“{entry.spec.name}” cites this note. If you change the note, {effect}."
 
 
 def _holding(key: str, stored: str) -> dict[str, Any]:
@@ -64,11 +69,9 @@ def _form(note: Feedback, key: str) -> None:
 
     effects = [_effect(entry) for entry in shell.entries() if note.feedback_id in entry.row.feedback_ids]
     if note.status == "accepted" and points.is_blamed_apart(shell.workspace().store, note):
-        effects.append(
-            "If you change what it says or where it is, the blame on single points of it has to be set again."
-        )
+        effects.append("If you change the note, the blame on single points of it has to be set again.")
     if effects:
-        shell.say("cited", "info", " ".join(effects))
+        shell.say("cited", "info", " ".join([*effects, _HARMLESS]))
 
     def save() -> str:
         changes: dict[str, Any] = {

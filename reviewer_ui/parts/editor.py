@@ -282,4 +282,7 @@ def draw_yaml(editing: Editing) -> None:
     text = with_comments(spec.to_yaml(), editing.comments or editing.base.row.comments)
     text = editing.unread[0] if editing.unread else text
     st.text_area("The eval as YAML", text, height=400, **shell.on_change(key, text, typed))
+    if filed := editing.base.filed() and editing.base.filed_comments():
+        listed = el("pre", "\n".join(comment for _, comment in filed))
+        shell.show("queue.comments", el("p.muted", "Its file also keeps these comments:"), listed)
     return _buttons(editing)

@@ -49,7 +49,8 @@ def note(note: Feedback, citing: EvalRow | None, since: int) -> Element:
 
 def finding(view: FindingView, since: int) -> Element:
     found, ruling = view.finding, view.ruling
-    confirm = button("Confirm", _confirm, view.finding_id, since)
+    reach = "This also holds for findings like it, now and later."
+    confirm = el("button", "Confirm", title=reach).does(_confirm, view.finding_id, since)
     if view.status == "overruled":
         state = [
             el("span.muted", f"Dismissed by {ruling.who}: {ruling.reason}" if ruling else "Dismissed"),

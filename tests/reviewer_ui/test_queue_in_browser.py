@@ -227,6 +227,8 @@ def test_an_approval_shows_the_comments_that_the_file_keeps(demo):
     path = demo.folder / "suites" / "default" / f"{REFUND}.yaml"
     path.write_text("# Ask billing first\n" + re.sub(r"(?m)^title:.*", "title: Paid only", path.read_text()))
     page = demo.visit(f"queue?eval={REFUND}")
+    page.get_by_role("tab", name="YAML").click()
+    expect(page.get_by_text("# Ask billing first")).to_be_visible()
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("dialog")).to_contain_text("# Ask billing first")
 
