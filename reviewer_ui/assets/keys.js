@@ -90,8 +90,9 @@ function useKeys(tab) {
     // Each kind of box is loaded on first use, so they come in any order. A dialog with several names its first.
     const first = (dialog()?.querySelector(".st-key-first-box") ?? dialog())?.querySelector(BOX);
     if (first && first !== focused && dialog().querySelector(MAIN)) {
-      focused = first; // a dialog that was drawn again goes on in the box that was being typed in
-      return hand([...dialog().querySelectorAll(BOX)].find((box) => keyOf(box) === tab.typed.typedIn()) ?? first);
+      focused = first; // the cursor stays in a box that was clicked sooner, or typed in before a reload
+      const typedIn = [...dialog().querySelectorAll(BOX)].find((box) => keyOf(box) === tab.typed.typedIn());
+      return hand((!held && dialog().querySelector(`:is(${BOX}, [role=combobox]):focus`)) || typedIn || first);
     }
     if (dialog() || escaped !== null) postponed = null;
     if (waiting() || tab.leaving || dialog()) return;

@@ -515,6 +515,24 @@ def test_typing_in_a_dialog_goes_on_where_it_was_when_a_job_ends(demo):
     expect(page.get_by_text("The analysis is done")).to_be_visible()
 
 
+def test_a_dialog_that_is_still_being_drawn_leaves_the_cursor_in_the_box_that_was_clicked(demo):
+    network = Network()
+    page = demo.visit("notes", before=network.connect)
+    real.settle(page, 300)
+    held = network.held["browser"] = []
+    page.get_by_role("button", name="Edit").first.click()
+    while not (held and b"Delete" in b"".join(held)):
+        page.wait_for_timeout(50)
+    while b"Save" not in held[0]:
+        network.ends["browser"].send(held.pop(0))
+    page.get_by_label("Suggested fix").click()
+    network.release("browser")
+    expect(page.get_by_role("button", name="Save")).to_be_visible()
+    real.settle(page, 300)
+    page.keyboard.type("Look first")
+    expect(page.get_by_label("Suggested fix")).to_have_value("Look first")
+
+
 def test_a_title_that_was_typed_earlier_does_not_catch_the_keys_when_its_draft_comes_up(demo):
     page = editing(demo)
     page.get_by_label("Title").fill("Mine")
