@@ -97,7 +97,7 @@ class Match:
     """From 0 to 1: how well its breaches coincide with the refusal that the call met."""
     features: dict[str, float] = field(default_factory=dict)
     is_idle: bool = False
-    """The note has nothing of the check, nor of other notes at which it breaks, as "see me later" has not."""
+    """The note is like neither the check nor the other notes at which that breaks: "see me later"."""
 
     @property
     def is_named(self) -> bool:
