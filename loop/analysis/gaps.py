@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from loop.analysis.blame import EXPLANATION
 from loop.proof.catalog import Entry, entries
 from loop.store import notes, points, themes
+from loop.store.drafts import is_shelved
 from loop.store.engine import Store
 from loop.store.points import Noted
 from loop.workspace import Workspace
@@ -44,9 +45,8 @@ def gaps(workspace: Workspace) -> dict[str, str]:
         held = [entry for entry in live[point.key] if entry.row.touched] or own[point.key]
         judges[point.theme_id] += [entry for entry in held if entry.row.scoring_method == "judge"]
     return {
-        # A point has no blame until an analysis has read its words, and may get a check whatever its theme's judge.
         point.key: reasons.get(point.key)
-        or _undrafted(own[point.key], judges[point.theme_id] if point.blame else [])
+        or _undrafted(own[point.key], judges[point.theme_id] if point.theme_id else [])
         for point, _ in every
         if not live[point.key]
     }
@@ -57,11 +57,11 @@ def _undrafted(own: list[Entry], judges: list[Entry]) -> str:
         retired = own[0].status == "rejected" and own[0].row.path
         return f"Its eval, {own[0].eval_id}, is {'retired' if retired else own[0].status}."
     for judge in judges:
-        if judge.status == "rejected":
-            return f"The judge of its theme, {judge.eval_id}, was rejected. Split it off if it is another mistake."
-        if len(judge.row.point_keys) >= MOST_QUOTED:
+        refused = judge.status == "rejected" and not is_shelved(judge.workspace.store, judge.row)
+        if refused or (judge.status != "rejected" and len(judge.row.point_keys) >= MOST_QUOTED):
+            why = "was rejected" if refused else f"quotes {MOST_QUOTED} others"
             return (
-                f"The judge of its theme, {judge.eval_id}, quotes {MOST_QUOTED} others. "
-                "Split it off if it is another mistake."
+                f"The judge of its theme, {judge.eval_id}, {why}, so an analysis gives it a draft only if a check "
+                "fits it. Split it off if it is another mistake."
             )
     return WAITS

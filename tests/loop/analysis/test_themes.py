@@ -153,6 +153,15 @@ def test_a_rejected_judge_closes_a_merged_theme_until_another_is_asked_for(proje
         from_note.draft(project.workspace, "n0", "ann")
     project.run("themes", "merge", home["n1"], home["n0"])
     project.run("analyze")
-    assert ("n1" in gaps(project.workspace)) != asked_again
-    project.run("notes", "edit", "n1", "Too long, keep to 20 words")
-    assert gaps(project.workspace)["n1"] == WAITS
+    assert ("was rejected" in gaps(project.workspace).get("n1", "")) != asked_again
+
+
+def test_a_note_that_joins_the_theme_of_a_rejected_judge_waits_only_until_it_is_analyzed(project):
+    noted(project, "rude tone")
+    project.run("evals", "reject", *project.evals())
+    trace_id = project.json("traces")[0]["trace_id"]
+    project.run("notes", "add", trace_id, "rude tone again")
+    [new] = gaps(project.workspace).keys() - {"n0"}
+    assert gaps(project.workspace)[new] == WAITS
+    project.run("analyze")
+    assert "was rejected" in gaps(project.workspace)[new]
