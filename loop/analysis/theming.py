@@ -13,7 +13,7 @@ from loop.analysis.clustering import Group, cluster
 from loop.analysis.context import Analysis
 from loop.analysis.observation import Observation, as_read
 from loop.analysis.recurring import themes_at_notes
-from loop.store import evals
+from loop.store import evals, points
 from loop.store import themes as stored
 from loop.store.tables import Theme
 from loop.store.tables.feedback import EXAMPLE
@@ -132,12 +132,19 @@ def place(analysis: Analysis, placings: Sequence[Placing], by: str) -> None:
     """Stores the themes. A placing with no id takes over the theme that most of its notes were in, if that is free."""
     known, taken = analysis.themes(), {placing.theme_id for placing in placings}
     free = {name for name, theme in known.items() if theme.named_by == "code" and theme.blame == "agent"}
+    # A note that has left its own theme empty, as for an answer that was undone, gets that id again.
+    vacant = {
+        name
+        for name in free
+        if not (known[name].dismissed or known[name].merged_into or known[name].fixed_at)
+    }
+    used = known.keys() - (vacant - {point.theme_id for point, _ in points.load(analysis.workspace.store)})
     named, homes = [], dict[str, str]()
     for placing in sorted(placings, key=lambda placing: -len(placing.members)):
         before = Counter(seen.note.theme_id for seen in placing.members)
         hashed = digest(min((seen.id for seen in placing.members), default="").encode())
         heirs = (name for name, _ in before.most_common() if name in free)
-        fresh = (name for size in range(6, 65) if (name := f"theme-{hashed[:size]}") not in known)
+        fresh = (name for size in range(6, 65) if (name := f"theme-{hashed[:size]}") not in used)
         theme_id = placing.theme_id or next(n for n in chain(heirs, fresh) if n and n not in taken)
         taken.add(theme_id)
         words: dict[str, Any] = {

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from judges.errors import InputError
 from loop.common.plurals import plural
 from loop.proof import catalog
 from loop.proof.catalog import Entry
@@ -132,6 +133,12 @@ def _eval(entry: Entry) -> None:
         editor.close(entry.eval_id)
         return "Retired. Its file has left the suite, and its history stays."
 
+    def retire() -> None:
+        if not any(now.eval_id == entry.eval_id and now.row.is_as(entry.row) for now in shell.entries()):
+            raise InputError(f"{entry.eval_id} has changed since you saw it, and is now shown as it is")
+        waits = el("p.muted", "The correction that waits goes too.") if standing == "correcting" else None
+        dialogs.ask("Retire this eval", entry.eval_id, [el("p", spec.name), waits], "Why?", retired)
+
     def correct() -> None:
         st.session_state[f"queue.tab.{entry.eval_id}"] = "Edit"
         shell.go("queue", {"eval": entry.eval_id})
@@ -151,9 +158,7 @@ def _eval(entry: Entry) -> None:
         else:
             shell.button("Review and approve", shell.go, "queue", {"eval": entry.eval_id}, type="primary")
         if suite.is_in_suite(entry):
-            waits = el("p.muted", "The correction that waits goes too.") if standing == "correcting" else None
-            about = [el("p", spec.name), waits]
-            shell.button("Retire", dialogs.ask, "Retire this eval", entry.eval_id, about, "Why?", retired)
+            shell.button("Retire", retire)
     shell.show(
         "suite.heading",
         el("h1", spec.name),

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from benchmarks import browser as real
 from judges.yaml_files import read_yaml
 from loop.store import drafts, evals
 from tests.reviewer_ui.acting import REFUND, Network, editing, noted, ready, save
@@ -220,6 +221,20 @@ def test_the_queue_follows_an_analysis_and_claims_nothing_of_a_draft_that_is_not
     expect(page.get_by_text("Proven", exact=True).first).to_be_visible()
     page.keyboard.type("ce")
     expect(page.get_by_label("Title")).to_have_value("Half a sentence")
+
+
+def test_retire_does_not_open_on_an_eval_as_it_no_longer_is(demo):
+    demo.run("evals", "approve", REFUND)
+    demo.run("evals", "edit", REFUND, "--set=title=Theirs")
+    page = demo.visit(f"suite?eval={REFUND}")
+    real.settle(page, 300)
+    demo.run("evals", "approve", REFUND)
+    page.get_by_role("button", name="Retire").click()
+    expect(page.get_by_text("has changed since you saw it")).to_be_visible()
+    page.wait_for_timeout(600)  # or it would be the second half of a double click
+    page.get_by_role("button", name="Retire").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Theirs")
+    expect(page.get_by_text("The correction that waits")).to_have_count(0)
 
 
 def test_an_approval_shows_the_comments_that_the_file_keeps(demo):

@@ -8,7 +8,7 @@ from loop.analysis.context import Analysis
 from loop.analysis.gaps import WAITS, gaps
 from loop.analysis.observation import Observation
 from loop.review import from_note, notes
-from loop.store import evals
+from loop.store import evals, points
 from loop.store.tables import Feedback
 from tests.support.chats import log, say, user
 
@@ -165,3 +165,11 @@ def test_a_note_that_joins_the_theme_of_a_rejected_judge_waits_only_until_it_is_
     assert gaps(project.workspace)[new] == WAITS
     project.run("analyze")
     assert "was rejected" in gaps(project.workspace)[new]
+
+
+def test_a_note_that_left_its_own_theme_gets_that_id_again(project):
+    noted(project, "rude tone")
+    [before] = project.json("themes")
+    points.unplace(project.workspace.store, "n0")
+    project.run("analyze", "--again")
+    assert [theme["theme_id"] for theme in project.json("themes")] == [before["theme_id"]]
