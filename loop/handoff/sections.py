@@ -9,6 +9,7 @@ from typing import get_args
 from judges.checks.base import Category
 from judges.transcript import Transcript
 from loop.common.markdown import code, prose, quoted
+from loop.common.plurals import plural
 from loop.handoff.commands import how_cases_run
 from loop.handoff.model import Example, Item, Summary
 from loop.handoff.ranking import EXPLANATION
@@ -106,7 +107,8 @@ def _counts(item: Item) -> str:
     named = {"reviewers' notes": counts.human_notes, "models' notes": counts.model_notes}
     named |= {"findings": counts.findings, "failing cases": counts.failing_cases}
     runs = f"Runs affected: {'at least ' * counts.at_least}{counts.runs}"
-    runs += f" (its eval has scored {counts.tried_on} runs)" * (counts.tried_on is not None)
+    if counts.tried_on is not None:
+        runs += f" (its eval has scored {plural(counts.tried_on, 'run')})"
     if counts.set_aside:
         runs = "Its theme is fixed or dismissed, so stored runs are not counted"
     return "; ".join([runs, *(f"{name}: {count}" for name, count in named.items() if count)])

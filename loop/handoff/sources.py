@@ -56,7 +56,7 @@ class Topic:
         hits = [
             len(own & self.runs) + p.hit_count - len(p.hits) for p, own in zip(proofs, failed, strict=True)
         ]
-        tried = min((proof.scored for proof in proofs if proof.scored < scale.runs), default=None)
+        tried = min((p.scored - p.errors for p in proofs if p.scored < scale.runs), default=None)
         partial = not stored or tried is not None or any(p.hit_count > len(p.hits) for p in proofs)
         self.counts = Counts(
             runs=max([len(self.runs), *hits]),

@@ -213,6 +213,12 @@ def test_a_theme_that_a_person_renamed_keeps_that_name(billing):
     assert re.search(r"R\d\. Money out for nothing", text) and "paid" in text
 
 
+def test_a_judge_that_no_model_has_run_has_scored_nothing(billing):
+    [judge] = [name for name, entry in billing.evals().items() if entry["scoring_method"] == "judge"]
+    billing.run("evals", "approve", judge, "-m", "It is right.")
+    assert "(its eval has scored 0 runs)" in handoff(billing, "--budget=90000")[0]
+
+
 def test_no_draft_is_cut_from_the_rerun_of_a_held_back_case(billing):
     billing.run("evals", "approve", REFUND)
     found = billing.json("findings")
