@@ -133,12 +133,12 @@ def place(analysis: Analysis, placings: Sequence[Placing], by: str) -> None:
     known, taken = analysis.themes(), {placing.theme_id for placing in placings}
     free = {name for name, theme in known.items() if theme.named_by == "code" and theme.blame == "agent"}
     # A note that has left its own theme empty, as for an answer that was undone, gets that id again.
-    vacant = {
+    occupied = {point.theme_id for point, _ in points.load(analysis.workspace.store)}
+    used = {
         name
-        for name in free
-        if not (known[name].dismissed or known[name].merged_into or known[name].fixed_at)
+        for name, theme in known.items()
+        if name in occupied or name not in free or theme.dismissed or theme.merged_into or theme.fixed_at
     }
-    used = known.keys() - (vacant - {point.theme_id for point, _ in points.load(analysis.workspace.store)})
     named, homes = [], dict[str, str]()
     for placing in sorted(placings, key=lambda placing: -len(placing.members)):
         before = Counter(seen.note.theme_id for seen in placing.members)

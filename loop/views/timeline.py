@@ -29,7 +29,7 @@ def timeline(trace: Trace) -> list[Bar]:
         return _in_order(trace)
     first = min(start for _, start, _ in timed)
     whole = (max(end for _, _, end in timed) - first).total_seconds() or 1
-    failed = {call.result_step: _failed(call) for call in trace.transcript.calls if call.result_step}
+    failed = {call.result_step: has_failed(call) for call in trace.transcript.calls if call.result_step}
     depths: dict[str | None, int] = {}
     bars = []
     for span, start, end in timed:
@@ -41,7 +41,8 @@ def timeline(trace: Trace) -> list[Bar]:
     return bars
 
 
-def _failed(call: Call) -> bool | None:
+def has_failed(call: Call) -> bool | None:
+    """None if it has no result, or one that cannot be read."""
     return None if call.result is None or call.unread else call.failed
 
 
@@ -54,5 +55,5 @@ def _in_order(trace: Trace) -> list[Bar]:
         for call in turn.calls:
             end = (call.result_step or turn.number) / total
             name = " ".join([call.name, *dict.fromkeys(command.program for command in commands_of(call))])
-            bars.append(Bar(name, "tool", 0, start, end, turn.number, _failed(call)))
+            bars.append(Bar(name, "tool", 0, start, end, turn.number, has_failed(call)))
     return bars

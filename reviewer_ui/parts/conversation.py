@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from judges.transcript import Call, Document, Step, Transcript
 from loop.common.plurals import plural
+from loop.views.timeline import has_failed
 from loop.views.turns import StepGroup, documents_by_step, turn_of, turns
 from reviewer_ui import prose
 from reviewer_ui.markup import Child, Element, badge, el, fold, marked, pairs
@@ -127,7 +128,7 @@ class Conversation:
             [(name, _value(v)) for name, v in given.items()] if isinstance(given, dict) else [("", given)]
         )
         status = ("failed", "bad") if call.failed else ("ok", "good")
-        if call.result is None or call.unread:
+        if has_failed(call) is None:
             status = ("no result" if call.result is None else "unclear", "warn")
         result = call.result or ""
         if call.data is not None and len(result) < limit:
